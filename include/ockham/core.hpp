@@ -1,0 +1,22 @@
+#pragma once
+
+#include <ockham/core/any_learner.hpp>
+#include <ockham/core/any_model.hpp>
+#include <ockham/core/column.hpp>
+#include <ockham/core/concepts.hpp>
+#include <ockham/core/dataset.hpp>
+#include <ockham/core/dispatch.hpp>
+#include <ockham/core/error.hpp>
+#include <ockham/core/folds.hpp>
+#include <ockham/core/inputs.hpp>
+#include <ockham/core/limits.hpp>
+#include <ockham/core/memory.hpp>
+#include <ockham/core/parallel.hpp>
+#include <ockham/core/predictor.hpp>
+#include <ockham/core/random.hpp>
+#include <ockham/core/row_facts.hpp>
+#include <ockham/core/schema.hpp>
+#include <ockham/core/simd.hpp>
+#include <ockham/core/summarize.hpp>
+#include <ockham/core/ties.hpp>
+#include <ockham/core/types.hpp>

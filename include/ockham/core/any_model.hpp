@@ -1,0 +1,82 @@
+#pragma once
+
+#include <ockham/core/concepts.hpp>
+#include <ockham/core/predictor.hpp>
+
+#include <memory>
+
+namespace ockham {
+
+/// Any model behind one type. Copies share the model, which is immutable.
+template <Real T = double>
+class AnyModel : public Predictor<AnyModel<T>, T, detail::Missing::allow> {
+    using Base = Predictor<AnyModel, T, detail::Missing::allow>;
+    friend Base;
+
+public:
+    /// Wraps a model that was fitted on the given columns.
+    template <Model<T> M>
+    AnyModel(M model, Schema columns)
+        : Base(std::move(columns)), held_(std::make_shared<const Holder<M>>(std::move(model))) {}
+
+    /// Wraps a model that knows its columns, as all of the library's do.
+    template <class M>
+        requires(!std::same_as<M, AnyModel>) && Model<M, T> && requires(const M& m) { m.schema(); }
+    AnyModel(const M& model) : AnyModel(model, model.schema()) {}
+
+    using Base::predict;
+    Eigen::VectorX<T> predict(const Dataset<T>& data) const {
+        // A user's model may read columns by position, so it gets them in the training order.
+        return this->schema().same_columns(data.schema()) ? held_->predict(data)
+                                                          : Base::predict(data);
+    }
+
+    /// The wrapped model's; an error if it has none.
+    double parameter_count() const { return held_->parameter_count(); }
+
+    /// The wrapped model if it is an `M`, or else null.
+    template <Model<T> M>
+    const M* get_if() const {
+        const auto* holder = dynamic_cast<const Holder<M>*>(held_.get());
+        return holder != nullptr ? &holder->model : nullptr;
+    }
+
+private:
+    struct Interface {
+        virtual ~Interface() = default;
+        virtual Eigen::VectorX<T> predict(const Dataset<T>& data) const = 0;
+        virtual Eigen::VectorX<T> predict(const Schema& columns, const RowsView<T>& rows) const = 0;
+        virtual double parameter_count() const = 0;
+    };
+
+    template <class M>
+    struct Holder final : Interface {
+        explicit Holder(M wrapped) : model(std::move(wrapped)) {}
+        Eigen::VectorX<T> predict(const Dataset<T>& data) const override {
+            return detail::predict_all(model, data);
+        }
+        Eigen::VectorX<T> predict(const Schema& columns, const RowsView<T>& rows) const override {
+            if constexpr (requires {
+                              model.rows_outside(rows);
+                          }) {  // one of ours: it takes matrices
+                if (model.schema().same_columns(columns)) return model.predict(rows);
+            }
+            return predict(detail::as_dataset(columns, rows));
+        }
+        double parameter_count() const override { return detail::parameter_count_of(model); }
+        M model;
+    };
+
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        return held_->predict(this->schema(), rows);
+    }
+
+    T predict_row(const auto& row) const {
+        const RowMatrix<T> copy = detail::copy_row<T>(row, this->schema().size());
+        return predict_rows({copy.data(), 1, copy.cols()})[0];
+    }
+
+    std::shared_ptr<const Interface> held_;
+};
+
+}  // namespace ockham

@@ -1,0 +1,344 @@
+#pragma once
+
+#include <ockham/core/memory.hpp>
+#include <ockham/core/row_facts.hpp>
+#include <ockham/core/schema.hpp>
+
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <ranges>
+
+namespace ockham {
+namespace detail {
+
+template <class R>
+concept IndexRange =
+    std::ranges::input_range<const R> && std::integral<std::ranges::range_value_t<R>>;
+
+template <class R>
+concept NameRange = std::ranges::input_range<const R> &&
+                    std::convertible_to<std::ranges::range_value_t<R>, std::string_view>;
+
+}  // namespace detail
+
+/// An immutable table of features with a numeric target. Copies share their storage.
+///
+/// A missing value is NaN. A dataset may hold one, even in its target; learners say whether they
+/// take it. Infinity is refused here.
+template <Real T = double>
+class Dataset {
+public:
+    using Scalar = T;
+
+    /// Copies any dense Eigen expressions. Columns are named x0, x1, ... unless given.
+    template <class X, class Y>
+    Dataset(const Eigen::DenseBase<X>& features, const Eigen::DenseBase<Y>& target,
+            std::vector<Column> columns = {})
+        : Dataset(detail::to_rows<T>(features), target, std::move(columns)) {}
+
+    /// Takes over a row-major matrix, with no copy.
+    template <class Y>
+    Dataset(RowMatrix<T>&& features, const Eigen::DenseBase<Y>& target,
+            std::vector<Column> columns = {})
+        : schema_(columns.empty() ? Schema::unnamed(features.cols()) : Schema(std::move(columns))) {
+        set_facts({.target = detail::to_vector<T>(target, "the target")});
+        own(std::move(features));
+    }
+
+    /// Views contiguous row-major features, which must outlive the dataset and its copies and stay
+    /// unchanged. Models never refer to them.
+    template <class X, class Y>
+        requires std::same_as<typename X::Scalar, T> && (X::IsRowMajor != 0)
+    static Dataset borrow(const Eigen::DenseBase<X>& features, const Eigen::DenseBase<Y>& target) {
+        const X& stored = features.derived();
+        detail::require(stored.innerStride() == 1 && stored.outerStride() == stored.cols(),
+                        "borrowed features must be contiguous");
+        Dataset data(Schema::unnamed(stored.cols()));
+        data.set_facts({.target = detail::to_vector<T>(target, "the target")});
+        data.view(stored.data(), stored.rows(), stored.cols());
+        return data;
+    }
+
+    /// A temporary would be gone before it is read: move it into the constructor instead.
+    template <class Y>
+    static Dataset borrow(RowMatrix<T>&& features, const Eigen::DenseBase<Y>& target) = delete;
+
+    /// Rows to predict or transform: their target is missing.
+    static Dataset without_target(RowMatrix<T> features, Schema schema) {
+        Dataset data(std::move(schema));
+        data.set_facts({.target = Eigen::VectorX<T>::Constant(
+                            features.rows(), std::numeric_limits<T>::quiet_NaN())});
+        data.own(std::move(features));
+        return data;
+    }
+
+    Index rows() const { return facts_->target.size(); }
+    Index cols() const { return schema_.size(); }
+    RowsView<T> features() const { return {values_, rows(), cols()}; }
+    const Eigen::VectorX<T>& target() const { return facts_->target; }
+    const std::string& target_name() const { return facts_->target_name; }
+    const ColumnSummary& target_summary() const { return facts_->target_summary; }
+    /// The columns with their labels, ranges, means and deviations.
+    const Schema& schema() const { return schema_; }
+    std::vector<std::string> names() const { return schema_.names(); }
+
+    /// Empty if the rows are unweighted.
+    const Eigen::VectorX<T>& weights() const { return facts_->weights; }
+    bool has_weights() const { return weights().size() > 0; }
+    /// The row's weight, which is 1 if the rows are unweighted.
+    T weight(Index row) const { return has_weights() ? weights()[row] : T{1}; }
+    /// Each row's group number; empty without groups.
+    const std::vector<Index>& groups() const { return facts_->groups; }
+    /// Each row's time; empty without a time order.
+    const std::vector<double>& times() const { return facts_->times; }
+    /// The row's position, from 0, before any selection. Errors name rows by it.
+    Index row_number(Index row) const { return facts_->number(row); }
+
+    /// The given rows in the given order, with their weights, groups and times. Rows may repeat.
+    template <detail::IndexRange Rows>
+    Dataset select_rows(const Rows& indices) const {
+        return gather_rows(checked(indices, rows(), "row"));
+    }
+    Dataset select_rows(std::initializer_list<Index> indices) const {
+        return gather_rows(checked(indices, rows(), "row"));
+    }
+
+    /// The given columns in the given order, by position or by name.
+    template <detail::IndexRange Columns>
+    Dataset select_columns(const Columns& indices) const {
+        return gather_columns(checked(indices, cols(), "column"));
+    }
+    template <detail::NameRange Names>
+    Dataset select_columns(const Names& wanted) const {
+        detail::List<Index> indices;
+        for (const auto& name : wanted) indices.push_back(schema_.find(name));
+        return gather_columns(indices);
+    }
+    Dataset select_columns(std::initializer_list<Index> indices) const {
+        return gather_columns(checked(indices, cols(), "column"));
+    }
+    Dataset select_columns(std::initializer_list<std::string_view> wanted) const {
+        return select_columns(std::vector<std::string_view>(wanted));
+    }
+
+    /// The rows that have a target and every feature.
+    Dataset drop_missing() const {
+        return keep_rows(
+            [&](Index i) { return !std::isnan(target()[i]) && !features().row(i).hasNaN(); });
+    }
+
+    /// The rows that have a target.
+    Dataset drop_missing_target() const {
+        return keep_rows([&](Index i) { return !std::isnan(target()[i]); });
+    }
+
+    /// The rows whose weight is above 0.
+    Dataset drop_absent() const {
+        return has_weights() ? keep_rows([&](Index i) { return weights()[i] > 0; }) : *this;
+    }
+
+    /// Weights are relative precisions, as in R's `lm`. A row of weight 0 is absent.
+    template <class W>
+    Dataset with_weights(const Eigen::DenseBase<W>& row_weights) const {
+        detail::RowFacts<T> facts = *facts_;
+        facts.weights = detail::to_vector<T>(row_weights, "the weights");
+        require_one_a_row(facts.weights.size(), "weights");
+        for (Index i = 0; i < rows(); ++i) {
+            const T given = facts.weights[i];
+            detail::require(given >= 0 && std::isfinite(given), "the weight of row ", row_number(i),
+                            " is ", given, ", but must be finite and at least 0");
+        }
+        Dataset copy = with_facts(std::move(facts));
+        copy.view(values_, rows(), cols());
+        return copy;
+    }
+
+    /// Rows with equal labels, numbers or text, stay on one side of every split.
+    template <std::ranges::input_range Labels>
+        requires std::totally_ordered<std::ranges::range_value_t<Labels>>
+    Dataset with_groups(const Labels& labels) const {
+        using Given = std::ranges::range_value_t<Labels>;
+        using Label = std::conditional_t<detail::NameRange<Labels>, std::string, Given>;
+        detail::RowFacts<T> facts = *facts_;
+        facts.groups.clear();
+        std::map<Label, Index> numbers;
+        for (const auto& label : labels) {
+            if constexpr (std::floating_point<Label>) {
+                detail::require(!std::isnan(label), "the group of row ", facts.groups.size(),
+                                " is missing (NaN)");
+            }
+            facts.groups.push_back(numbers.emplace(label, std::ssize(numbers)).first->second);
+        }
+        require_one_a_row(facts.groups.size(), "group labels");
+        return with_facts(std::move(facts));
+    }
+
+    /// Every split then tests only on rows later than all of its training rows.
+    template <std::ranges::input_range Times>
+        requires std::convertible_to<std::ranges::range_value_t<Times>, double>
+    Dataset with_times(const Times& row_times) const {
+        detail::RowFacts<T> facts = *facts_;
+        facts.times.clear();
+        for (const auto time : row_times) {
+            detail::require(std::isfinite(time), "the time of row ", facts.times.size(), " is ",
+                            time, ", but must be finite");
+            facts.times.push_back(static_cast<double>(time));
+        }
+        require_one_a_row(facts.times.size(), "times");
+        return with_facts(std::move(facts));
+    }
+
+    /// Declares that the rows are in time order as they stand.
+    Dataset with_time_order() const { return with_times(detail::first_indices(rows())); }
+
+    /// Renames the columns.
+    Dataset with_names(const std::vector<std::string>& new_names) const {
+        detail::require(std::ssize(new_names) == cols(), "there are ", new_names.size(),
+                        " names for ", cols(), " columns");
+        std::vector<Column> columns = schema_.columns();
+        for (std::size_t j = 0; j < columns.size(); ++j) columns[j].name = new_names[j];
+        Dataset copy = *this;
+        copy.schema_ = Schema(std::move(columns), schema_.summaries());
+        return copy;
+    }
+
+    /// The same features and rows with another target.
+    template <class Y>
+    Dataset with_target(const Eigen::DenseBase<Y>& values, std::string name = "y") const {
+        detail::RowFacts<T> facts = *facts_;
+        facts.target = detail::to_vector<T>(values, "the target");
+        facts.target_name = std::move(name);
+        require_one_a_row(facts.target.size(), "target values");
+        return with_facts(std::move(facts));
+    }
+
+    /// The same rows with other features, described by the columns of `new_schema`.
+    Dataset with_features(RowMatrix<T> values, Schema new_schema) const {
+        Dataset copy = *this;
+        copy.schema_ = std::move(new_schema);
+        copy.own(std::move(values));
+        return copy;
+    }
+
+private:
+    explicit Dataset(Schema columns) : schema_(std::move(columns)) {}
+
+    template <class Indices>
+    static detail::List<Index> checked(const Indices& indices, Index count, const char* kind) {
+        detail::List<Index> list;
+        if constexpr (std::ranges::sized_range<Indices>) list.reserve(std::ranges::ssize(indices));
+        for (const auto given : indices) {
+            const auto index = static_cast<Index>(given);
+            detail::require(index >= 0 && index < count, kind, " ", index,
+                            " is out of range: the data has ", count, " ", kind, "s");
+            list.push_back(index);
+        }
+        return list;
+    }
+
+    void require_one_a_row(Index count, const char* what) const {
+        detail::require(count == rows(), "there are ", count, " ", what, " for ", rows(), " rows");
+    }
+
+    void set_facts(detail::RowFacts<T> facts) {
+        facts.summarize_target();
+        facts_ = std::make_shared<const detail::RowFacts<T>>(std::move(facts));
+    }
+
+    Dataset with_facts(detail::RowFacts<T> facts) const {
+        Dataset copy = *this;
+        copy.set_facts(std::move(facts));
+        return copy;
+    }
+
+    void own(RowMatrix<T>&& values) {
+        owner_ = std::make_shared<const RowMatrix<T>>(std::move(values));
+        view(owner_->data(), owner_->rows(), owner_->cols());
+    }
+
+    /// Points at the features, checks them and summarizes them.
+    void view(const T* values, Index value_rows, Index value_cols) {
+        detail::require(value_rows == rows(), "the features have ", value_rows,
+                        " rows, but the target has ", rows());
+        detail::require(value_cols == cols(), "the features have ", value_cols, " columns, but ",
+                        cols(), " are named");
+        values_ = values;
+        detail::List<ColumnSummary> summaries =
+            detail::summarize(features(), facts_->weights_or_null());
+        for (Index j = 0; j < cols(); ++j) {
+            ColumnSummary& summary = summaries[j];
+            const Column& column = schema_.column(j);
+            if (column.categorical()) summary.shares = level_shares(j);
+            if (!std::isinf(summary.low) && !std::isinf(summary.high)) continue;
+            for (Index i = 0; i < rows(); ++i) {
+                const T value = features()(i, j);
+                if (std::isinf(value)) detail::refuse_cell(column, row_number(i), value);
+            }
+        }
+        schema_ = schema_.with_summaries(std::move(summaries));
+    }
+
+    detail::List<double> level_shares(Index j) const {
+        const Column& column = schema_.column(j);
+        detail::List<double> shares(column.level_count(), 0.0);
+        double total = 0;
+        for (Index i = 0; i < rows(); ++i) {
+            const double code = features()(i, j);
+            if (std::isnan(code)) continue;
+            if (!detail::valid_cell(column, code, detail::Missing::allow) ||
+                static_cast<Index>(code) == column.level_count()) {
+                detail::refuse_cell(column, row_number(i), code);
+            }
+            shares[static_cast<Index>(code)] += weight(i);
+            total += weight(i);
+        }
+        for (double& share : shares) share = total > 0 ? share / total : 0;
+        return shares;
+    }
+
+    template <std::predicate<Index> Keep>
+    Dataset keep_rows(const Keep& keep) const {
+        detail::List<Index> kept;
+        for (Index i = 0; i < rows(); ++i) {
+            if (keep(i)) kept.push_back(i);
+        }
+        return kept.size() == rows() ? *this : gather_rows(kept);
+    }
+
+    Dataset gather_rows(const detail::List<Index>& indices) const {
+        const Index width = cols();
+        RowMatrix<T> values = detail::allocate_rows<T>(indices.size(), width);
+        detail::parallel_chunks(
+            indices.size(), detail::rows_per_chunk(width), [&](Index begin, Index end) {
+                for (Index i = begin; i < end; ++i) {
+                    std::copy_n(values_ + indices[i] * width, width, values.data() + i * width);
+                }
+            });
+        Dataset selection = with_facts(facts_->select(indices));
+        selection.own(std::move(values));
+        return selection;
+    }
+
+    Dataset gather_columns(const detail::List<Index>& indices) const {
+        std::vector<Column> columns;
+        for (const Index j : indices) columns.push_back(schema_.column(j));
+        const RowsView<T> all = features();
+        RowMatrix<T> values = detail::allocate_rows<T>(rows(), indices.size());
+        for (Index i = 0; i < values.rows(); ++i) {
+            for (Index j = 0; j < indices.size(); ++j) values(i, j) = all(i, indices[j]);
+        }
+        return with_features(std::move(values), Schema(std::move(columns)));
+    }
+
+    Schema schema_;
+    std::shared_ptr<const detail::RowFacts<T>> facts_;
+    std::shared_ptr<const RowMatrix<T>> owner_;  // null when borrowed
+    const T* values_ = nullptr;
+};
+
+template <class X, class Y>
+Dataset(const Eigen::DenseBase<X>&, const Eigen::DenseBase<Y>&, std::vector<Column> = {})
+    -> Dataset<detail::RealOf<X>>;
+
+}  // namespace ockham

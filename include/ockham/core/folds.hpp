@@ -1,0 +1,122 @@
+#pragma once
+
+#include <ockham/core/error.hpp>
+#include <ockham/core/types.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace ockham {
+
+/// Which rows each fold tests and trains on, in memory that is linear in the rows.
+///
+/// Out-of-fold predictions are laid out repeat by repeat, each in ascending order of the rows that
+/// it tests. For plain k-fold and leave-one-out, that is simply one prediction a row.
+class Folds {
+public:
+    /// The label of a row that no fold tests.
+    static constexpr Index untested = -1;
+
+    /// Adds a repeat in which fold `labels[i]`, from 0, tests row i, and trains on all other rows.
+    void add_repeat(const std::vector<Index>& labels) {
+        detail::require(repeats() == 0 || std::ssize(labels) == rows_, "a repeat labels ",
+                        labels.size(), " rows, but the first labelled ", rows_);
+        rows_ = std::ssize(labels);
+        Index count = 0;
+        for (const Index label : labels) {
+            detail::require(label >= untested && label < rows_, "a fold label is ", label,
+                            ", but must be from -1 to ", rows_ - 1);
+            count = std::max(count, label + 1);
+        }
+        detail::require(count > 0, "no row is tested");
+
+        // A counting sort, which keeps each fold's rows ascending.
+        detail::List<Index> next(count, 0);
+        for (const Index label : labels) {
+            if (label != untested) ++next[label];
+        }
+        for (Index fold = 0; fold < count; ++fold) {
+            detail::require(next[fold] > 0 && next[fold] < rows_, "fold ", fold, " tests ",
+                            next[fold], " of ", rows_,
+                            " rows, but needs some to test and some to train on");
+            starts_.push_back(starts_.back() + std::exchange(next[fold], starts_.back()));
+        }
+        Index slot = tests_.size();
+        tests_.resize(starts_.back());
+        slots_.resize(starts_.back());
+        for (Index row = 0; const Index label : labels) {
+            if (label != untested) {
+                tests_[next[label]] = row;
+                slots_[next[label]++] = slot++;
+            }
+            ++row;
+        }
+        repeat_starts_.push_back(size());
+    }
+
+    /// Lets fold f train only on the rows i with `ends[i] < cutoffs[f]`, for data in time order.
+    void train_on_past(std::vector<double> ends, std::vector<double> cutoffs) {
+        detail::require(std::ssize(ends) == rows_ && std::ssize(cutoffs) == size(),
+                        "train_on_past needs one end a row and one cutoff a fold");
+        ends_ = std::move(ends);
+        cutoffs_ = std::move(cutoffs);
+    }
+
+    /// The number of folds, over all repeats.
+    Index size() const { return starts_.size() - 1; }
+    /// The number of rows in the data.
+    Index rows() const { return rows_; }
+    Index repeats() const { return repeat_starts_.size() - 1; }
+    /// Repeat r has the folds from `first_fold(r)` up to `first_fold(r + 1)`.
+    Index first_fold(Index repeat) const { return repeat_starts_[repeat]; }
+    /// The number of out-of-fold predictions.
+    Index predictions() const { return tests_.size(); }
+
+    /// Whether each fold trains on every row that it does not test.
+    bool trains_on_rest() const { return cutoffs_.empty(); }
+    /// Whether each fold tests one row and trains on the rest, and each row is tested once.
+    bool is_leave_one_out() const { return trains_on_rest() && repeats() == 1 && size() == rows_; }
+
+    /// The rows that a fold tests, ascending.
+    std::span<const Index> test(Index fold) const { return part(tests_, fold); }
+    /// Where the prediction for each of `test(fold)` goes.
+    std::span<const Index> slots(Index fold) const { return part(slots_, fold); }
+
+    /// The rows that a fold trains on, ascending.
+    std::vector<Index> train(Index fold) const {
+        const std::span<const Index> tested = test(fold);
+        detail::List<Index> training;
+        training.reserve(rows_ - std::ssize(tested));
+        auto next_tested = tested.begin();
+        for (Index row = 0; row < rows_; ++row) {
+            if (next_tested != tested.end() && *next_tested == row) {
+                ++next_tested;
+            } else if (trains_on_rest() || ends_[row] < cutoffs_[fold]) {
+                training.push_back(row);
+            }
+        }
+        return training;
+    }
+
+    /// The row of each out-of-fold prediction.
+    std::vector<Index> tested_rows() const {
+        detail::List<Index> tested(predictions());
+        for (Index i = 0; i < predictions(); ++i) tested[slots_[i]] = tests_[i];
+        return tested;
+    }
+
+private:
+    std::span<const Index> part(const detail::List<Index>& all, Index fold) const {
+        return {all.data() + starts_[fold], all.data() + starts_[fold + 1]};
+    }
+
+    Index rows_ = 0;
+    detail::List<Index> tests_;
+    detail::List<Index> slots_;
+    detail::List<Index> starts_ = detail::List<Index>(1, 0);
+    detail::List<Index> repeat_starts_ = detail::List<Index>(1, 0);
+    detail::List<double> ends_;
+    detail::List<double> cutoffs_;
+};
+
+}  // namespace ockham

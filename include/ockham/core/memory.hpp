@@ -1,0 +1,83 @@
+#pragma once
+
+#include <ockham/core/parallel.hpp>
+
+#include <cstdint>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace ockham::detail {
+
+/// Asks for huge pages under a large, untouched buffer. Filling it then takes 512 times fewer page
+/// faults, which otherwise cost more than the copy.
+template <class T>
+void prefer_huge_pages([[maybe_unused]] T* buffer, [[maybe_unused]] Index count) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t page = 1 << 21;
+    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
+    if (bytes < 2 * page) return;
+    const std::size_t skip = -reinterpret_cast<std::uintptr_t>(buffer) % page;
+    madvise(reinterpret_cast<char*>(buffer) + skip, (bytes - skip) / page * page, MADV_HUGEPAGE);
+#endif
+}
+
+/// An uninitialised matrix that is quick to fill.
+template <class T>
+RowMatrix<T> allocate_rows(Index rows, Index cols) {
+    RowMatrix<T> matrix(rows, cols);
+    prefer_huge_pages(matrix.data(), matrix.size());
+    return matrix;
+}
+
+/// Evaluates any dense expression as a `RowMatrix<T>`.
+template <Real T, class Expression>
+RowMatrix<T> to_rows(const Eigen::DenseBase<Expression>& values) {
+    RowMatrix<T> matrix = allocate_rows<T>(values.rows(), values.cols());
+    const auto converted = values.derived().matrix().template cast<T>();
+    if constexpr ((Expression::Flags & Eigen::DirectAccessBit) != 0) {
+        // In blocks of rows, a column-major source is transposed within the cache.
+        parallel_chunks(values.rows(), rows_per_chunk(values.cols()), [&](Index begin, Index end) {
+            matrix.middleRows(begin, end - begin) = converted.middleRows(begin, end - begin);
+        });
+    } else {
+        matrix = converted;
+    }
+    return matrix;
+}
+
+/// Any dense expression as contiguous rows of `T`, copied only if it is not that already.
+template <Real T>
+class AsRows {
+public:
+    template <class Expression>
+    explicit AsRows(const Eigen::DenseBase<Expression>& values)
+        : rows_(values.rows()), cols_(values.cols()) {
+        if constexpr (std::same_as<typename Expression::Scalar, T> &&
+                      (Expression::Flags & Eigen::DirectAccessBit) != 0) {
+            const Expression& stored = values.derived();
+            if ((cols_ <= 1 || stored.colStride() == 1) &&
+                (rows_ <= 1 || stored.rowStride() == cols_)) {
+                borrowed_ = stored.data();
+                return;
+            }
+        }
+        copy_ = to_rows<T>(values);
+    }
+
+    explicit AsRows(RowMatrix<T>&& values)
+        : rows_(values.rows()), cols_(values.cols()), copy_(std::move(values)) {}
+
+    RowsView<T> view() const {
+        return {borrowed_ != nullptr ? borrowed_ : copy_.data(), rows_, cols_};
+    }
+
+private:
+    Index rows_;
+    Index cols_;
+    const T* borrowed_ = nullptr;
+    RowMatrix<T> copy_;
+};
+
+}  // namespace ockham::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <ockham/core/types.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace ockham {
+namespace detail {
+
+/// The threads that a `parallel_for` would use here: one without OpenMP or inside another.
+inline int available_threads() {
+#ifdef _OPENMP
+    return omp_in_parallel() != 0 ? 1 : omp_get_max_threads();
+#else
+    return 1;
+#endif
+}
+
+/// Holds the calling thread's OpenMP work to one thread while it lives. Put one before a large
+/// Eigen matrix product, which otherwise rounds differently for each thread count.
+class OneThread {
+public:
+#ifdef _OPENMP
+    OneThread() { omp_set_num_threads(1); }
+    ~OneThread() { omp_set_num_threads(threads_); }
+#else
+    OneThread() {}  // NOLINT(modernize-use-equals-default): a trivial guard warns as unused
+#endif
+    OneThread(const OneThread&) = delete;
+    OneThread& operator=(const OneThread&) = delete;
+
+#ifdef _OPENMP
+private:
+    int threads_ = omp_get_max_threads();
+#endif
+};
+
+}  // namespace detail
+
+/// Calls `body(i)` for each i in [0, count), on OpenMP's threads if there are any. Nested calls run
+/// inline. If bodies throw, the exception of the lowest index is rethrown, as a plain loop would.
+template <std::invocable<Index> Body>
+void parallel_for(Index count, const Body& body) {
+    if (count <= 1 || detail::available_threads() == 1) {
+        for (Index i = 0; i < count; ++i) body(i);
+        return;
+    }
+#ifdef _OPENMP
+    std::atomic<Index> first_failure = count;
+    std::exception_ptr failure;
+#pragma omp parallel for schedule(dynamic)
+    for (Index i = 0; i < count; ++i) {
+        if (i > first_failure) continue;
+        try {
+            body(i);
+        } catch (...) {
+#pragma omp critical(ockham_failure)
+            if (i < first_failure) {
+                first_failure = i;
+                failure = std::current_exception();
+            }
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
+#endif
+}
+
+namespace detail {
+
+/// Calls `body(begin, end)` on pieces of [0, count) whose bounds do not depend on the threads.
+template <std::invocable<Index, Index> Body>
+void parallel_chunks(Index count, Index chunk, const Body& body) {
+    parallel_for(divide_up(count, chunk),
+                 [&](Index i) { body(i * chunk, std::min(count, (i + 1) * chunk)); });
+}
+
+/// Rows in a chunk of a simple pass over a table: enough to repay a thread, few enough for L2.
+constexpr Index rows_per_chunk(Index cols) {
+    return round_up(32768 / std::clamp<Index>(cols, 1, 256), 16);
+}
+
+}  // namespace detail
+}  // namespace ockham

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <ockham/core/inputs.hpp>
+
+namespace ockham {
+
+/// The front door that all of the library's models share: input checks and column matching.
+///
+/// `Derived` befriends this class and supplies, for checked input in the schema's order,
+/// `T predict_row(const auto& row)`, which reads `row(j)`, and, if it can beat a loop over that,
+/// `Eigen::VectorX<T> predict_rows(const RowsView<T>&)`.
+template <class Derived, Real T, detail::Missing Gaps = detail::Missing::refuse>
+class Predictor {
+public:
+    using Scalar = T;
+
+    /// The training columns, with their labels and ranges.
+    const Schema& schema() const { return schema_; }
+
+    /// One prediction for each row of a matrix whose columns are in the training order.
+    template <class X>
+    Eigen::VectorX<T> predict(const Eigen::DenseBase<X>& features) const {
+        const detail::AsRows<T> rows(features);
+        detail::require_width(schema_, features.cols());
+        return self().check_and_predict_rows(rows.view());
+    }
+
+    /// One prediction for each row. Columns are matched by name and levels by label.
+    template <Real U>
+    Eigen::VectorX<T> predict(const Dataset<U>& data) const {
+        const detail::AsRows<T> rows = detail::align<T>(schema_, data, Gaps);
+        if constexpr (sizeof(U) > sizeof(T)) return predict(rows.view());  // may have overflowed
+        return self().predict_rows(rows.view());
+    }
+
+    /// The prediction for one row or column vector in the training order.
+    template <class X>
+    T predict_one(const Eigen::DenseBase<X>& row) const {
+        detail::require(row.rows() == 1 || row.cols() == 1, "predict_one takes a vector, not ",
+                        row.rows(), " by ", row.cols(), " values");
+        detail::require_width(schema_, row.size());
+        const typename Eigen::internal::nested_eval<X, 2>::type values(row.derived());
+        const auto cell = [&](Index j) {
+            if constexpr (X::IsVectorAtCompileTime) return static_cast<T>(values.coeff(j));
+            return static_cast<T>(row.rows() == 1 ? values.coeff(0, j) : values.coeff(j, 0));
+        };
+        T probe = 0;
+        for (Index j = 0; j < row.size(); ++j) probe += cell(j) * 0;
+        if (probe != 0 || schema_.has_categories())
+            detail::require_valid_row(schema_, cell, 0, Gaps);
+        return self().predict_row(cell);
+    }
+
+    /// The prediction for the listed values, as in `predict_one({3500, 76})`.
+    T predict_one(std::initializer_list<T> row) const {
+        return predict_one(Eigen::Map<const Eigen::VectorX<T>>(row.begin(), std::ssize(row)));
+    }
+
+    /// The rows with a value outside the training range, or a level that training did not see.
+    template <Real U>
+    std::vector<Index> rows_outside(const Dataset<U>& data) const {
+        return rows_outside(detail::align<T>(schema_, data, detail::Missing::allow).view());
+    }
+    template <class X>
+    std::vector<Index> rows_outside(const Eigen::DenseBase<X>& features) const {
+        const detail::AsRows<T> converted(features);
+        const RowsView<T> rows = converted.view();
+        detail::require_width(schema_, rows.cols());
+        detail::require_valid_rows(schema_, rows, detail::Missing::allow);
+        std::vector<Index> outside;
+        for (Index i = 0; i < rows.rows(); ++i) {
+            Index j = 0;
+            while (j < rows.cols() && schema_.covers(j, rows(i, j))) ++j;
+            if (j < rows.cols()) outside.push_back(i);
+        }
+        return outside;
+    }
+
+protected:
+    explicit Predictor(Schema columns) : schema_(std::move(columns)) {}
+
+    /// A model in whose predictions bad cells show can replace this, and save a pass.
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
+        detail::require_valid_rows(schema_, rows, Gaps);
+        return self().predict_rows(rows);
+    }
+
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        Eigen::VectorX<T> predictions(rows.rows());
+        detail::parallel_chunks(rows.rows(), detail::rows_per_chunk(rows.cols()),
+                                [&](Index begin, Index end) {
+                                    for (Index i = begin; i < end; ++i)
+                                        predictions[i] = self().predict_row(rows.row(i));
+                                });
+        return predictions;
+    }
+
+private:
+    const Derived& self() const { return static_cast<const Derived&>(*this); }
+
+    Schema schema_;
+};
+
+namespace detail {
+
+/// The cells of a row that `predict_row` was given, as a matrix of one row.
+template <Real T, class Row>
+RowMatrix<T> copy_row(const Row& row, Index width) {
+    RowMatrix<T> copy(1, width);
+    for (Index j = 0; j < width; ++j) copy(0, j) = row(j);
+    return copy;
+}
+
+/// Checked rows as a dataset, for a model that wraps another.
+template <Real T>
+Dataset<T> as_dataset(const Schema& schema, const RowsView<T>& rows) {
+    return Dataset<T>::without_target(to_rows<T>(rows), admit_unseen(schema, rows));
+}
+
+}  // namespace detail
+}  // namespace ockham

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <ockham/core/error.hpp>
+#include <ockham/core/summarize.hpp>
+
+#include <span>
+#include <string>
+
+namespace ockham::detail {
+
+/// All that a dataset knows of its rows apart from their features. Optional parts are empty.
+template <Real T>
+struct RowFacts {
+    Eigen::VectorX<T> target = {};
+    Eigen::VectorX<T> weights = {};
+    List<Index> groups = {};
+    List<double> times = {};
+    List<Index> numbers = {};  // each row's position before any selection
+    std::string target_name = "y";
+    ColumnSummary target_summary = {};
+
+    Index number(Index row) const { return numbers.empty() ? row : numbers[row]; }
+    const T* weights_or_null() const { return weights.size() > 0 ? weights.data() : nullptr; }
+
+    void summarize_target() {
+        target_summary =
+            summarize(RowsView<T>(target.data(), target.size(), 1), weights_or_null())[0];
+        if (!std::isinf(target_summary.low) && !std::isinf(target_summary.high)) return;
+        for (Index i = 0; i < target.size(); ++i) {
+            require(!std::isinf(target[i]), "row ", number(i), " of the target '", target_name,
+                    "' is ", target[i], ", but must be finite");
+        }
+    }
+
+    RowFacts select(const List<Index>& rows) const {
+        const auto pick = [&]<class Values>(const Values& values) {
+            Values picked(values.size() > 0 ? rows.size() : 0);
+            for (Index i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
+            return picked;
+        };
+        return {.target = pick(target),
+                .weights = pick(weights),
+                .groups = pick(groups),
+                .times = pick(times),
+                .numbers = numbers.empty() ? rows : pick(numbers),
+                .target_name = target_name};
+    }
+};
+
+/// Any Eigen row or column vector as a `VectorX<T>`.
+template <Real T, class Expression>
+Eigen::VectorX<T> to_vector(const Eigen::DenseBase<Expression>& values, const char* what) {
+    require(values.rows() == 1 || values.cols() == 1 || values.size() == 0, what, " is ",
+            values.rows(), " by ", values.cols(), ", but must be a vector");
+    if constexpr (Expression::IsVectorAtCompileTime) {
+        return values.derived().matrix().template cast<T>();
+    } else {
+        const Eigen::MatrixX<T> matrix = values.derived().matrix().template cast<T>();
+        return Eigen::Map<const Eigen::VectorX<T>>(matrix.data(), matrix.size());
+    }
+}
+
+}  // namespace ockham::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <ockham/core/dispatch.hpp>
+#include <ockham/core/types.hpp>
+
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+namespace ockham::detail {
+
+template <class T, int Lanes>
+struct PackOf {
+    using Aligned [[gnu::vector_size(Lanes * sizeof(T))]] = T;
+    // A packed member is how GCC and Clang both spell an unaligned access.
+    struct [[gnu::packed, gnu::may_alias]] Unaligned {
+        Aligned value;
+    };
+};
+
+/// The compiler's vector of `Lanes` values. Arithmetic, comparisons and `?:` work lane by lane.
+template <class T, int Lanes>
+using Pack = typename PackOf<T, Lanes>::Aligned;
+
+/// How many `T` fill a register of `Bytes`.
+template <class T, int Bytes>
+inline constexpr int lanes_in = Bytes / static_cast<int>(sizeof(T));
+
+template <class V>
+using LaneType = std::remove_cvref_t<decltype(std::declval<V>()[0])>;
+
+template <class V>
+inline constexpr int lane_count = lanes_in<LaneType<V>, sizeof(V)>;
+
+/// Reads a vector from memory of any alignment, converting each value to the vector's type.
+template <class V, class T>
+[[gnu::always_inline]] inline void load(V& to, const T* from) {
+    using Source = typename PackOf<T, lane_count<V>>::Unaligned;
+    to = __builtin_convertvector(reinterpret_cast<const Source*>(from)->value, V);
+}
+
+/// Writes a vector to memory of any alignment.
+template <class V>
+[[gnu::always_inline]] inline void store(LaneType<V>* to, const V& from) {
+    reinterpret_cast<typename PackOf<LaneType<V>, lane_count<V>>::Unaligned*>(to)->value = from;
+}
+
+/// Calls `body(0)`, ..., `body(Count - 1)` with constant arguments. At -O2 compilers leave short
+/// loops rolled, which keeps arrays of accumulators in memory instead of registers.
+template <int Count, class Body>
+[[gnu::always_inline]] inline void unrolled(Body&& body) {
+    [&]<int... I>(std::integer_sequence<int, I...>) __attribute__((always_inline)) {
+        (body(std::integral_constant<int, I>{}), ...);
+    }(std::make_integer_sequence<int, Count>{});
+}
+
+template <class Half, class V, int... I>
+[[gnu::always_inline]] inline void split_lanes(Half& low, Half& high, const V& whole,
+                                               std::integer_sequence<int, I...> /*lanes*/) {
+    low = __builtin_shufflevector(whole, whole, I...);
+    high = __builtin_shufflevector(whole, whole, (I + lane_count<Half>)...);
+}
+
+/// The lower and upper halves of a vector.
+template <class Half, class V>
+[[gnu::always_inline]] inline void split_lanes(Half& low, Half& high, const V& whole) {
+    split_lanes(low, high, whole, std::make_integer_sequence<int, lane_count<Half>>{});
+}
+
+enum class Fold { sum, min, max };
+
+/// Reduces the lanes to one value, by halves.
+template <Fold Operation, class V>
+[[gnu::always_inline]] inline LaneType<V> fold_lanes(const V& whole) {
+    if constexpr (lane_count<V> == 1) {
+        return whole[0];
+    } else {
+        Pack<LaneType<V>, lane_count<V> / 2> low, high;
+        split_lanes(low, high, whole);
+        if constexpr (Operation == Fold::sum) low += high;
+        if constexpr (Operation == Fold::min) low = low < high ? low : high;
+        if constexpr (Operation == Fold::max) low = low > high ? low : high;
+        return fold_lanes<Operation>(low);
+    }
+}
+
+}  // namespace ockham::detail

@@ -1,0 +1,188 @@
+#pragma once
+
+#include <ockham/core/column.hpp>
+#include <ockham/core/parallel.hpp>
+#include <ockham/core/simd.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace ockham::detail {
+
+/// The range and moments of part of a column. The mean is kept as an offset from one of the
+/// column's values, so that a large common offset costs no digits.
+struct Moments {
+    double low = infinity;
+    double high = -infinity;
+    double weight = 0;
+    double offset = 0;
+    double squares = 0;  // about the mean
+
+    /// Chan, Golub and LeVeque (1983): squares = a + b + gap² wa wb / (wa + wb).
+    void merge(const Moments& other) {
+        low = std::min(low, other.low);
+        high = std::max(high, other.high);
+        const double gap = other.offset - offset;
+        const double share = other.weight / (weight + other.weight);
+        offset += gap * share;
+        squares += other.squares + gap * gap * weight * share;
+        weight += other.weight;
+    }
+};
+
+/// Range, sum and sum of squares, about the first row, of each column of a row-major block. The
+/// block is read as `periods` stretches of `period` values, a whole number of both rows and
+/// vectors, so that a lane always meets the same column however narrow the table is.
+struct MomentsKernel {
+    static constexpr Index period_step = 16;
+
+    template <int Bytes, Real T>
+    [[gnu::always_inline]] static void run(const T* values, Index periods, Index period,
+                                           const double* origin, double* totals) {
+        constexpr int lanes = lanes_in<double, Bytes>;
+        constexpr Index tile = 8;  // few enough streams for the hardware prefetcher
+        for (Index first = 0; first < periods; first += tile) {
+            const Index last = std::min(periods, first + tile);
+            for (Index j = 0; j < period; j += lanes) {
+                Pack<double, lanes> x, shift, low, high, sum, squares;
+                load(shift, origin + j);
+                load(low, totals + j);
+                load(high, totals + period + j);
+                load(sum, totals + 2 * period + j);
+                load(squares, totals + 3 * period + j);
+                for (Index i = first; i < last; ++i) {
+                    __builtin_prefetch(values + (i + tile) * period + j);
+                    load(x, values + i * period + j);
+                    low = low < x ? low : x;
+                    high = high > x ? high : x;
+                    x -= shift;
+                    sum += x;
+                    squares += x * x;
+                }
+                store(totals + j, low);
+                store(totals + period + j, high);
+                store(totals + 2 * period + j, sum);
+                store(totals + 3 * period + j, squares);
+            }
+        }
+    }
+};
+
+/// Unweighted moments of rows [begin, end), with means as offsets from the table's first row.
+template <Real T>
+List<Moments> block_moments(const RowsView<T>& table, Index begin, Index end) {
+    const Index cols = table.cols();
+    const Index size = (end - begin) * cols;
+    const T* values = table.data() + begin * cols;
+    const Index period = size < 1024 ? cols : std::lcm(cols, MomentsKernel::period_step);
+    const Index periods = size < 1024 ? 0 : size / period;
+
+    Eigen::ArrayXXd lanes = Eigen::ArrayXXd::Zero(period, 5);  // origin, low, high, sum, squares
+    for (Index j = 0; j < period; ++j) lanes.row(j).template head<3>() = values[j % cols];
+    if (periods > 0) dispatch<MomentsKernel>(values, periods, period, &lanes(0, 0), &lanes(0, 1));
+
+    List<Moments> moments(cols);
+    for (Index j = 0; j < cols; ++j) {
+        Moments& column = moments[j];
+        double sum = 0;
+        const auto add = [&](double low, double high, double part, double squares) {
+            column.low = std::min(column.low, low);
+            column.high = std::max(column.high, high);
+            sum += part;
+            column.squares += squares;
+        };
+        for (Index i = j; i < period; i += cols) {
+            add(lanes(i, 1), lanes(i, 2), lanes(i, 3), lanes(i, 4));
+        }
+        for (Index i = periods * period + j; i < size; i += cols) {
+            const double gap = values[i] - lanes(j, 0);
+            add(values[i], values[i], gap, gap * gap);
+        }
+        column.weight = static_cast<double>(end - begin);
+        column.squares -= sum * sum / column.weight;
+        column.offset = (lanes(j, 0) - table(0, j)) + sum / column.weight;
+    }
+    return moments;
+}
+
+/// One column's summary the careful way: with weights, gaps, and values whose squares would
+/// overflow or vanish. An infinite value shows in the range.
+template <Real T>
+ColumnSummary summarize_column(const T* values, Index count, Index stride, const T* weights) {
+    ColumnSummary summary{.low = infinity, .high = -infinity};
+    const auto each_value = [&](auto&& visit) {
+        Index missing = 0;
+        for (Index i = 0; i < count; ++i) {
+            const double weight = weights != nullptr ? weights[i] : 1;
+            const double x = values[i * stride];
+            if (weight == 0) continue;
+            if (std::isnan(x)) {
+                ++missing;
+            } else {
+                visit(x, weight);
+            }
+        }
+        return missing;
+    };
+
+    double total = 0, present = 0, origin = 0, sum = 0;
+    summary.missing = each_value([&](double x, double weight) {
+        if (++present == 1) origin = x;
+        summary.low = std::min(summary.low, x);
+        summary.high = std::max(summary.high, x);
+        total += weight;
+        sum += weight * (x - origin);
+    });
+    if (present == 0) return {.missing = summary.missing};
+    const double offset = sum / total;
+    const double range = summary.high - summary.low;
+    summary.mean = origin + offset;
+    summary.deviation = 0;
+    if (range > 0) {
+        double squares = 0;
+        each_value([&](double x, double weight) {
+            const double z = (x - origin - offset) / range;
+            squares += weight * z * z;
+        });
+        summary.deviation = range * std::sqrt(squares / total * present / (present - 1));
+    }
+    return summary;
+}
+
+/// Summarizes every column, in one vectorised pass where the values allow. `weights` may be null.
+template <Real T>
+List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights) {
+    const Index rows = table.rows(), cols = table.cols();
+    List<ColumnSummary> summaries(cols);
+    if (table.size() == 0) return summaries;
+
+    const Index chunk = std::max(rows_per_chunk(cols), round_up(rows / 512, 16));
+    List<List<Moments>> blocks(weights != nullptr ? 0 : divide_up(rows, chunk));
+    parallel_for(blocks.size(), [&](Index b) {
+        blocks[b] = block_moments(table, b * chunk, std::min(rows, (b + 1) * chunk));
+    });
+
+    List<Index> hard;
+    for (Index j = 0; j < cols; ++j) {
+        Moments all;
+        for (const List<Moments>& block : blocks) all.merge(block[j]);
+        const bool constant = all.low == all.high && all.offset == 0;
+        if (constant || (all.squares > 1e-280 && all.squares < 1e280)) {
+            summaries[j] = {.low = all.low,
+                            .high = all.high,
+                            .mean = table(0, j) + all.offset,
+                            .deviation = constant ? 0 : std::sqrt(all.squares / (all.weight - 1))};
+        } else {
+            hard.push_back(j);
+        }
+    }
+    parallel_chunks(hard.size(), rows < 4096 ? cols : 1, [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) {
+            summaries[hard[i]] = summarize_column(table.data() + hard[i], rows, cols, weights);
+        }
+    });
+    return summaries;
+}
+
+}  // namespace ockham::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include <concepts>
+#include <cstddef>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#error "Ockham marks missing values with NaN: add -fno-finite-math-only after -ffast-math"
+#endif
+
+namespace ockham {
+
+using Index = Eigen::Index;
+
+/// The scalar types that datasets and models hold.
+template <class T>
+concept Real = std::same_as<T, float> || std::same_as<T, double>;
+
+/// The layout of features: one observation a row, each row contiguous.
+template <class T>
+using RowMatrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+/// A read-only view of a `RowMatrix`.
+template <class T>
+using RowsView = Eigen::Map<const RowMatrix<T>>;
+
+namespace detail {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+/// The scalar that stores an Eigen expression's values: float stays float, all else is double.
+template <class Expression>
+using RealOf = std::conditional_t<std::same_as<typename Expression::Scalar, float>, float, double>;
+
+/// A `std::vector` with Eigen's signed index, so that loops over both need no casts.
+template <class T>
+class List : public std::vector<T> {
+    using Base = std::vector<T>;
+
+public:
+    List() = default;
+    List(Base items) : Base(std::move(items)) {}
+    explicit List(Index count) : Base(static_cast<std::size_t>(count)) {}
+    List(Index count, const T& value) : Base(static_cast<std::size_t>(count), value) {}
+    template <std::input_iterator Iterator>
+    List(Iterator first, Iterator last) : Base(first, last) {}
+
+    Index size() const { return static_cast<Index>(Base::size()); }
+    void resize(Index count) { Base::resize(static_cast<std::size_t>(count)); }
+    void reserve(Index count) { Base::reserve(static_cast<std::size_t>(count)); }
+    decltype(auto) operator[](Index i) { return Base::operator[](static_cast<std::size_t>(i)); }
+    decltype(auto) operator[](Index i) const {
+        return Base::operator[](static_cast<std::size_t>(i));
+    }
+};
+
+/// 0, 1, ..., count - 1.
+inline List<Index> first_indices(Index count) {
+    List<Index> indices(count);
+    for (Index i = 0; i < count; ++i) indices[i] = i;
+    return indices;
+}
+
+constexpr Index divide_up(Index count, Index divisor) { return (count + divisor - 1) / divisor; }
+constexpr Index round_up(Index count, Index step) { return divide_up(count, step) * step; }
+
+}  // namespace detail
+}  // namespace ockham

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <ockham/core/predictor.hpp>
+#include <ockham/prepare/one_hot.hpp>
+
+namespace ockham {
+namespace detail {
+
+/// out = level + (x - centre)·slopes for each row, in double.
+struct LinearKernel {
+    template <int Bytes, Real T>
+    [[gnu::always_inline]] static void run(const T* x, Index rows, Index cols, const double* centre,
+                                           const double* slopes, double level, T* out) {
+        constexpr int lanes = lanes_in<double, Bytes>;
+        const Index whole = cols - cols % lanes;
+        for (Index i = 0; i < rows; ++i, x += cols) {
+            Pack<double, lanes> cells, shift, slope, sums = {};
+            for (Index j = 0; j < whole; j += lanes) {
+                load(cells, x + j);
+                load(shift, centre + j);
+                load(slope, slopes + j);
+                sums += (cells - shift) * slope;
+            }
+            double sum = fold_lanes<Fold::sum>(sums);
+            for (Index j = whole; j < cols; ++j) sum += (x[j] - centre[j]) * slopes[j];
+            out[i] = static_cast<T>(level + sum);
+        }
+    }
+};
+
+}  // namespace detail
+
+/// intercept + Σ coefficient × term, where the terms are the one-hot encoded columns.
+///
+/// It is evaluated in double as level + Σ coefficient × (term - centre), about a point inside the
+/// data, so that a large offset in a column does not cancel the digits of a prediction.
+template <Real T>
+class LinearModel : public Predictor<LinearModel<T>, T> {
+    using Base = Predictor<LinearModel, T>;
+    friend Base;
+
+public:
+    /// The parts of a linear function, with one slope and one centre for each term.
+    struct Parts {
+        Eigen::VectorXd slopes = {};
+        double intercept = 0;
+        /// The point that predictions are computed about. If empty, the origin.
+        Eigen::VectorXd centre = {};
+        /// The prediction at `centre`.
+        double level = 0;
+    };
+
+    LinearModel(OneHotModel<T> terms, Parts given)
+        : Base(terms.schema()), encoding_(std::move(terms)), parts_(std::move(given)) {
+        const Index count = encoding_.output_schema().size();
+        if (parts_.centre.size() == 0) {
+            parts_.centre.setZero(count);
+            parts_.level = parts_.intercept;
+        }
+        detail::require(parts_.slopes.size() == count && parts_.centre.size() == count,
+                        "a linear model has ", parts_.slopes.size(), " coefficients and ",
+                        parts_.centre.size(), " centres for ", count, " terms");
+        detail::require(parts_.slopes.allFinite() && parts_.centre.allFinite() &&
+                            std::isfinite(parts_.intercept) && std::isfinite(parts_.level),
+                        "a linear model's coefficients must be finite");
+        if (this->schema().has_categories()) tabulate_levels();
+    }
+
+    /// The prediction where every term is 0.
+    double intercept() const { return parts_.intercept; }
+    /// One for each of `term_names()`, in the user's units. They are double for float data too.
+    const Eigen::VectorXd& coefficients() const { return parts_.slopes; }
+    /// The numeric columns' names, and `column=label` for each indicator.
+    std::vector<std::string> term_names() const { return encoding_.output_schema().names(); }
+    /// The coefficient of the term called `name`.
+    double coefficient(std::string_view name) const {
+        return parts_.slopes[encoding_.output_schema().find(name)];
+    }
+    const Parts& parts() const { return parts_; }
+    const OneHotModel<T>& encoding() const { return encoding_; }
+
+private:
+    /// What each level code adds to a prediction, so that rows need not be encoded.
+    void tabulate_levels() {
+        effects_.resize(this->schema().size());
+        for (Index j = 0; j < effects_.size(); ++j) {
+            const detail::List<double>& shares = this->schema().summary(j).shares;
+            if (shares.empty()) continue;
+            Eigen::ArrayXd effect = Eigen::ArrayXd::Zero(shares.size() + 1);
+            double at_centre = 0, average = 0;
+            for (Index k = encoding_.first_output(j); k < encoding_.first_output(j + 1); ++k) {
+                effect[encoding_.level(k)] = parts_.slopes[k];
+                at_centre += parts_.slopes[k] * parts_.centre[k];
+                average += parts_.slopes[k] * shares[encoding_.level(k)];
+            }
+            for (Index code = 0; code < effect.size(); ++code) {
+                if (!this->schema().covers(j, static_cast<double>(code))) effect[code] = average;
+            }
+            effects_[j] = effect - at_centre;
+        }
+    }
+
+    T predict_row(const auto& row) const {
+        double sum = 0;
+        for (Index j = 0, cols = this->schema().size(); j < cols; ++j) {
+            if (!effects_.empty() && effects_[j].size() > 0) {
+                sum += effects_[j][static_cast<Index>(row(j))];
+            } else {
+                const Index k = encoding_.first_output(j);
+                sum += (row(j) - parts_.centre[k]) * parts_.slopes[k];
+            }
+        }
+        return static_cast<T>(parts_.level + sum);
+    }
+
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        if (!effects_.empty()) return Base::predict_rows(rows);
+        Eigen::VectorX<T> out(rows.rows());
+        const Index cols = rows.cols();
+        detail::parallel_chunks(
+            rows.rows(), detail::rows_per_chunk(cols), [&](Index begin, Index end) {
+                detail::dispatch<detail::LinearKernel, 32>(
+                    rows.data() + begin * cols, end - begin, cols, parts_.centre.data(),
+                    parts_.slopes.data(), parts_.level, out.data() + begin);
+            });
+        return out;
+    }
+
+    /// A cell that is not finite makes its prediction so, which saves a pass over the input.
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
+        if (!effects_.empty()) return Base::check_and_predict_rows(rows);
+        Eigen::VectorX<T> out = predict_rows(rows);
+        if (!detail::all_finite(out.data(), out.size())) {
+            detail::require_valid_rows(this->schema(), rows, detail::Missing::refuse);
+        }
+        return out;
+    }
+
+    OneHotModel<T> encoding_;
+    Parts parts_;
+    detail::List<Eigen::ArrayXd> effects_;  // empty when every column is numeric
+};
+
+}  // namespace ockham

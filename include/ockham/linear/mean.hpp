@@ -1,0 +1,36 @@
+#pragma once
+
+#include <ockham/core/predictor.hpp>
+
+namespace ockham {
+
+/// Predicts one value whatever the row.
+template <Real T>
+class ConstantModel : public Predictor<ConstantModel<T>, T, detail::Missing::allow> {
+    using Base = Predictor<ConstantModel, T, detail::Missing::allow>;
+    friend Base;
+
+public:
+    ConstantModel(Schema columns, T constant) : Base(std::move(columns)), value_(constant) {
+        detail::require(std::isfinite(value_), "the constant is ", value_, ", but must be finite");
+    }
+
+    T value() const { return value_; }
+    Index parameter_count() const { return 1; }
+
+private:
+    T predict_row(const auto& /*row*/) const { return value_; }
+
+    T value_;
+};
+
+/// Predicts the weighted mean of the target: the baseline that any model has to beat.
+struct Mean {
+    template <Real T>
+    ConstantModel<T> fit(const Dataset<T>& given) const {
+        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        return {data.schema(), static_cast<T>(data.target_summary().mean)};
+    }
+};
+
+}  // namespace ockham

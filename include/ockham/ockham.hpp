@@ -1,0 +1,7 @@
+#pragma once
+
+#include <ockham/core.hpp>
+#include <ockham/linear.hpp>
+#include <ockham/prepare.hpp>
+#include <ockham/stats.hpp>
+#include <ockham/validate.hpp>

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <ockham/prepare/impute.hpp>
+#include <ockham/prepare/one_hot.hpp>
+#include <ockham/prepare/pipeline.hpp>
+#include <ockham/prepare/scale.hpp>
+#include <ockham/prepare/transformer.hpp>

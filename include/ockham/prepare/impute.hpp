@@ -1,0 +1,78 @@
+#pragma once
+
+#include <ockham/core/ties.hpp>
+#include <ockham/prepare/transformer.hpp>
+#include <ockham/stats/quantile.hpp>
+
+namespace ockham {
+
+/// A fitted imputer: replaces each missing cell by its column's fill.
+template <Real T>
+class ImputeModel : public Transformer<ImputeModel<T>, T> {
+    using Base = Transformer<ImputeModel, T>;
+    friend Base;
+
+public:
+    ImputeModel(const Schema& columns, Eigen::VectorX<T> column_fills)
+        : Base(columns, columns), fills_(std::move(column_fills)) {
+        detail::require_width(columns, fills_.size());
+        detail::require_valid_row(columns, fills_, 0, detail::Missing::refuse);
+    }
+
+    /// One value a column; for a categorical one, a level code.
+    const Eigen::VectorX<T>& fills() const { return fills_; }
+
+private:
+    void transform_row(const T* in, T* out) const {
+        for (Index j = 0; j < fills_.size(); ++j) out[j] = std::isnan(in[j]) ? fills_[j] : in[j];
+    }
+
+    Eigen::VectorX<T> fills_;
+};
+
+/// What replaces a missing number.
+enum class Fill { mean, median };
+
+/// Fills missing numbers with their column's weighted mean or median, and missing categories with
+/// the most common level. A column with no value at all becomes constant.
+struct Impute {
+    Fill fill = Fill::mean;
+
+    template <Real T>
+    ImputeModel<T> fit(const Dataset<T>& given) const {
+        const Dataset<T> data = detail::step_rows(given);
+        Eigen::VectorX<T> fills = Eigen::VectorX<T>::Zero(data.cols());
+        for (Index j = 0; j < data.cols(); ++j) {
+            const ColumnSummary& summary = data.schema().summary(j);
+            if (summary.missing == data.rows()) continue;
+            if (data.schema().column(j).categorical()) {
+                fills[j] = static_cast<T>(most_common(summary.shares));
+            } else {
+                fills[j] =
+                    static_cast<T>(fill == Fill::mean ? summary.mean : column_median(data, j));
+            }
+        }
+        return {data.schema(), std::move(fills)};
+    }
+
+private:
+    static Index most_common(const detail::List<double>& shares) {
+        Index best = 0;
+        for (Index level = 1; level < shares.size(); ++level) {
+            if (detail::clearly_lower(shares[best], shares[level])) best = level;
+        }
+        return best;
+    }
+
+    template <Real T>
+    static double column_median(const Dataset<T>& data, Index j) {
+        std::vector<detail::WeightedValue> values;
+        for (Index i = 0; i < data.rows(); ++i) {
+            const T value = data.features()(i, j);
+            if (!std::isnan(value)) values.push_back({value, data.weight(i)});
+        }
+        return detail::weighted_quantile(values, 0.5);
+    }
+};
+
+}  // namespace ockham

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <ockham/prepare/transformer.hpp>
+
+namespace ockham {
+
+/// A fitted one-hot encoding. Numeric columns pass unchanged. A categorical column `c` becomes, in
+/// its place, one indicator `c=label` for each level that training saw.
+///
+/// A level that training did not see gets each indicator's training mean, so that it is the
+/// average level whichever one was dropped.
+template <Real T>
+class OneHotModel : public Transformer<OneHotModel<T>, T> {
+    using Base = Transformer<OneHotModel, T>;
+    friend Base;
+
+public:
+    /// The encoding of the levels that `columns` saw, less each column's first if `drop_first`.
+    OneHotModel(const Schema& columns, bool drop_first)
+        : Base(columns, columns.has_categories() ? encoded(columns, drop_first) : columns),
+          drop_first_(drop_first) {
+        if (!columns.has_categories()) return;
+        starts_.push_back(0);
+        for (Index j = 0; j < columns.size(); ++j) {
+            if (!columns.column(j).categorical()) levels_.push_back(-1);
+            for (const Index level : kept_levels(columns.summary(j), drop_first)) {
+                levels_.push_back(level);
+            }
+            starts_.push_back(levels_.size());
+        }
+    }
+
+    bool drops_first() const { return drop_first_; }
+
+    /// Column j becomes the outputs from `first_output(j)` up to `first_output(j + 1)`.
+    Index first_output(Index j) const { return starts_.empty() ? j : starts_[j]; }
+    /// The level that an output indicates, or -1 for a numeric column.
+    Index level(Index output) const { return levels_.empty() ? -1 : levels_[output]; }
+
+    using Base::transform;
+    /// Shares the storage of data that has nothing to encode or reorder.
+    Dataset<T> transform(const Dataset<T>& data) const {
+        const bool unchanged = starts_.empty() && this->schema().same_columns(data.schema());
+        return unchanged ? data : Base::transform(data);
+    }
+
+private:
+    static detail::List<Index> kept_levels(const ColumnSummary& summary, bool drop_first) {
+        detail::List<Index> kept;
+        for (Index level = 0; level < summary.shares.size(); ++level) {
+            if (summary.shares[level] > 0 && !std::exchange(drop_first, false))
+                kept.push_back(level);
+        }
+        return kept;
+    }
+
+    static Schema encoded(const Schema& columns, bool drop_first) {
+        std::vector<Column> outputs;
+        for (Index j = 0; j < columns.size(); ++j) {
+            const Column& column = columns.column(j);
+            if (!column.categorical()) outputs.push_back(column);
+            for (const Index level : kept_levels(columns.summary(j), drop_first)) {
+                outputs.push_back(
+                    {column.name + "=" + column.levels[static_cast<std::size_t>(level)]});
+            }
+        }
+        return Schema(std::move(outputs));
+    }
+
+    void transform_row(const T* in, T* out) const {
+        const Schema& columns = this->schema();
+        for (Index j = 0; j < columns.size(); ++j) {
+            const bool copy = !columns.column(j).categorical() || std::isnan(in[j]);
+            const bool seen = copy || columns.covers(j, in[j]);
+            for (Index k = first_output(j); k < first_output(j + 1); ++k) {
+                if (seen) {
+                    out[k] = copy ? in[j] : static_cast<T>(static_cast<Index>(in[j]) == levels_[k]);
+                } else {
+                    out[k] = static_cast<T>(columns.summary(j).shares[levels_[k]]);
+                }
+            }
+        }
+    }
+
+    bool drop_first_;
+    detail::List<Index> starts_;  // both empty when every column is numeric
+    detail::List<Index> levels_;
+};
+
+/// Turns categorical columns into indicators. Learners that need numbers do this themselves.
+struct OneHot {
+    /// Leaves out each column's first level, as a model with an intercept needs for full rank.
+    bool drop_first = false;
+
+    /// The most levels that a column may have; an identifier would fill the memory with zeros.
+    static constexpr Index max_levels = 4096;
+
+    template <Real T>
+    OneHotModel<T> fit(const Dataset<T>& given) const {
+        const Schema columns = detail::step_rows(given).schema();
+        for (Index j = 0; j < columns.size(); ++j) {
+            const Index seen = std::ranges::count_if(columns.summary(j).shares,
+                                                     [](double share) { return share > 0; });
+            detail::require(seen <= max_levels, "column '", columns.column(j).name, "' has ", seen,
+                            " levels, but one-hot encoding takes at most ", max_levels,
+                            ": drop it if it is an identifier");
+        }
+        return {columns, drop_first};
+    }
+};
+
+}  // namespace ockham

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <ockham/core/concepts.hpp>
+#include <ockham/core/predictor.hpp>
+
+#include <tuple>
+
+namespace ockham {
+
+/// Fitted steps followed by a model. It takes the first step's columns.
+template <Real T, class... Stages>
+class PipelineModel : public Predictor<PipelineModel<T, Stages...>, T, detail::Missing::allow> {
+    using Base = Predictor<PipelineModel, T, detail::Missing::allow>;
+    friend Base;
+    static constexpr std::size_t last = sizeof...(Stages) - 1;
+
+public:
+    PipelineModel(Schema columns, std::tuple<Stages...> fitted)
+        : Base(std::move(columns)), stages_(std::move(fitted)) {}
+
+    /// The fitted steps, then the model.
+    const std::tuple<Stages...>& stages() const { return stages_; }
+    /// The model at the end, which takes transformed columns.
+    const std::tuple_element_t<last, std::tuple<Stages...>>& model() const {
+        return std::get<last>(stages_);
+    }
+
+    /// The final model's.
+    double parameter_count() const { return detail::parameter_count_of(model()); }
+
+    using Base::predict;
+    Eigen::VectorX<T> predict(const Dataset<T>& data) const {
+        // A user's step may read columns by position, so it gets them in the training order.
+        return this->schema().same_columns(data.schema()) ? predict_from<0>(data)
+                                                          : Base::predict(data);
+    }
+
+private:
+    template <std::size_t Stage>
+    Eigen::VectorX<T> predict_from(const Dataset<T>& data) const {
+        if constexpr (Stage == last) {
+            return detail::predict_all(model(), data);
+        } else {
+            return predict_from<Stage + 1>(std::get<Stage>(stages_).transform(data));
+        }
+    }
+
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        return predict_from<0>(detail::as_dataset(this->schema(), rows));
+    }
+
+    T predict_row(const auto& row) const {
+        const RowMatrix<T> copy = detail::copy_row<T>(row, this->schema().size());
+        return predict_rows({copy.data(), 1, copy.cols()})[0];
+    }
+
+    std::tuple<Stages...> stages_;
+};
+
+namespace detail {
+
+template <class T, class First, class... Rest>
+constexpr bool steps_then_learner() {
+    if constexpr (sizeof...(Rest) == 0) {
+        return Learner<First, T>;
+    } else {
+        return Step<First, T> && steps_then_learner<T, Rest...>();
+    }
+}
+
+}  // namespace detail
+
+/// Steps followed by a learner, as one learner. It offers none of the learner's shortcuts, so
+/// cross-validation refits every step in every fold and nothing leaks.
+template <class... Stages>
+    requires(sizeof...(Stages) > 0)
+class Pipeline {
+public:
+    explicit Pipeline(Stages... parts) : stages_(std::move(parts)...) {}
+
+    /// The steps, then the learner.
+    const std::tuple<Stages...>& stages() const { return stages_; }
+    /// The learner's.
+    double complexity() const { return detail::complexity_of(std::get<last>(stages_)); }
+
+    /// Fits each step on the output of the one before, and the learner on that of the last.
+    template <Real T>
+        requires(detail::steps_then_learner<T, Stages...>())
+    PipelineModel<T, Fitted<Stages, T>...> fit(const Dataset<T>& given) const {
+        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        return {data.schema(), fit_from<0>(data)};
+    }
+
+private:
+    static constexpr std::size_t last = sizeof...(Stages) - 1;
+
+    template <std::size_t Stage, Real T>
+    auto fit_from(const Dataset<T>& data) const {
+        auto fitted = std::make_tuple(std::get<Stage>(stages_).fit(data));
+        if constexpr (Stage == last) {
+            return fitted;
+        } else {
+            auto rest = fit_from<Stage + 1, T>(std::get<0>(fitted).transform(data));
+            return std::tuple_cat(std::move(fitted), std::move(rest));
+        }
+    }
+
+    std::tuple<Stages...> stages_;
+};
+
+}  // namespace ockham

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <ockham/prepare/transformer.hpp>
+
+namespace ockham {
+
+/// How a numeric column is brought to a common scale.
+enum class Scaling {
+    standard,  ///< (x - mean) / deviation
+    min_max,   ///< (x - low) / (high - low)
+    none
+};
+
+namespace detail {
+
+/// The width of a column under a scaling: 0 if it is constant, and NaN if it is empty.
+inline double spread(const ColumnSummary& summary, Scaling scaling) {
+    if (scaling == Scaling::none) return 1;
+    return scaling == Scaling::standard ? summary.deviation : summary.high - summary.low;
+}
+
+/// What a column is multiplied by. One that was constant says nothing, and gets 0.
+inline double scale_factor(const ColumnSummary& summary, Scaling scaling) {
+    const double width = spread(summary, scaling);
+    return width > 0 ? 1 / width : 0;
+}
+
+}  // namespace detail
+
+/// A fitted scaler: (x - centre) / spread. A column of spread 0 becomes 0, a missing value stays
+/// missing, and categorical columns pass unchanged.
+template <Real T>
+class ScaleModel : public Transformer<ScaleModel<T>, T> {
+    using Base = Transformer<ScaleModel, T>;
+    friend Base;
+
+public:
+    /// The scaling of the columns that `columns` summarizes.
+    ScaleModel(const Schema& columns, Scaling scaling)
+        : Base(columns, columns),
+          centres_(Eigen::VectorXd::Zero(columns.size())),
+          spreads_(Eigen::VectorXd::Ones(columns.size())) {
+        for (Index j = 0; j < columns.size(); ++j) {
+            if (columns.column(j).categorical() || scaling == Scaling::none) continue;
+            const ColumnSummary& summary = columns.summary(j);
+            const double centre = scaling == Scaling::standard ? summary.mean : summary.low;
+            centres_[j] = std::isnan(centre) ? 0 : centre;
+            spreads_[j] = std::isnan(centre) ? 0 : detail::spread(summary, scaling);
+        }
+    }
+
+    const Eigen::VectorXd& centres() const { return centres_; }
+    const Eigen::VectorXd& spreads() const { return spreads_; }
+
+private:
+    void transform_row(const T* in, T* out) const {
+        for (Index j = 0; j < centres_.size(); ++j) {
+            const double gap = in[j] - centres_[j];
+            out[j] = static_cast<T>(spreads_[j] > 0 ? gap / spreads_[j] : std::abs(gap) * 0);
+        }
+    }
+
+    Eigen::VectorXd centres_;
+    Eigen::VectorXd spreads_;
+};
+
+/// Scales each numeric column to mean 0 and deviation 1 (divisor n - 1).
+struct Standardize {
+    template <Real T>
+    ScaleModel<T> fit(const Dataset<T>& data) const {
+        return {detail::step_rows(data).schema(), Scaling::standard};
+    }
+};
+
+/// Scales each numeric column so that its training values span 0 to 1.
+struct MinMax {
+    template <Real T>
+    ScaleModel<T> fit(const Dataset<T>& data) const {
+        return {detail::step_rows(data).schema(), Scaling::min_max};
+    }
+};
+
+}  // namespace ockham

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <ockham/stats/criteria.hpp>
+#include <ockham/stats/descriptive.hpp>
+#include <ockham/stats/metrics.hpp>
+#include <ockham/stats/quantile.hpp>

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <ockham/stats/descriptive.hpp>
+
+#include <string_view>
+
+namespace ockham {
+
+/// The weighted sums from which every metric follows. Those of disjoint rows add and subtract.
+struct ErrorSums {
+    double weight = 0;
+    double absolute = 0;       ///< Σ w |truth - predicted|
+    double squared = 0;        ///< Σ w (truth - predicted)²
+    double truth = 0;          ///< Σ w (truth - origin), for an origin that all rows share
+    double truth_squared = 0;  ///< Σ w (truth - origin)²
+
+    /// Adds one row, given by its error and its truth less the origin.
+    void add(double error, double centred_truth, double row_weight) {
+        if (row_weight == 0) return;
+        weight += row_weight;
+        absolute += row_weight * std::abs(error);
+        squared += row_weight * error * error;
+        truth += row_weight * centred_truth;
+        truth_squared += row_weight * centred_truth * centred_truth;
+    }
+
+    /// The sums without a part of their rows.
+    ErrorSums without(const ErrorSums& part) const {
+        return {weight - part.weight, std::max(absolute - part.absolute, 0.0),
+                std::max(squared - part.squared, 0.0), truth - part.truth,
+                truth_squared - part.truth_squared};
+    }
+};
+
+/// A measure of how well predictions match the truth, computed in double.
+struct Metric {
+    std::string_view name;
+    bool higher_is_better;
+    double (*from_sums)(const ErrorSums&);
+
+    /// The metric of two Eigen vectors, optionally weighted. A NaN prediction gives NaN.
+    template <class Y, class P, class W = Eigen::VectorXd>
+    double operator()(const Eigen::DenseBase<Y>& truth, const Eigen::DenseBase<P>& predicted,
+                      const Eigen::DenseBase<W>& weights = W()) const {
+        return of(detail::to_vector<double>(truth, "the truth"),
+                  detail::to_vector<double>(predicted, "the prediction"),
+                  detail::to_vector<double>(weights, "the weights"));
+    }
+
+private:
+    double of(const Eigen::VectorXd& truth, const Eigen::VectorXd& predicted,
+              const Eigen::VectorXd& weights) const {
+        detail::require(truth.size() == predicted.size(), name, " got ", truth.size(),
+                        " true values and ", predicted.size(), " predictions");
+        const double origin = detail::describe_values(truth, weights).mean;
+        ErrorSums sums;
+        for (Index i = 0; i < truth.size(); ++i) {
+            sums.add(truth[i] - predicted[i], truth[i] - origin,
+                     weights.size() > 0 ? weights[i] : 1);
+        }
+        return from_sums(sums);
+    }
+};
+
+/// The sum of absolute errors.
+inline constexpr Metric sae{"SAE", false, [](const ErrorSums& s) { return s.absolute; }};
+/// The mean absolute error.
+inline constexpr Metric mae{"MAE", false, [](const ErrorSums& s) { return s.absolute / s.weight; }};
+/// The sum of squared errors.
+inline constexpr Metric sse{"SSE", false, [](const ErrorSums& s) { return s.squared; }};
+/// The mean squared error.
+inline constexpr Metric mse{"MSE", false, [](const ErrorSums& s) { return s.squared / s.weight; }};
+/// The root of the mean squared error, in the target's units.
+inline constexpr Metric rmse{"RMSE", false,
+                             [](const ErrorSums& s) { return std::sqrt(s.squared / s.weight); }};
+/// 1 - SSE / the sum of squares about the mean of the truth; NaN if the truth is constant.
+inline constexpr Metric r2{"R²", true, [](const ErrorSums& s) {
+                               const double total = s.truth_squared - s.truth * s.truth / s.weight;
+                               return total > 0 ? 1 - s.squared / total : detail::not_a_number;
+                           }};
+
+/// A `Metric`, or a user's own: a function of truth, predictions and weights with a direction.
+template <class M>
+concept Scoring = requires(const M& metric, const Eigen::VectorXd& values) {
+    { metric(values, values, values) } -> std::convertible_to<double>;
+    { metric.higher_is_better } -> std::convertible_to<bool>;
+};
+
+}  // namespace ockham

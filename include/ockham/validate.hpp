@@ -1,0 +1,10 @@
+#pragma once
+
+#include <ockham/validate/criterion.hpp>
+#include <ockham/validate/cross_validate.hpp>
+#include <ockham/validate/cross_validation.hpp>
+#include <ockham/validate/grid.hpp>
+#include <ockham/validate/resamplers.hpp>
+#include <ockham/validate/split.hpp>
+#include <ockham/validate/tuned.hpp>
+#include <ockham/validate/units.hpp>

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <ockham/core/ties.hpp>
+#include <ockham/stats/criteria.hpp>
+#include <ockham/validate/cross_validate.hpp>
+
+namespace ockham {
+
+/// A candidate's score under a criterion. Information criteria have a standard error of 0.
+struct Score {
+    double value = detail::not_a_number;
+    double standard_error = 0;
+};
+
+/// A resampler with the metric to judge by, as in `ScoredBy{KFold{}, mae}`. Alone, it judges by
+/// MSE.
+template <class R, Scoring M = Metric>
+struct ScoredBy {
+    R resampler = {};
+    M metric = mse;
+};
+
+template <class R, class M>
+ScoredBy(R, M) -> ScoredBy<R, M>;
+
+namespace detail {
+
+template <class C, class T>
+concept ScoredResampler = Resampler<decltype(C::resampler), T> && Scoring<decltype(C::metric)>;
+
+}  // namespace detail
+
+/// What candidates are compared by: a resampler, a `ScoredBy`, or an information criterion.
+template <class C, class T = double>
+concept Criterion = Resampler<C, T> || detail::ScoredResampler<C, T> || InformationCriterion<C>;
+
+namespace detail {
+
+/// 1 if the criterion's lower scores are better, and -1 if its higher ones are.
+template <class C>
+double loss_sign(const C& criterion) {
+    if constexpr (requires { criterion.metric; }) {
+        return criterion.metric.higher_is_better ? -1 : 1;
+    } else {
+        return 1;
+    }
+}
+
+template <Real T, Learner<T> L, Criterion<T> C>
+List<Score> score_all(const List<L>& candidates, const Dataset<T>& data, const C& criterion) {
+    if constexpr (Resampler<C, T>) {
+        return score_all(candidates, data, ScoredBy<C>{criterion});
+    } else {
+        List<Score> scores(candidates.size());
+        if constexpr (ScoredResampler<C, T>) {
+            const List<CrossValidation<T>> all =
+                cross_validate_all(candidates, data, criterion.resampler);
+            parallel_for(scores.size(), [&](Index c) {
+                scores[c] = {all[c].score(criterion.metric),
+                             all[c].standard_error(criterion.metric)};
+            });
+        } else {
+            parallel_for(scores.size(), [&](Index c) {
+                scores[c].value = information(candidates[c].fit(data), data, criterion);
+            });
+        }
+        return scores;
+    }
+}
+
+}  // namespace detail
+}  // namespace ockham

@@ -1,0 +1,114 @@
+#pragma once
+
+// Every resampler keeps a dataset's groups whole. If the dataset has a time order, nothing is
+// shuffled, and each fold trains only on rows earlier than all that it tests.
+
+#include <ockham/validate/units.hpp>
+
+#include <cstdint>
+#include <queue>
+
+namespace ockham {
+
+/// One fold that tests a random part of the rows, or the latest part.
+struct HoldOut {
+    /// The share of the rows that is tested.
+    double fraction = 0.3;
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    Folds partition(const Dataset<T>& data) const {
+        detail::require(fraction > 0 && fraction < 1, "HoldOut.fraction is ", fraction,
+                        ", but must be between 0 and 1");
+        const detail::Units units(data);
+        units.require_at_least(2, "HoldOut");
+        detail::List<Index> labels =
+            units.cut(units.order(Random(seed)), std::vector{1 - fraction, fraction});
+        for (Index& label : labels) --label;
+        Folds folds;
+        units.add_repeat(folds, std::move(labels));
+        return folds;
+    }
+};
+
+/// Folds of nearly equal size that test each row once. With a time order the rows are cut into
+/// `folds + 1` periods, and each but the first is tested on a model of those before it.
+struct KFold {
+    Index folds = 5;
+    /// Fresh shuffles, which steady the score. A time order has only one.
+    Index repeats = 1;
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    Folds partition(const Dataset<T>& data) const {
+        detail::require(folds >= 2, "KFold.folds is ", folds, ", but must be at least 2");
+        detail::require(repeats >= 1, "KFold.repeats is ", repeats, ", but must be at least 1");
+        const detail::Units units(data);
+        units.require_at_least(folds, "KFold with this many folds");
+        Folds result;
+        for (Index repeat = 0; repeat < (units.timed() ? 1 : repeats); ++repeat) {
+            const Random generator(seed, static_cast<std::uint64_t>(repeat));
+            units.add_repeat(result, units.timed() ? periods(units) : deal(units, generator));
+        }
+        return result;
+    }
+
+private:
+    detail::List<Index> periods(const detail::Units& units) const {
+        units.require_at_least(folds + 1, "KFold with this many folds in time order");
+        const detail::List<double> shares(folds + 1, 1 / static_cast<double>(folds + 1));
+        detail::List<Index> labels = units.cut(detail::first_indices(units.size()), shares);
+        for (Index& label : labels) --label;
+        return labels;
+    }
+
+    /// Gives each unit to the fold with the fewest rows. Large units go first, so that small ones
+    /// can level the folds; those of under a tenth of a fold keep their random order.
+    detail::List<Index> deal(const detail::Units& units, Random generator) const {
+        detail::List<Index> order = units.order(generator);
+        detail::List<Index> labels(units.size());
+        if (units.size() == units.rows()) {
+            for (Index i = 0; i < order.size(); ++i) labels[order[i]] = i % folds;
+            return labels;
+        }
+        std::ranges::stable_sort(order, std::greater{}, [&](Index unit) {
+            return units.rows_in(unit) * 10 * folds / units.rows();
+        });
+        using Load = std::pair<Index, Index>;  // rows, fold
+        std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+        for (Index fold = 0; fold < folds; ++fold) loads.emplace(0, fold);
+        for (const Index unit : order) {
+            const auto [rows, fold] = loads.top();
+            loads.pop();
+            labels[unit] = fold;
+            loads.emplace(rows + units.rows_in(unit), fold);
+        }
+        return labels;
+    }
+};
+
+/// One fold for each row, or for each group. With a time order, each instant after the warm-up is
+/// tested on a model of all before it.
+struct LeaveOneOut {
+    /// With a time order, the share of the rows that is only trained on.
+    double warm_up = 0.5;
+
+    template <Real T>
+    Folds partition(const Dataset<T>& data) const {
+        detail::require(warm_up >= 0 && warm_up < 1, "LeaveOneOut.warm_up is ", warm_up,
+                        ", but must be at least 0 and below 1");
+        const detail::Units units(data);
+        units.require_at_least(2, "LeaveOneOut");
+        detail::List<Index> labels = detail::first_indices(units.size());
+        if (units.timed()) {
+            const Index skipped =
+                std::ranges::count(units.cut(labels, std::vector{warm_up, 1 - warm_up}), 0);
+            for (Index& label : labels) label = std::max(label - skipped, Folds::untested);
+        }
+        Folds folds;
+        units.add_repeat(folds, std::move(labels));
+        return folds;
+    }
+};
+
+}  // namespace ockham

@@ -1,0 +1,94 @@
+#include <ockham/core.hpp>
+
+#include "support/testing.hpp"
+
+using namespace ockham;
+using namespace ockham::testing;
+
+TEST_CASE("A dataset takes any dense expression and deduces its scalar") {
+    const Eigen::MatrixXf x{{1, 2}, {3, 4}, {5, 6}};
+    const Dataset single{x, Eigen::VectorXf::Ones(3)};
+    const Dataset wide{x.cast<double>().array() * 2, Eigen::RowVector3d(1, 2, 3)};
+    const Dataset whole{Eigen::MatrixXi::Identity(2, 2), Eigen::MatrixXi::Ones(2, 1)};
+    STATIC_REQUIRE(std::same_as<decltype(single), const Dataset<float>>);
+    STATIC_REQUIRE(std::same_as<decltype(whole), const Dataset<double>>);
+    CHECK(single.features() == x);
+    CHECK(wide.features()(2, 1) == 12);
+    CHECK(wide.names() == std::vector<std::string>{"x0", "x1"});
+}
+
+TEST_CASE("Moving, borrowing and copying a dataset copy no features") {
+    RowMatrix<double> x = normal_matrix(5, 2, 1);
+    const double* storage = x.data();
+    CHECK(Dataset<>::borrow(x, x.col(0)).features().data() == storage);
+    const Dataset moved{std::move(x), values({1, 2, 3, 4, 5})};
+    CHECK(moved.features().data() == storage);
+    CHECK(moved.with_weights(random_weights(5, 1)).features().data() == storage);
+    CHECK(moved.drop_missing().features().data() == storage);
+}
+
+TEST_CASE("Selections carry names, weights, groups, times and row numbers") {
+    const Dataset<> data = mixed_table(4, 1)
+                               .with_weights(values({1, 2, 3, 4}))
+                               .with_groups(std::vector{"a", "b", "a", "c"})
+                               .with_times(std::vector{40, 30, 20, 10});
+    const Dataset<> part = data.select_rows({3, 2, 0}).select_columns({"colour", "size"});
+    CHECK(part.names() == std::vector<std::string>{"colour", "size"});
+    CHECK(part.schema().column(0).categorical());
+    CHECK(part.features()(1, 1) == data.features()(2, 0));
+    CHECK(part.weights() == values({4, 3, 1}));
+    CHECK(part.groups() == std::vector<Index>{2, 0, 0});
+    CHECK(part.times() == std::vector<double>{10, 20, 40});
+    CHECK(part.select_rows({1}).row_number(0) == 2);
+    CHECK(data.select_columns({1}).with_names({"n"}).names() == std::vector<std::string>{"n"});
+}
+
+TEST_CASE("Rows with gaps can be dropped") {
+    const double gap = detail::not_a_number;
+    const Dataset<> data = table({1, gap, 3, 4}, {1, 2, gap, 4});
+    CHECK(data.drop_missing().target() == values({1, 4}));
+    CHECK(data.drop_missing_target().target() == values({1, 2, 4}));
+}
+
+TEST_CASE("A dataset refuses what it cannot hold") {
+    const Dataset<> data = four_points();
+    CHECK_REFUSED(table({1, detail::infinity}, {1, 2}), "row 1", "x0", "finite");
+    CHECK_REFUSED(table({1, 2}, {-detail::infinity, 2}), "row 0", "target", "finite");
+    CHECK_REFUSED(table({1, 2, 3}, {1, 2}), "3 rows", "2");
+    CHECK_REFUSED(data.with_weights(values({1, -1, 1, 1})), "row 1", "-1");
+    CHECK_REFUSED(data.with_groups(std::vector{1, 2}), "2 group labels", "4 rows");
+    CHECK_REFUSED(data.select_rows({4}), "row 4", "4 rows");
+    CHECK_REFUSED(data.select_columns({"z"}), "'z'");
+    CHECK_REFUSED(data.select_columns({0, 0}), "x0", "twice");
+    CHECK_REFUSED(Dataset<>(values({0, 2}), values({1, 2}), {{"c", {"a", "b"}}}), "row 1",
+                  "level code");
+}
+
+TEST_CASE("Column summaries equal two passes in long double, at any shape, offset and scale") {
+    const Index cols = GENERATE(1, 3, 8, 21);
+    const Index rows = GENERATE(2, 50, 40'001);
+    const auto [offset, scale] = GENERATE(std::pair{0.0, 1.0}, std::pair{1.7e9, 1.0},
+                                          std::pair{0.0, 1e-200}, std::pair{0.0, 1e200});
+    const RowMatrix<double> x = normal_matrix(rows, cols, 5).array() * scale + offset;
+    const Schema schema = Dataset(x, x.col(0)).schema();
+    for (Index j = 0; j < cols; ++j) {
+        const Eigen::ArrayX<long double> column = x.col(j).cast<long double>().array() - offset;
+        const long double variance = (column - column.mean()).square().sum() / (rows - 1);
+        const ColumnSummary& summary = schema.summary(j);
+        CHECK(summary.low == x.col(j).minCoeff());
+        CHECK(summary.high == x.col(j).maxCoeff());
+        CHECK_THAT(summary.mean / scale,
+                   near(static_cast<double>((column.mean() + offset) / scale)));
+        CHECK_THAT(summary.deviation / scale,
+                   near(static_cast<double>(std::sqrt(variance) / scale), 1e-10));
+    }
+}
+
+TEST_CASE("A gap in a long constant column is counted") {
+    Eigen::VectorXd x = Eigen::VectorXd::Constant(5000, 0.1);
+    x[2500] = detail::not_a_number;
+    const ColumnSummary summary = Dataset(x, x).schema().summary(0);
+    CHECK(summary.missing == 1);
+    CHECK(summary.mean == 0.1);
+    CHECK(summary.deviation == 0);
+}

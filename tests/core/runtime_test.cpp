@@ -1,0 +1,75 @@
+#include <ockham/core.hpp>
+
+#include "support/testing.hpp"
+
+using namespace ockham;
+using namespace ockham::testing;
+
+TEST_CASE("Random gives SplitMix64's published sequence") {
+    Random generator(1234567);
+    CHECK(generator.bits() == 6457827717110365317U);
+    CHECK(generator.bits() == 3203168211198807973U);
+    CHECK(generator.bits() == 9817491932198370423U);
+    CHECK(Random(1, 1).bits() != Random(1, 2).bits());
+}
+
+TEST_CASE("Shuffles are uniform, and normal numbers have the normal's moments") {
+    Random generator(1);
+    std::map<std::vector<int>, int> counts;
+    for (int i = 0; i < 6000; ++i) {
+        std::vector items{1, 2, 3};
+        generator.shuffle(items);
+        ++counts[items];
+    }
+    CHECK(counts.size() == 6);
+    for (const auto& [order, count] : counts) CHECK(std::abs(count - 1000) < 120);  // 4 deviations
+    const Eigen::ArrayXd z = normal_matrix(40'000, 1, 2);
+    CHECK_THAT(z.mean(), near(0, 0.02));
+    CHECK_THAT(z.square().mean(), near(1, 0.03));
+    CHECK_THAT(z.square().square().mean(), near(3, 0.07));
+}
+
+TEST_CASE("parallel_for visits each index once, nests, and rethrows the lowest failure") {
+    with_threads(GENERATE(1, 4), [] {
+        Eigen::MatrixXi visits = Eigen::MatrixXi::Zero(20, 20);
+        parallel_for(20, [&](Index i) { parallel_for(20, [&](Index j) { ++visits(i, j); }); });
+        CHECK(visits.isOnes());
+        const auto fails_from_seven = [](Index i) { detail::require(i < 7, "index ", i, "."); };
+        CHECK_REFUSED(parallel_for(100, fails_from_seven), "index 7.");
+    });
+}
+
+TEST_CASE("Each limit stops a loop and says so") {
+    const auto run = [](const Limits& limits, const ProgressCallback& callback = {}) {
+        detail::Monitor monitor(limits, {.iterations = 6}, callback);
+        for (const double error : {5, 4, 3, 3, 3, 3}) {
+            if (const auto stop = monitor.record(error)) {
+                return std::pair{*stop, monitor.progress().iteration};
+            }
+        }
+        return std::pair{StopReason::converged, Index{0}};
+    };
+    using Stop = std::pair<StopReason, Index>;
+    CHECK(run({}) == Stop{StopReason::iterations, 6});
+    CHECK(run({.iterations = 2}) == Stop{StopReason::iterations, 2});
+    CHECK(run({.target_error = 3}) == Stop{StopReason::target_error, 3});
+    CHECK(run({.patience = 2}) == Stop{StopReason::patience, 5});
+    CHECK(run({.seconds = 1e-300}).first == StopReason::seconds);
+    CHECK(run({}, [](const Progress& p) { return p.error > 4; }) == Stop{StopReason::callback, 2});
+    CHECK_REFUSED(run({.iterations = 0}), "limits.iterations", "0");
+}
+
+namespace {
+struct WidthKernel {
+    template <int Bytes>
+    static int run() {
+        return Bytes;
+    }
+};
+}  // namespace
+
+TEST_CASE("Kernels run at the width that OCKHAM_VECTORS allows") {
+    CHECK(detail::dispatch<WidthKernel>() == static_cast<int>(vector_path()));
+    CHECK(detail::dispatch<WidthKernel>() <= static_cast<int>(detail::widest_allowed_path()));
+    CHECK(detail::dispatch<WidthKernel, 32>() <= 32);
+}

@@ -1,0 +1,63 @@
+#include <ockham/prepare.hpp>
+
+#include "support/testing.hpp"
+
+using namespace ockham;
+using namespace ockham::testing;
+
+namespace {
+template <class S>
+Eigen::MatrixXd applied(const S& step, const Dataset<>& data) {
+    return step.fit(data).transform(data).features();
+}
+
+Dataset<> colours(std::initializer_list<double> codes) {
+    return {values(codes), values(codes), {{"c", {"blue", "green", "red"}}}};
+}
+}  // namespace
+
+TEST_CASE("Scalers turn a constant column into zeros") {
+    for (const Dataset<>& data : {table({0.1, 0.1, 0.1}, {1, 2, 3}), table({7, 7}, {1, 2})}) {
+        CHECK(applied(Standardize{}, data).isZero(0));
+        CHECK(applied(MinMax{}, data).isZero(0));
+    }
+}
+
+TEST_CASE("Scalers keep a tiny column") {
+    const Dataset<> data = table({1e-16, 2e-16, 3e-16}, {1, 2, 3});
+    CHECK(gap(applied(MinMax{}, data), values({0, 0.5, 1})) < 1e-15);
+    CHECK(gap(applied(Standardize{}, data), values({-1, 0, 1})) < 1e-15);
+}
+
+TEST_CASE("Scalers use the training rows, and leave gaps and categories alone") {
+    const auto scaler = MinMax{}.fit(table({10, detail::not_a_number, 20}, {0, 0, 0}));
+    CHECK(scaler.transform(values({30}))(0, 0) == 2);
+    CHECK(std::isnan(scaler.transform(values({detail::not_a_number}))(0, 0)));
+    CHECK(applied(Standardize{}, colours({2, 0, 1})) == values({2, 0, 1}));
+}
+
+TEST_CASE("Impute fills with the mean, the median or the most common level") {
+    const double none = detail::not_a_number;
+    const Dataset<> data = table({1, none, 2, 9}, {0, 0, 0, 0});
+    CHECK(applied(Impute{}, data) == values({1, 4, 2, 9}));
+    CHECK(applied(Impute{.fill = Fill::median}, data) == values({1, 2, 2, 9}));
+    CHECK(applied(Impute{}, data.with_weights(values({1, 5, 1, 2})))(1) == 5.25);
+    CHECK(applied(Impute{}, colours({2, none, 1, 2, 1, 0}))(1) == 1);
+    CHECK(applied(Impute{}, table({none, none}, {1, 2})).isZero(0));
+}
+
+TEST_CASE("One-hot encoding names its indicators, and an unseen level is the average one") {
+    const Dataset<> data = colours({0, 2, 2, 2});
+    const auto encoding = OneHot{}.fit(data);
+    CHECK(encoding.transform(data).names() == std::vector<std::string>{"c=blue", "c=red"});
+    CHECK(encoding.transform(values({2, 0, 1})) == Eigen::MatrixXd{{0, 1}, {1, 0}, {0.25, 0.75}});
+    CHECK(applied(OneHot{.drop_first = true}, data) == values({0, 1, 1, 1}));
+    CHECK_REFUSED(encoding.transform(values({0.5})), "row 0", "'c'", "level code");
+}
+
+TEST_CASE("One-hot encoding refuses an identifier") {
+    Column id{"id"};
+    for (int i = 0; i < 5000; ++i) id.levels.push_back(std::to_string(i));
+    const Eigen::VectorXd codes = Eigen::VectorXi::LinSpaced(5000, 0, 4999).cast<double>();
+    CHECK_REFUSED(OneHot{}.fit(Dataset<>(codes, codes, {id})), "'id'", "5000 levels", "4096");
+}
