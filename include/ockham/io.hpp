@@ -1,0 +1,3 @@
+#pragma once
+
+#include <ockham/io/csv.hpp>

@@ -1,0 +1,163 @@
+#pragma once
+
+// What the text of one cell means: a missing value, or a number as people write them.
+
+#include <ockham/core/types.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ockham::detail {
+
+using Spellings = std::initializer_list<std::string_view>;
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+
+inline bool is_one_of(std::string_view text, Spellings spellings) {
+    return std::find(spellings.begin(), spellings.end(), text) != spellings.end();
+}
+
+inline bool is_one_of_any_case(std::string_view text, Spellings lower_case) {
+    return std::any_of(lower_case.begin(), lower_case.end(), [&](std::string_view spelling) {
+        return std::ranges::equal(text, spelling, {}, to_lower);
+    });
+}
+
+/// Removes the first of `spellings` that `text` starts with, and says whether there was one.
+inline bool take_prefix(std::string_view& text, Spellings spellings) {
+    for (const std::string_view prefix : spellings) {
+        if (!text.starts_with(prefix)) continue;
+        text.remove_prefix(prefix.size());
+        return true;
+    }
+    return false;
+}
+
+inline bool take_suffix(std::string_view& text, Spellings spellings) {
+    for (const std::string_view suffix : spellings) {
+        if (!text.ends_with(suffix)) continue;
+        text.remove_suffix(suffix.size());
+        return true;
+    }
+    return false;
+}
+
+inline std::string_view take_digits(std::string_view& text) {
+    const std::string_view digits(text.begin(),
+                                  std::find_if_not(text.begin(), text.end(), is_digit));
+    text.remove_prefix(digits.size());
+    return digits;
+}
+
+/// Without the spaces around it, which may be no-break ones.
+inline std::string_view trimmed(std::string_view text) {
+    const Spellings spaces = {" ", "\t", "\u00a0", "\u202f"};
+    while (take_prefix(text, spaces) || take_suffix(text, spaces)) {
+    }
+    return text;
+}
+
+/// Whether a cell of any column has no value. Case matters: "Na" is sodium.
+inline bool is_missing_label(std::string_view cell) {
+    return is_one_of(cell, {"", "NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"});
+}
+
+/// Whether a cell among numbers has no value. "None" and "-" could be labels elsewhere.
+inline bool is_missing_number(std::string_view cell) {
+    return is_one_of_any_case(
+        cell, {"",       "na",      "?",       "n/a",   "#n/a",  "nan",    "-nan",  "null",
+               "none",   "<na>",    "nat",     "\\n",   ".",     "-",      "--",    "\u2013",
+               "\u2014", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"});
+}
+
+/// A finite number in C's spelling, correctly rounded.
+template <Real T>
+bool parse_plain(std::string_view text, T& value) {
+    const char* const last = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), last, value);
+    return stop == last && error == std::errc() && std::isfinite(value);
+}
+
+/// A number as it was written: its digits in C's spelling, and what stood beside them.
+struct WrittenNumber {
+    std::string digits = {};
+    std::string_view unit = {};
+    bool grouped = false;
+
+    /// Nothing if it is too large for `T`. One that is too small is 0.
+    template <Real T>
+    std::optional<T> value() const {
+        T result = 0;
+        if (parse_plain(digits, result)) return result;
+        const bool tiny = digits.find("e-") != std::string::npos ||
+                          digits.substr(0, 3).find("0.") != std::string::npos;
+        return tiny ? std::optional<T>(0) : std::nullopt;
+    }
+};
+
+/// Takes "1234" or "1,234". Groups have three digits, or two before the last, as in India.
+inline bool take_whole_part(std::string_view& text, char decimal, WrittenNumber& number) {
+    const std::string_view lead = take_digits(text);
+    number.digits += lead;
+    if (lead.empty() || lead.size() > 3 || lead.front() == '0') return true;
+    const Spellings marks = {decimal == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2019"};
+    std::size_t size = 3;
+    for (std::string_view rest = text; take_prefix(rest, marks); text = rest) {
+        const std::string_view group = take_digits(rest);
+        if (group.empty()) break;
+        size = group.size();
+        if (size != 3 && (size != 2 || decimal != '.')) return false;
+        number.digits += group;
+        number.grouped = true;
+    }
+    return size == 3;
+}
+
+/// Takes "e-5", but not the start of a unit such as "eV".
+inline void take_exponent(std::string_view& text, WrittenNumber& number) {
+    std::string_view rest = text;
+    if (!take_prefix(rest, {"e", "E"})) return;
+    const bool negative = take_prefix(rest, {"-", "\u2212"});
+    if (!negative) take_prefix(rest, {"+"});
+    const std::string_view power = take_digits(rest);
+    if (power.empty()) return;
+    number.digits.append(negative ? "e-" : "e").append(power);
+    text = rest;
+}
+
+/// Reads "+1.5", "1,234.5", "(12)", "12-", "$5", "40%" and "3 kg", given the decimal mark.
+inline std::optional<WrittenNumber> parse_written(std::string_view text, char decimal) {
+    const Spellings minus = {"-", "\u2212"}, symbols = {"$", "€", "£", "¥", "%", "°C", "°F", "°"};
+    const bool bracketed = text.size() > 2 && text.front() == '(' && text.back() == ')';
+    if (bracketed) text = text.substr(1, text.size() - 2);
+    bool negative = bracketed || take_prefix(text, minus) || take_suffix(text, minus);
+    if (!negative) take_prefix(text, {"+"});
+
+    WrittenNumber number;
+    if (const std::string_view before = text; take_prefix(text, symbols)) {
+        number.unit = before.substr(0, before.size() - text.size());
+        text = trimmed(text);
+        negative = negative || take_prefix(text, minus);
+    }
+    if (negative) number.digits = '-';
+    if (!take_whole_part(text, decimal, number)) return std::nullopt;
+    if (take_prefix(text, {{&decimal, 1}})) number.digits.append(".").append(take_digits(text));
+    if (std::ranges::none_of(number.digits, is_digit)) return std::nullopt;
+    take_exponent(text, number);
+    if (text.empty()) return number;
+
+    // A word must stand apart from the digits, or "4B" and "1st" would be numbers.
+    const std::string_view unit = trimmed(text);
+    const bool word = unit.size() < text.size() && unit.find_first_of(" 0123456789") == unit.npos;
+    if (!number.unit.empty() || !(word || is_one_of(unit, symbols))) return std::nullopt;
+    number.unit = unit;
+    return number;
+}
+
+}  // namespace ockham::detail

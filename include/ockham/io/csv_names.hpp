@@ -1,0 +1,82 @@
+#pragma once
+
+#include <ockham/io/csv_layout.hpp>
+
+#include <unordered_map>
+
+namespace ockham::detail {
+
+/// A cell or name as a message shows it: in quotes, on one line and not too long.
+inline std::string shown(std::string_view text) {
+    std::size_t size = std::min<std::size_t>(text.size(), 60);
+    while (size < text.size() && size > 0 && (text[size] & 0xc0) == 0x80) --size;  // inside UTF-8
+    std::string result = "'";
+    for (const char c : text.substr(0, size)) result += (c & 0xe0) == 0 ? ' ' : c;
+    return result.append(size < text.size() ? "...'" : "'");
+}
+
+/// A distinct name for each of `width` columns: x0, x1, ... if it has none, and a_2 for a second a.
+inline List<std::string> column_names(const CsvRecord& header, Index width,
+                                      const CsvSource& source) {
+    struct Use {
+        bool claimed = false;
+        Index suffix = 1;
+    };
+    std::unordered_map<std::string, Use> uses;
+    for (Index j = 0; j < width; ++j) uses.emplace(cell_at(header, j), Use());
+    List<std::string> names;
+    for (Index j = 0; j < width; ++j) {
+        const std::string_view given = cell_at(header, j);
+        std::string base(given);
+        if (given.empty()) base.append("x").append(std::to_string(j));
+        const bool taken = given.empty() ? uses.contains(base) : uses[base].claimed;
+        std::string name = base;
+        while (taken && uses.contains(name))
+            name = base + "_" + std::to_string(++uses[base].suffix);
+        if (taken && !given.empty()) {
+            source.note("The name " + shown(base) + " is repeated; column " +
+                        std::to_string(j + 1) + " is called " + shown(name) + ".");
+        }
+        uses[name].claimed = true;
+        names.push_back(std::move(name));
+    }
+    return names;
+}
+
+/// Levenshtein's distance, ignoring case.
+inline Index edit_distance(std::string_view a, std::string_view b) {
+    List<Index> row = first_indices(std::ssize(b) + 1);
+    for (const char from : a) {
+        Index diagonal = row[0]++;
+        for (Index j = 1; const char to : b) {
+            const Index replaced = diagonal + (to_lower(from) == to_lower(to) ? 0 : 1);
+            diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+            ++j;
+        }
+    }
+    return row.back();
+}
+
+/// The position of the column that an option names. The error suggests the nearest name.
+inline Index find_column(const List<std::string>& names, std::string_view wanted,
+                         const CsvSource& source) {
+    const auto found = std::ranges::find(names, trimmed(wanted));
+    if (found != names.end()) return found - names.begin();
+    const auto distance = [&](const std::string& name) {
+        return edit_distance(wanted.substr(0, 200), name);
+    };
+    const std::string& nearest = *std::ranges::min_element(names, {}, distance);
+    std::string advice;
+    if (distance(nearest) <= std::max<Index>(2, std::ssize(wanted) / 3)) {
+        advice = ": did you mean " + shown(nearest) + "?";
+    } else {
+        advice = "; its columns are ";
+        for (Index j = 0; j < std::min<Index>(names.size(), 20); ++j) {
+            advice.append(j > 0 ? ", " : "").append(shown(names[j]));
+        }
+        if (names.size() > 20) advice += ", ...";
+    }
+    fail(source.name, " has no column named ", shown(wanted), advice);
+}
+
+}  // namespace ockham::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ockham {
+
+/// How to read a table. What is left empty is worked out from the start of the file.
+struct CsvOptions {
+    /// The column to predict. Without one, every column is a feature and the target is missing.
+    std::string target = {};
+    /// Columns to leave out. Their cells may hold anything.
+    std::vector<std::string> drop = {};
+    /// Columns to read as labels, even where they look like numbers.
+    std::vector<std::string> categorical = {};
+    /// Further cells that mean "no value", such as "-999".
+    std::vector<std::string> missing = {};
+    std::optional<char> delimiter = {};
+    /// The decimal mark, '.' or ','. The other one may then separate thousands.
+    std::optional<char> decimal = {};
+    /// Whether a row names the columns. Without one they are x0, x1, ...
+    std::optional<bool> header = {};
+    /// Whether 01/02/2024 is the first of February.
+    std::optional<bool> day_first = {};
+    /// Is told, in a sentence each, of the rows and columns that were left out or reinterpreted.
+    std::function<void(const std::string&)> on_note = {};
+};
+
+namespace detail {
+
+/// One reading's options, with the name that its messages give the input.
+struct CsvSource {
+    std::string name;
+    const CsvOptions& options;
+
+    void note(const std::string& sentence) const {
+        if (options.on_note) options.on_note(sentence);
+    }
+};
+
+}  // namespace detail
+}  // namespace ockham
