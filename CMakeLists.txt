@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.21)
+project(
+    ockham
+    VERSION 0.1.0
+    DESCRIPTION "Finds the simplest model that predicts a numeric column"
+    LANGUAGES CXX)
+
+option(OCKHAM_OPENMP "Run on threads where the compiler has OpenMP" ON)
+option(OCKHAM_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+add_library(ockham INTERFACE)
+add_library(ockham::ockham ALIAS ockham)
+target_compile_features(ockham INTERFACE cxx_std_20)
+target_include_directories(ockham INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+include(cmake/dependencies.cmake)
+
+if(OCKHAM_INSTALL)
+    include(cmake/install.cmake)
+endif()
+
+# A project that embeds Ockham gets the headers and builds nothing.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
+include(cmake/targets.cmake)
+ockham_part(OCKHAM_BUILD_PROGRAM "Build the ockham program" CLI11 fmt nlohmann_json)
+ockham_part(OCKHAM_BUILD_TESTS "Build the tests and examples" Catch2 nlohmann_json)
+option(OCKHAM_BUILD_BENCHMARKS "Build the Google Benchmark programs" OFF)
+
+if(OCKHAM_BUILD_PROGRAM)
+    add_subdirectory(examples/cli)
+endif()
+if(OCKHAM_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(examples)
+endif()
+if(OCKHAM_BUILD_BENCHMARKS)
+    add_subdirectory(bench)
+endif()

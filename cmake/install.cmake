@@ -1,0 +1,13 @@
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/ockham)
+
+configure_file(${CMAKE_CURRENT_LIST_DIR}/ockham-config.cmake.in ockham-config.cmake @ONLY)
+write_basic_package_version_file(ockham-config-version.cmake COMPATIBILITY SameMinorVersion
+                                 ARCH_INDEPENDENT)
+
+install(DIRECTORY include/ockham TYPE INCLUDE)
+install(TARGETS ockham EXPORT ockham-targets)
+install(EXPORT ockham-targets NAMESPACE ockham:: DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/ockham-config.cmake
+              ${PROJECT_BINARY_DIR}/ockham-config-version.cmake DESTINATION ${package_folder})
+install(FILES LICENSE TYPE DOC)

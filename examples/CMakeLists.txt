@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(${name}_example ${source})
+    ockham_configure_quick(${name}_example)
+    add_test(NAME example.${name} COMMAND ${name}_example WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(ockham_cli ${sources})
+ockham_configure(ockham_cli "-O2;-DNDEBUG")
+target_compile_definitions(ockham_cli PRIVATE OCKHAM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ockham_cli PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+set_target_properties(ockham_cli PROPERTIES OUTPUT_NAME ockham
+                                            RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Optional, so that the headers can be installed without building anything.
+if(OCKHAM_INSTALL)
+    install(TARGETS ockham_cli OPTIONAL)
+endif()

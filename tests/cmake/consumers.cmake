@@ -1,0 +1,18 @@
+# The ways in which another project takes the library.
+
+set(ways add_subdirectory FetchContent compiler_alone)
+if(OCKHAM_INSTALL)
+    list(APPEND ways find_package)
+endif()
+get_target_property(eigen_folders Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
+list(GET eigen_folders 0 eigen_folder)
+
+foreach(way IN LISTS ways)
+    add_test(
+        NAME consumer.${way}
+        COMMAND
+            ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR}
+            -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumers/${way}
+            -DCOMPILER=${CMAKE_CXX_COMPILER} -DGENERATOR=${CMAKE_GENERATOR} -DEIGEN=${eigen_folder}
+            -DEigen3_DIR=${Eigen3_DIR} -P ${CMAKE_CURRENT_LIST_DIR}/run_consumer.cmake)
+endforeach()

@@ -1,0 +1,57 @@
+# Compiles the ```cpp blocks of the README and the docs. A block with `int main` is a whole
+# program; any other is the body of a function that can see a dataset called `cars`.
+
+file(GLOB documents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md
+     ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${documents})
+
+set(units ${CMAKE_CURRENT_BINARY_DIR}/documents/blocks.cpp)
+set(includes "#include <ockham/ockham.hpp>\n#include <iostream>\n")
+set(functions "using namespace ockham;\nextern const Dataset<>& cars;\n")
+set(count 0)
+
+# Moves `rest` past the next `marker` and `line` with it, and leaves the text between in `taken`.
+function(take_through marker)
+    string(FIND "${rest}" "${marker}" at)
+    if(at EQUAL -1)
+        message(FATAL_ERROR "${document}, line ${line}: a code block is never closed")
+    endif()
+    string(SUBSTRING "${rest}" 0 ${at} taken)
+    string(LENGTH "${marker}" size)
+    math(EXPR at "${at} + ${size}")
+    string(SUBSTRING "${rest}" ${at} -1 rest)
+    string(REGEX REPLACE "[^\n]" "" line_ends "${taken}${marker}")
+    string(LENGTH "${line_ends}" size)
+    math(EXPR line "${line} + ${size}")
+    set(taken "${taken}" PARENT_SCOPE)
+    set(rest "${rest}" PARENT_SCOPE)
+    set(line ${line} PARENT_SCOPE)
+endfunction()
+
+foreach(document IN LISTS documents)
+    file(READ ${document} rest)
+    set(line 1)
+    while(rest MATCHES "```cpp\n")
+        take_through("```cpp\n")
+        set(origin "#line ${line} \"${document}\"\n")
+        take_through("```")
+        math(EXPR count "${count} + 1")
+        if(taken MATCHES "int main")
+            set(unit ${CMAKE_CURRENT_BINARY_DIR}/documents/program_${count}.cpp)
+            file(CONFIGURE OUTPUT ${unit} CONTENT "@origin@@taken@" @ONLY)
+            list(APPEND units ${unit})
+        else()
+            string(REGEX MATCHALL "#include <[^>]+>" wanted "${taken}")
+            string(JOIN "\n" includes "${includes}" ${wanted} "")
+            string(REGEX REPLACE "#include <[^>]+>" "" taken "${taken}")
+            # Inline and never called: checked in full, but no code is generated.
+            string(APPEND functions "inline void block_${count}() {\n${origin}${taken}}\n")
+        endif()
+    endwhile()
+endforeach()
+
+file(CONFIGURE OUTPUT documents/blocks.cpp CONTENT "@includes@@functions@" @ONLY)
+add_library(ockham_documents OBJECT ${units})
+ockham_configure_quick(ockham_documents)
+target_link_libraries(ockham_documents PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(ockham_documents PRIVATE -Wno-unused -Wno-shadow)

@@ -1,0 +1,21 @@
+# Builds tests/consumer from nothing in WORK, taking the library in the given WAY, and runs it.
+
+function(run)
+    execute_process(COMMAND ${ARGN} COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+file(REMOVE_RECURSE ${WORK})
+file(MAKE_DIRECTORY ${WORK})
+if(WAY STREQUAL compiler_alone)
+    run(${COMPILER} -std=c++20 -O2 -I${SOURCE}/include -I${EIGEN} ${SOURCE}/tests/consumer/main.cpp
+        -o ${WORK}/consumer)
+else()
+    if(WAY STREQUAL find_package)
+        run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${WORK}/prefix)
+    endif()
+    run(${CMAKE_COMMAND} -S ${SOURCE}/tests/consumer -B ${WORK} -G ${GENERATOR} -DWAY=${WAY}
+        -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${WORK}/prefix
+        -DEigen3_DIR=${Eigen3_DIR})
+    run(${CMAKE_COMMAND} --build ${WORK})
+endif()
+run(${WORK}/consumer)
