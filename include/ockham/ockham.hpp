@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core.hpp>
+#include <ockham/evolve.hpp>
 #include <ockham/io.hpp>
 #include <ockham/linear.hpp>
 #include <ockham/prepare.hpp>

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <ockham/core/ties.hpp>
+#include <ockham/core/types.hpp>
+
+namespace ockham {
+
+/// How good a genome is. A plain number converts to it, as the loss.
+struct Fitness {
+    Fitness(double to_minimize = detail::not_a_number, double constraint_excess = 0)
+        : loss(to_minimize), violation(std::max(constraint_excess, 0.0)) {}
+
+    /// Lower is better; NaN ranks last.
+    double loss;
+    /// How far the constraints are broken: 0 if they hold. The smaller violation wins whatever
+    /// the losses (Deb, 2000), so there is no penalty factor to tune.
+    double violation;
+
+    bool valid() const { return !std::isnan(loss) && !std::isnan(violation); }
+    bool feasible() const { return valid() && violation == 0; }
+
+    /// Whether this wins by more than a tie.
+    bool beats(const Fitness& other) const {
+        if (!valid() || !other.valid()) return valid();
+        if (violation != other.violation) return violation < other.violation;
+        return detail::clearly_lower(loss, other.loss);
+    }
+};
+
+namespace detail {
+
+/// The positions of `all` from best to worst, with ties in their given order.
+inline List<Index> ranking(const List<Fitness>& all) {
+    // Being tied is not transitive, so sort exactly, then restore the order within each run of
+    // ties.
+    List<Index> order = first_indices(all.size());
+    std::sort(order.begin(), order.end(), [&](Index i, Index j) {
+        const Fitness &a = all[i], &b = all[j];
+        if (!a.valid() || !b.valid()) return a.valid();
+        return a.violation != b.violation ? a.violation < b.violation : a.loss < b.loss;
+    });
+    for (auto first = order.begin(); first != order.end();) {
+        const auto last =
+            std::find_if(first, order.end(), [&](Index i) { return all[*first].beats(all[i]); });
+        std::sort(first, last);
+        first = last;
+    }
+    return order;
+}
+
+}  // namespace detail
+}  // namespace ockham
