@@ -6,4 +6,5 @@
 #include <ockham/linear.hpp>
 #include <ockham/prepare.hpp>
 #include <ockham/stats.hpp>
+#include <ockham/trees.hpp>
 #include <ockham/validate.hpp>

@@ -4,6 +4,7 @@
 #include <ockham/validate/cross_validate.hpp>
 #include <ockham/validate/cross_validation.hpp>
 #include <ockham/validate/grid.hpp>
+#include <ockham/validate/permutation_importance.hpp>
 #include <ockham/validate/resamplers.hpp>
 #include <ockham/validate/split.hpp>
 #include <ockham/validate/tuned.hpp>

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <ockham/trees/boosting.hpp>
+#include <ockham/trees/forest.hpp>
+#include <ockham/trees/tree.hpp>

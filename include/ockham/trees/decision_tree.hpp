@@ -1,0 +1,162 @@
+#pragma once
+
+#include <ockham/core/schema.hpp>
+
+#include <cstdint>
+
+namespace ockham {
+
+/// One node in 16 bytes. A leaf is its own left child, so a row that has arrived can keep
+/// stepping, and a batch of rows needs no branch.
+struct TreeNode {
+    /// A leaf's prediction; the threshold of a numeric split, at or below which rows go left; or
+    /// the position of a categorical split's set in `DecisionTree::level_sets`.
+    double value = 0;
+    /// The left child. The right one follows it, and both follow their parent.
+    std::uint32_t left = 0;
+    std::uint32_t is_split : 1 = 0;
+    std::uint32_t missing_right : 1 = 0;
+    std::uint32_t categorical : 1 = 0;
+    std::uint32_t column : 29 = 0;
+
+    /// The leaf at `position` in its tree.
+    static TreeNode leaf(Index position, double prediction) {
+        return {.value = prediction, .left = static_cast<std::uint32_t>(position)};
+    }
+
+    bool operator==(const TreeNode&) const = default;
+};
+
+/// The level codes that a categorical split sends left.
+class LevelSet {
+public:
+    explicit LevelSet(std::vector<Index> level_codes = {}) : codes_(std::move(level_codes)) {
+        std::sort(codes_.begin(), codes_.end());
+        for (const Index code : codes_) {
+            detail::require(code >= 0, "a level code is ", code, ", but must be at least 0");
+            if (code < 64) first_codes_ |= std::uint64_t{1} << code;
+        }
+    }
+
+    /// The codes, ascending.
+    const std::vector<Index>& codes() const { return codes_; }
+    bool contains(Index code) const {
+        return code < 64 ? (first_codes_ >> code & 1) != 0
+                         : std::binary_search(codes_.begin(), codes_.end(), code);
+    }
+    auto operator<=>(const LevelSet&) const = default;
+
+private:
+    std::uint64_t first_codes_ = 0;
+    std::vector<Index> codes_;
+};
+
+/// The splits and leaves of one tree, as single trees, forests and boosting all hold them.
+struct DecisionTree {
+    /// The root comes first.
+    detail::List<TreeNode> nodes = {};
+    detail::List<LevelSet> level_sets = {};
+
+    Index leaf_count() const { return (nodes.size() + 1) / 2; }
+
+    /// The most splits between the root and a leaf.
+    Index depth() const {
+        detail::List<Index> depths(nodes.size(), 0);
+        for (Index i = 0; i < nodes.size(); ++i) {
+            const Index left = nodes[i].left;
+            if (nodes[i].is_split) depths[left] = depths[left + 1] = depths[i] + 1;
+        }
+        return depths.empty() ? 0 : std::ranges::max(depths);
+    }
+
+    /// The set of a categorical split.
+    const LevelSet& levels(const TreeNode& node) const {
+        return level_sets[static_cast<Index>(node.value)];
+    }
+
+    /// Where a row goes from `node`, given its cell in the node's column.
+    std::uint32_t next(const TreeNode& node, double cell) const {
+        const bool missing = std::isnan(cell);
+        bool right = cell > node.value;
+        if (node.categorical) [[unlikely]] {
+            right = !missing && !levels(node).contains(static_cast<Index>(cell));
+        }
+        return node.left + ((right | (missing & node.missing_right)) & node.is_split);
+    }
+
+    /// The leaf of a row whose cells are `row(j)`.
+    template <std::invocable<Index> Row>
+    Index leaf_of(const Row& row) const {
+        Index at = 0;
+        while (nodes[at].is_split) at = next(nodes[at], row(Index{nodes[at].column}));
+        return at;
+    }
+
+    bool operator==(const DecisionTree&) const = default;
+};
+
+namespace detail {
+
+/// Turns a leaf into a split with two new leaves. `levels` counts only in a categorical column.
+inline void split_leaf(DecisionTree& tree, Index leaf, Index column, double threshold,
+                       bool missing_right, LevelSet* levels) {
+    const Index left = tree.nodes.size();
+    tree.nodes[leaf] = {
+        .value = levels != nullptr ? static_cast<double>(tree.level_sets.size()) : threshold,
+        .left = static_cast<std::uint32_t>(left),
+        .is_split = 1,
+        .missing_right = missing_right,
+        .categorical = levels != nullptr,
+        .column = static_cast<std::uint32_t>(column) & ((1U << 29) - 1)};
+    if (levels != nullptr) tree.level_sets.push_back(std::move(*levels));
+    tree.nodes.push_back(TreeNode::leaf(left, 0));
+    tree.nodes.push_back(TreeNode::leaf(left + 1, 0));
+}
+
+inline void scale_leaves(DecisionTree& tree, double factor) {
+    for (TreeNode& node : tree.nodes) node.value *= node.is_split ? 1 : factor;
+}
+
+inline bool valid_split(const DecisionTree& tree, const TreeNode& node, const Schema& schema) {
+    if (node.column >= schema.size()) return false;
+    const Column& column = schema.column(node.column);
+    if (!column.categorical()) return !node.categorical && !std::isnan(node.value);
+    if (!node.categorical || !(node.value >= 0) ||
+        node.value >= static_cast<double>(tree.level_sets.size())) {
+        return false;
+    }
+    const std::vector<Index>& codes = tree.levels(node).codes();
+    return codes.empty() || codes.back() < column.level_count();
+}
+
+/// Refuses nodes that are not one tree over the columns of `schema`.
+inline void require_valid_tree(const DecisionTree& tree, const Schema& schema) {
+    const Index count = tree.nodes.size();
+    require(count > 0, "a tree has no nodes, but needs a root");
+    List<char> reached(count, 0);
+    for (Index i = 0; i < count; ++i) {
+        const TreeNode& node = tree.nodes[i];
+        const Index left = node.left;
+        require(i == 0 || reached[i] != 0, "tree node ", i, " has no parent");
+        if (!node.is_split) {
+            require(node == TreeNode::leaf(i, node.value) && std::isfinite(node.value),
+                    "tree node ", i, " must be a split, or TreeNode::leaf with a finite value");
+            continue;
+        }
+        require(left > i && left + 1 < count && reached[left] == 0 && reached[left + 1] == 0,
+                "tree node ", i, " has its left child at ", left,
+                ", but needs two later nodes of its own");
+        require(valid_split(tree, node, schema), "tree node ", i,
+                " must split one of the model's columns, by a threshold or by its levels");
+        reached[left] = reached[left + 1] = 1;
+    }
+}
+
+/// Each column's share of the total gain; all 0 if nothing was gained.
+inline Eigen::VectorXd shares_of(const Eigen::VectorXd& gains) {
+    const double total = gains.sum();
+    return total > 0 ? Eigen::VectorXd(gains / total) : gains;
+}
+
+}  // namespace detail
+}  // namespace ockham

@@ -1,0 +1,200 @@
+#pragma once
+
+#include <ockham/trees/ensemble_model.hpp>
+#include <ockham/trees/exact_grower.hpp>
+
+namespace ockham {
+
+/// The mean of many trees, with what they predicted for the training rows that they did not see.
+template <Real T>
+class ForestModel : public EnsembleModel<T> {
+public:
+    ForestModel(EnsembleModel<T> ensemble, Eigen::VectorX<T> unseen_predictions = {},
+                double unseen_mse = detail::not_a_number)
+        : EnsembleModel<T>(std::move(ensemble)),
+          predictions_(std::move(unseen_predictions)),
+          error_(unseen_mse) {
+        detail::require(!(error_ < 0), "the out-of-bag error is ", error_,
+                        ", but must be at least 0");
+    }
+
+    /// For each training row of weight above 0, the mean of the trees that did not draw it; NaN if
+    /// all did.
+    const Eigen::VectorX<T>& out_of_bag_predictions() const { return predictions_; }
+    /// The weighted MSE of those predictions; NaN if there are none.
+    double out_of_bag_error() const { return error_; }
+
+private:
+    Eigen::VectorX<T> predictions_;
+    double error_;
+};
+
+namespace detail {
+
+/// A tree with its predictions for the rows that it did not draw.
+struct BaggedTree {
+    DecisionTree tree = {};
+    Eigen::VectorXd gains = {};
+    List<Index> unseen = {};
+    List<double> predictions = {};
+};
+
+/// Grows trees on bootstrap samples. A row drawn k times has k times its weight, so a sample is
+/// a selection from the one sort that all trees share.
+template <Real T>
+class Bagger {
+public:
+    Bagger(const Dataset<T>& data, const Targets& targets, const SortedColumns& sorted)
+        : data_(data),
+          targets_(targets),
+          sorted_(sorted),
+          sample_(targets),
+          drawn_(data.rows()),
+          walker_(data.features(), 0, data.rows()),
+          units_(data.groups()) {
+        if (units_.empty()) units_ = first_indices(data.rows());
+        List<Index> numbers(std::ranges::max(units_) + 1, -1);
+        for (Index& unit : units_) {  // a selection of rows may have left gaps in the numbering
+            if (numbers[unit] < 0) numbers[unit] = unit_count_++;
+            unit = numbers[unit];
+        }
+    }
+
+    BaggedTree grow(const Growth& growth, double row_share, double feature_share,
+                    Random generator) {
+        BaggedTree bagged{.unseen = draw_rows(row_share, generator)};
+        columns_.select(sorted_, drawn_.data(), data_.rows() - bagged.unseen.size());
+        const ColumnDraw draw(data_.cols(), feature_share, generator);
+        WeightedTree grown = ExactGrower<T>(data_, sample_, columns_, growth, draw).grow();
+        bagged.gains = grown.column_gains(data_.cols());
+        bagged.tree = std::move(grown.tree);
+        bagged.tree.nodes.shrink_to_fit();
+        bagged.predictions.resize(bagged.unseen.size());
+        walker_.walk(
+            bagged.tree, bagged.unseen.size(), [&](Index i) { return bagged.unseen[i]; },
+            [&](Index i, const TreeNode& leaf) { bagged.predictions[i] = leaf.value; });
+        return bagged;
+    }
+
+private:
+    /// Draws whole groups, or else rows, with replacement, and returns the rows left out.
+    List<Index> draw_rows(double share, Random& generator) {
+        List<std::uint32_t> counts(unit_count_, 0);
+        const Index draws =
+            std::max<Index>(1, std::llround(share * static_cast<double>(unit_count_)));
+        for (Index i = 0; i < draws; ++i) ++counts[generator.below(unit_count_)];
+        List<Index> unseen(data_.rows());
+        Index left_out = 0;
+        for (Index i = 0; i < data_.rows(); ++i) {
+            const std::uint32_t count = counts[units_[i]];
+            sample_.set_weight(i, targets_.weight(i) * count);
+            drawn_[i] = count > 0;
+            unseen[left_out] = i;
+            left_out += count == 0;
+        }
+        unseen.resize(left_out);
+        return unseen;
+    }
+
+    const Dataset<T>& data_;
+    const Targets& targets_;
+    const SortedColumns& sorted_;
+    Targets sample_;
+    SortedColumns columns_;
+    Buffer<std::uint8_t> drawn_;
+    Walker<T> walker_;
+    List<Index> units_;
+    Index unit_count_ = 0;
+};
+
+/// The running mean of each row's out-of-bag predictions.
+class OutOfBag {
+public:
+    explicit OutOfBag(const Targets& targets)
+        : targets_(targets), sums_(Eigen::ArrayXd::Zero(targets.rows())), counts_(sums_) {}
+
+    void add(const BaggedTree& bagged) {
+        for (Index i = 0; i < bagged.unseen.size(); ++i) {
+            sums_[bagged.unseen[i]] += bagged.predictions[i];
+            ++counts_[bagged.unseen[i]];
+        }
+    }
+
+    Eigen::VectorXd predictions() const { return sums_ / counts_ * targets_.unit(); }
+
+    double error() const {
+        double squares = 0, weight = 0;
+        for (Index i = 0; i < sums_.size(); ++i) {
+            if (counts_[i] == 0) continue;
+            const double gap = sums_[i] / counts_[i] - targets_.target(i);
+            squares += targets_.weight(i) * gap * gap;
+            weight += targets_.weight(i);
+        }
+        return squares / weight * targets_.unit() * targets_.unit();
+    }
+
+private:
+    const Targets& targets_;
+    Eigen::ArrayXd sums_, counts_;
+};
+
+}  // namespace detail
+
+/// A random forest (Breiman, 2001): the mean of unpruned trees, each grown on a bootstrap sample,
+/// with a fresh draw of columns at each split.
+struct Forest {
+    /// More trees never overfit; they only cost time.
+    Index trees = 100;
+    /// The share of the columns that a split tries, rounded up. With 1, this is plain bagging.
+    double feature_share = 0.5;
+    /// The size of each bootstrap sample, as a share of the rows or groups.
+    double row_share = 1;
+    /// The fewest distinct rows in a leaf. This and the next three are as in `Tree`.
+    Index min_leaf = 1;
+    std::optional<Index> max_depth = {};
+    std::optional<Index> max_leaves = {};
+    double min_gain = 0;
+    /// An iteration is a tree, and the error is the out-of-bag MSE.
+    Limits limits = {};
+    ProgressCallback progress = {};
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    ForestModel<T> fit(const Dataset<T>& given) const {
+        detail::require(trees >= 1, "Forest.trees is ", trees, ", but must be at least 1");
+        detail::require_share(feature_share, "Forest.feature_share");
+        detail::require_share(row_share, "Forest.row_share");
+        const detail::Growth growth =
+            detail::Growth::checked("Forest", min_leaf, max_depth, max_leaves, min_gain);
+        detail::Monitor monitor(limits, {}, progress);
+        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        const detail::Targets targets(data, true);
+        const detail::SortedColumns sorted(data);
+
+        typename EnsembleModel<T>::Parts parts{.gains = Eigen::VectorXd::Zero(data.cols())};
+        detail::OutOfBag out_of_bag(targets);
+        const bool watched = progress || limits.target_error || limits.patience;
+        const auto make_worker = [&] {
+            return [&, bagger = detail::Bagger<T>(data, targets, sorted)](Index t) mutable {
+                return bagger.grow(growth, row_share, feature_share,
+                                   Random(seed, static_cast<std::uint64_t>(t)));
+            };
+        };
+        detail::run_in_order(trees, make_worker, [&](Index /*t*/, detail::BaggedTree bagged) {
+            out_of_bag.add(bagged);
+            parts.gains += bagged.gains;
+            parts.trees.push_back(std::move(bagged.tree));
+            const auto stop = monitor.record(watched ? out_of_bag.error() : detail::not_a_number);
+            parts.stop_reason = stop.value_or(StopReason::iterations);
+            return !stop;
+        });
+        const double factor = targets.unit() / static_cast<double>(parts.trees.size());
+        parallel_for(std::ssize(parts.trees),
+                     [&](Index t) { detail::scale_leaves(parts.trees.data()[t], factor); });
+        return {{data.schema(), std::move(parts)},
+                out_of_bag.predictions().cast<T>(),
+                out_of_bag.error()};
+    }
+};
+
+}  // namespace ockham
