@@ -8,7 +8,7 @@
 namespace ockham {
 
 /// How columns are shuffled for `permutation_importance`.
-struct Permutation {
+struct Shuffles {
     /// Shuffles of each column.
     Index repeats = 5;
     std::uint64_t seed = 0;
@@ -27,9 +27,9 @@ struct ColumnImportance {
 /// not fitted on show what helps it predict; its training rows show only what it uses.
 template <Real T, Model<T> M, Scoring S = Metric>
 std::vector<ColumnImportance> permutation_importance(const M& model, const Dataset<T>& data,
-                                                     const Permutation& options = {},
+                                                     const Shuffles& options = {},
                                                      const S& metric = mse) {
-    detail::require(options.repeats >= 1, "Permutation.repeats is ", options.repeats,
+    detail::require(options.repeats >= 1, "Shuffles.repeats is ", options.repeats,
                     ", but must be at least 1");
     const Dataset<T> rows = detail::training_rows(data, detail::Missing::allow);
     const Eigen::VectorXd truth = rows.target().template cast<double>();
