@@ -1,4 +1,5 @@
 #pragma once
 
+#include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/linear_model.hpp>
 #include <ockham/linear/mean.hpp>

@@ -2,5 +2,6 @@
 
 #include <ockham/stats/criteria.hpp>
 #include <ockham/stats/descriptive.hpp>
+#include <ockham/stats/distributions.hpp>
 #include <ockham/stats/metrics.hpp>
 #include <ockham/stats/quantile.hpp>

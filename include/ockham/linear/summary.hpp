@@ -1,0 +1,100 @@
+#pragma once
+
+#include <ockham/core/types.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <locale>
+#include <sstream>
+#include <string>
+
+namespace ockham {
+
+/// One coefficient, with the test that it is 0. An aliased term has 0 and then NaN.
+struct TermSummary {
+    std::string name = {};
+    double estimate = 0;
+    double standard_error = detail::not_a_number;
+    double t = detail::not_a_number;
+    double p = detail::not_a_number;
+    bool aliased = false;
+};
+
+/// The figures of R's `summary.lm`. Stream it for a table; what is undefined is NaN.
+struct Summary {
+    /// The intercept, if there is one, and then each term.
+    std::vector<TermSummary> terms = {};
+    Index rows = 0;
+    double residual_standard_error = detail::not_a_number;
+    Index residual_degrees_of_freedom = 0;
+    /// About the mean or, without an intercept, about 0.
+    double r_squared = detail::not_a_number;
+    double adjusted_r_squared = detail::not_a_number;
+    /// The test that every slope is 0.
+    double f = detail::not_a_number;
+    Index model_degrees_of_freedom = 0;
+    double f_p = detail::not_a_number;
+};
+
+namespace detail {
+
+inline std::string figure(double value, int digits) {
+    if (std::isnan(value)) return "undefined";
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text.precision(digits);
+    text << value;
+    return text.str();
+}
+
+inline std::string p_figure(double p) { return p < 2e-16 ? "< 2e-16" : figure(p, 3); }
+
+inline const char* stars(double p) {
+    if (p < 0.01) return p < 0.001 ? " ***" : " **";
+    if (p < 0.05) return " *";
+    return p < 0.1 ? " ." : "";
+}
+
+/// The characters in UTF-8 text.
+inline std::size_t text_width(const std::string& text) {
+    return static_cast<std::size_t>(
+        std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
+}  // namespace detail
+
+inline std::ostream& operator<<(std::ostream& out, const Summary& summary) {
+    using detail::figure;
+    using Line = std::array<std::string, 6>;
+    std::vector<Line> lines(1, {"", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""});
+    for (const TermSummary& term : summary.terms) {
+        lines.push_back(term.aliased ? Line{term.name, "aliased", "-", "-", "-", ""}
+                                     : Line{term.name, figure(term.estimate, 6),
+                                            figure(term.standard_error, 4), figure(term.t, 4),
+                                            detail::p_figure(term.p), detail::stars(term.p)});
+    }
+    std::array<std::size_t, 5> widths = {};
+    for (const Line& line : lines) {
+        for (std::size_t c = 0; c < widths.size(); ++c)
+            widths[c] = std::max(widths[c], detail::text_width(line[c]));
+    }
+    for (const Line& line : lines) {
+        out << line[0] << std::string(widths[0] - detail::text_width(line[0]), ' ');
+        for (std::size_t c = 1; c < widths.size(); ++c)
+            out << std::string(widths[c] + 2 - line[c].size(), ' ') << line[c];
+        out << line[5] << '\n';
+    }
+    const std::string freedom = std::to_string(summary.residual_degrees_of_freedom);
+    out << "---\nSignificance: *** 0.001, ** 0.01, * 0.05, . 0.1\n\n"
+        << "Residual standard error: " << figure(summary.residual_standard_error, 4) << " on "
+        << freedom << " degrees of freedom (" << std::to_string(summary.rows) << " rows)\n"
+        << "R-squared: " << figure(summary.r_squared, 4)
+        << ", adjusted: " << figure(summary.adjusted_r_squared, 4) << '\n';
+    if (summary.model_degrees_of_freedom == 0) return out;
+    return out << "F-statistic: " << figure(summary.f, 4) << " on "
+               << std::to_string(summary.model_degrees_of_freedom) << " and " << freedom
+               << " degrees of freedom, p-value: " << detail::p_figure(summary.f_p) << '\n';
+}
+
+}  // namespace ockham

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <ockham/numeric/least_squares.hpp>
+#include <ockham/numeric/out_of_fold.hpp>

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <ockham/numeric/cross_products.hpp>
+
+namespace ockham::detail {
+
+inline double dot(const double* a, const double* b, Index count) {
+    using Values = Eigen::Map<const Eigen::VectorXd>;
+    return Values(a, count).dot(Values(b, count));
+}
+
+inline Wide dot(const Wide* a, const Wide* b, Index count) {
+    Wide sum;
+    for (Index i = 0; i < count; ++i) sum += a[i] * b[i];
+    return sum;
+}
+
+/// to -= factor × from.
+inline void subtract_multiple(double* to, double factor, const double* from, Index count) {
+    Eigen::Map<Eigen::VectorXd>(to, count) -=
+        factor * Eigen::Map<const Eigen::VectorXd>(from, count);
+}
+
+inline void subtract_multiple(Wide* to, Wide factor, const Wide* from, Index count) {
+    for (Index i = 0; i < count; ++i) to[i] -= factor * from[i];
+}
+
+/// G = L Lᵀ for the moments of [terms, target], taken in column order, with L⁻¹. A term that the
+/// earlier ones explain is aliased: its column of L and its row of L⁻¹ are zeros. Eigen's
+/// factorisations would pivot, and so drop whichever column rounding happened to make smaller.
+template <class Number>
+class Cholesky {
+public:
+    /// `aliased(j, left, combination)` decides on term j. `left` is the sum of squares of
+    /// Σ combination[k] z_k for k ≤ j, which is what the earlier terms leave of it.
+    template <std::predicate<Index, double, const Number*> Aliased>
+    Cholesky(Square<Number> moments, const Aliased& aliased)
+        : terms_(moments.size() - 1), lower_(std::move(moments)), inverse_(terms_ + 1) {
+        using std::sqrt;
+        Index reach = 0;  // past the last term kept
+        for (Index j = 0; j <= terms_; ++j) {
+            Number* row = lower_[j];
+            Number* combination = inverse_[j];
+            for (Index k = 0; k < j; ++k) {
+                row[k] = kept(k) ? (row[k] - dot(row, lower_[k], k)) * inverse_[k][k] : Number(0);
+                if (kept(k)) subtract_multiple(combination, row[k], inverse_[k], k + 1);
+            }
+            combination[j] = 1;
+            const Number left = row[j] - dot(row, row, reach);
+            const bool positive = static_cast<double>(left) > 0;
+            row[j] = positive ? sqrt(left) : Number(0);
+            if (j == terms_) break;
+            if (aliased(j, static_cast<double>(left), combination) || !positive) {
+                row[j] = 0;
+                std::fill_n(combination, j + 1, Number(0));
+            } else {
+                const Number reciprocal = Number(1) / row[j];
+                for (Index k = 0; k <= j; ++k) combination[k] = combination[k] * reciprocal;
+                reach = j + 1;
+                ++rank_;
+            }
+        }
+    }
+
+    /// The number of terms kept.
+    Index rank() const { return rank_; }
+    bool kept(Index term) const { return static_cast<double>(lower_[term][term]) > 0; }
+    /// The least-squares slope of the target on a term.
+    Number slope(Index term) const { return Number(0) - inverse_[terms_][term]; }
+    /// The root of the residual sum of squares.
+    double residual_norm() const { return static_cast<double>(lower_[terms_][terms_]); }
+
+    const Square<Number>& lower() const { return lower_; }
+    /// Its last row is left unscaled, and so gives the residual: [-slopes, 1].
+    const Square<Number>& inverse() const { return inverse_; }
+
+    /// The diagonal of G⁻¹ for the terms.
+    Eigen::VectorXd inverse_diagonal() const {
+        Eigen::VectorXd diagonal = Eigen::VectorXd::Zero(terms_);
+        for (Index j = 0; j < terms_; ++j) {
+            for (Index k = 0; k <= j; ++k) {
+                const auto cell = static_cast<double>(inverse_[j][k]);
+                diagonal[k] += cell * cell;
+            }
+        }
+        return diagonal;
+    }
+
+private:
+    Index terms_;
+    Index rank_ = 0;
+    Square<Number> lower_;
+    Square<Number> inverse_;
+};
+
+}  // namespace ockham::detail

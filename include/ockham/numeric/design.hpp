@@ -1,0 +1,107 @@
+#pragma once
+
+#include <ockham/core/dataset.hpp>
+#include <ockham/numeric/wide.hpp>
+
+#include <bit>
+#include <functional>
+#include <span>
+
+namespace ockham::detail {
+
+/// The most terms that a linear fit takes. Their cross products fill 512 MB.
+inline constexpr Index max_terms = 8192;
+
+/// The coordinates that solvers work in: z = (value - centre) × scale, for each term and then the
+/// target. Scales are powers of two, so they round nothing.
+struct Frame {
+    Eigen::VectorXd centre = {};
+    Eigen::VectorXd scale = {};
+    /// How far rounding may have moved a z, when the data was stored.
+    Eigen::VectorXd rounding = {};
+    /// Without one, every centre is 0.
+    bool intercept = true;
+
+    Index terms() const { return centre.size() - 1; }
+};
+
+/// The power of two that brings `width` between 1 and 2, as far as the exponent's range allows.
+inline double unit_scale(double width) {
+    if (!(width > 0)) return 1;
+    const auto exponent =
+        std::clamp<std::uint64_t>(std::bit_cast<std::uint64_t>(width) >> 52, 1, 2045);
+    return std::bit_cast<double>((2046 - exponent) << 52);
+}
+
+/// Some of a table's rows: a range, or a list.
+class RowSet {
+public:
+    RowSet(Index begin, Index end) : first_(begin), count_(end - begin) {}
+    RowSet(std::span<const Index> listed) : list_(listed.data()), count_(std::ssize(listed)) {}
+
+    Index size() const { return count_; }
+    bool listed() const { return list_ != nullptr; }
+    Index operator[](Index i) const { return listed() ? list_[first_ + i] : first_ + i; }
+
+    /// Up to `count` rows from position `begin`.
+    RowSet part(Index begin, Index count) const {
+        RowSet rows = *this;
+        rows.first_ += begin;
+        rows.count_ = std::min(count, count_ - begin);
+        return rows;
+    }
+
+private:
+    const Index* list_ = nullptr;
+    Index first_ = 0;
+    Index count_;
+};
+
+/// A weighted regression problem, read in place: row-major terms, a target, and their frame.
+template <Real T>
+struct Design {
+    /// Views `data`, whose columns are numeric and complete and whose weights are above 0.
+    explicit Design(const Dataset<T>& data, bool intercept = true)
+        : x(data.features().data()),
+          y(data.target().data()),
+          weights(data.has_weights() ? data.weights().data() : nullptr),
+          rows(data.rows()),
+          terms(data.cols()) {
+        require(terms <= max_terms, "there are ", terms, " terms, but a linear fit takes at most ",
+                max_terms);
+        frame = {Eigen::VectorXd(terms + 1), Eigen::VectorXd(terms + 1), Eigen::VectorXd(terms + 1),
+                 intercept};
+        for (Index j = 0; j <= terms; ++j) {
+            const ColumnSummary& seen =
+                j < terms ? data.schema().summary(j) : data.target_summary();
+            const double largest = std::max(-seen.low, seen.high);
+            frame.centre[j] = intercept ? seen.mean : 0;
+            frame.scale[j] = unit_scale(intercept ? seen.high - seen.low : largest);
+            frame.rounding[j] = std::numeric_limits<T>::epsilon() * frame.scale[j] *
+                                std::min(largest, std::abs(seen.mean) + seen.deviation);
+        }
+    }
+
+    /// Views unweighted matrices in a given frame.
+    Design(const RowMatrix<T>& cells, const Eigen::VectorX<T>& target, Frame given)
+        : x(cells.data()),
+          y(target.data()),
+          weights(nullptr),
+          rows(cells.rows()),
+          terms(cells.cols()),
+          frame(std::move(given)) {}
+
+    RowSet all() const { return {0, rows}; }
+    double weight(Index row) const { return weights != nullptr ? weights[row] : 1; }
+
+    const T* x;
+    const T* y;
+    const T* weights;  ///< Null if the rows are unweighted.
+    Index rows;
+    Index terms;
+    Frame frame;
+    /// Optional, where `x` holds rounded results: writes a row's terms to full precision.
+    std::function<void(Index row, Wide* terms)> exact_terms;
+};
+
+}  // namespace ockham::detail

@@ -1,0 +1,153 @@
+#pragma once
+
+// Cross-validation of linear fits without refitting.
+
+#include <ockham/core/folds.hpp>
+#include <ockham/numeric/least_squares.hpp>
+
+namespace ockham::detail {
+
+/// Out-of-fold predictions, one column a candidate, except for the folds that must be refitted.
+template <Real T>
+struct Shortcut {
+    Shortcut(const Folds& folds, Index candidates) : predictions(folds.predictions(), candidates) {}
+
+    Eigen::MatrixX<T> predictions;
+    List<Index> refits;
+};
+
+/// The cross products of each fold's training rows, as those of all rows less those it tests.
+template <class Number, Real T>
+class FoldProducts {
+public:
+    FoldProducts(const Design<T>& design, const Folds& folds)
+        : design_(design), folds_(folds), whole_(design.terms) {
+        // The first repeat's folds add up to the whole, if they fit in the memory that the data
+        // does.
+        const Index count = folds.first_fold(1), width = whole_.sums.size();
+        Index tested = 0;
+        for (Index fold = 0; fold < count; ++fold) tested += std::ssize(folds.test(fold));
+        if (tested < design.rows || count * width > std::max<Index>(design.rows, 4096)) {
+            whole_ = cross_products<Number>(design, design.all());
+            return;
+        }
+        tested_.resize(count);
+        parallel_for(count, [&](Index fold) { tested_[fold] = of_test(fold); });
+        for (const CrossProducts<Number>& part : tested_) whole_.merge(part);
+    }
+
+    const CrossProducts<Number>& whole() const { return whole_; }
+
+    CrossProducts<Number> training(Index fold) const {
+        CrossProducts<Number> rest = whole_;
+        if (fold < tested_.size()) {
+            rest.merge(tested_[fold], -1);
+        } else {
+            rest.merge(of_test(fold), -1);
+        }
+        return rest;
+    }
+
+private:
+    CrossProducts<Number> of_test(Index fold) const {
+        return cross_products<Number>(design_, folds_.test(fold));
+    }
+
+    const Design<T>& design_;
+    const Folds& folds_;
+    CrossProducts<Number> whole_;
+    List<CrossProducts<Number>> tested_;
+};
+
+/// Predicts each fold's rows by `slopes_of(its training products)`: in the frame, one column a
+/// candidate. A fold for which that returns nothing is left to be refitted.
+template <class Number, Real T, std::invocable<const CrossProducts<Number>&> SlopesOf>
+Shortcut<T> predict_folds(const Design<T>& design, const Folds& folds,
+                          const FoldProducts<Number, T>& products, Index candidates,
+                          const SlopesOf& slopes_of) {
+    const Index terms = design.terms;
+    const double centre = design.frame.centre[terms], unit = 1 / design.frame.scale[terms];
+    Shortcut<T> shortcut(folds, candidates);
+    List<char> done(folds.size(), 0);
+    parallel_for(folds.size(), [&](Index fold) {
+        const CrossProducts<Number> training = products.training(fold);
+        const std::optional<Eigen::MatrixXd> slopes = slopes_of(training);
+        if (!slopes) return;
+        Projection map(terms, candidates);
+        for (Index j = 0; j <= terms; ++j) {
+            const double mean = design.frame.intercept ? static_cast<double>(training.mean(j)) : 0;
+            for (Index c = 0; c < candidates; ++c) {
+                if (j < terms) map.slope(j, c) = (*slopes)(j, c);
+                map.constant(c) += j < terms ? -mean * (*slopes)(j, c) : mean;
+            }
+        }
+        const Index* slots = folds.slots(fold).data();
+        map.apply(design, folds.test(fold), [&](Index i, const double* values) {
+            for (Index c = 0; c < candidates; ++c) {
+                shortcut.predictions(slots[i], c) = static_cast<T>(centre + values[c] * unit);
+            }
+        });
+        done[fold] = 1;
+    });
+    for (Index fold = 0; fold < folds.size(); ++fold) {
+        if (done[fold] == 0) shortcut.refits.push_back(fold);
+    }
+    return shortcut;
+}
+
+/// Without row i, its residual is eᵢ / (1 - hᵢ) for its leverage hᵢ. That has no digits where hᵢ is
+/// near 1, but leverages add up to the rank, so few rows are left to be refitted.
+template <Real T>
+Shortcut<T> leave_one_out(const Design<T>& design, const Folds& folds) {
+    const Solution fit = solve_least_squares(design);
+    const Projection whiten = fit.projection();
+    const double unit = 1 / design.frame.scale[design.terms];
+    Shortcut<T> shortcut(folds, 1);
+    T* predictions = shortcut.predictions.data();
+    std::atomic<bool> complete = true;
+    parallel_chunks(design.rows, 8 * rows_per_chunk(design.terms), [&](Index begin, Index end) {
+        whiten.apply(design, {begin, end}, [&](Index i, const double* values) {
+            const Index row = begin + i;
+            const double spare = 1 - design.weight(row) * fit.unit_leverage(values);
+            predictions[row] = static_cast<T>(design.y[row] - values[design.terms] * unit / spare);
+            if (spare > 1e-3) return;
+            predictions[row] = std::numeric_limits<T>::quiet_NaN();
+            complete = false;
+        });
+    });
+    for (Index fold = 0; !complete && fold < folds.size(); ++fold) {
+        if (std::isnan(predictions[folds.test(fold)[0]])) shortcut.refits.push_back(fold);
+    }
+    return shortcut;
+}
+
+/// Least squares on each fold in one precision; nothing if the whole table needs a higher one.
+/// A fold that loses a term, as one without some level does, is left to be refitted.
+template <class Number, Real T>
+std::optional<Shortcut<T>> least_squares_folds(const Design<T>& design, const Folds& folds) {
+    const FoldProducts<Number, T> products(design, folds);
+    const Reduction whole(products.whole(), design.frame, products.whole());
+    if (!whole.trusted()) return std::nullopt;
+    return predict_folds(
+        design, folds, products, 1,
+        [&](const CrossProducts<Number>& training) -> std::optional<Eigen::MatrixXd> {
+            const Reduction part(training, design.frame, products.whole());
+            if (!part.trusted()) return std::nullopt;
+            Eigen::MatrixXd slopes(design.terms, 1);
+            for (Index j = 0; j < design.terms; ++j) {
+                if (part.factor().kept(j) != whole.factor().kept(j)) return std::nullopt;
+                slopes(j, 0) = static_cast<double>(part.factor().slope(j));
+            }
+            return slopes;
+        });
+}
+
+/// The out-of-fold predictions of least squares, for folds that train on all they do not test.
+template <Real T>
+Shortcut<T> least_squares_out_of_fold(const Design<T>& design, const Folds& folds) {
+    if (folds.is_leave_one_out()) return leave_one_out(design, folds);
+    std::optional<Shortcut<T>> shortcut = least_squares_folds<double>(design, folds);
+    return shortcut ? *std::move(shortcut) : *least_squares_folds<Wide>(design, folds);
+}
+
+}  // namespace ockham::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cmath>
+
+namespace ockham::detail {
+
+/// Makes the compiler take `value` as rounded, where -ffast-math would simplify the error away.
+template <class V>
+[[gnu::always_inline]] inline void settle([[maybe_unused]] V& value) {
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__NO_MATH_ERRNO__)
+    asm("" : "+m"(value));
+#endif
+}
+
+/// Knuth's two-sum, for scalars or vectors: adds `term` to `sum`, and what that loses to `error`.
+template <class V>
+[[gnu::always_inline]] inline void add_exactly(V& sum, V& error, const V& term) {
+    V total = sum + term;
+    settle(total);
+    V term_part = total - sum;
+    settle(term_part);
+    V sum_part = total - term_part;
+    settle(sum_part);
+    V sum_lost = sum - sum_part, term_lost = term - term_part;
+    settle(sum_lost);
+    settle(term_lost);
+    error += sum_lost + term_lost;
+    sum = total;
+}
+
+/// A number of about 32 digits, as the sum of two doubles (Dekker, 1971). Unlike `long double`, it
+/// has the same precision on every platform.
+struct Wide {
+    double high = 0;
+    double low = 0;
+
+    Wide() = default;
+    Wide(double value) : high(value) {}
+    /// The exact sum.
+    Wide(double first, double second) : high(first) { add_exactly(high, low, second); }
+
+    explicit operator double() const { return high; }
+
+    friend Wide operator-(Wide a) {
+        a.high = -a.high;
+        a.low = -a.low;
+        return a;
+    }
+    friend Wide operator+(Wide a, Wide b) {
+        double error = a.low + b.low;
+        add_exactly(a.high, error, b.high);
+        return {a.high, error};
+    }
+    friend Wide operator*(Wide a, Wide b) {
+        // A plain a * b could be fused into the next addition, and never be rounded.
+        const double product = std::fma(a.high, b.high, 0.0);
+        return {product, std::fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high)};
+    }
+    friend Wide operator/(Wide a, Wide b) {
+        const double first = a.high / b.high;
+        return {first, (a - b * first).high / b.high};
+    }
+    friend Wide operator-(Wide a, Wide b) { return a + -b; }
+    friend Wide sqrt(Wide a) {
+        const double root = std::sqrt(a.high);
+        return {root, (a - Wide(root) * root).high / (2 * root)};
+    }
+    Wide& operator+=(Wide other) { return *this = *this + other; }
+    Wide& operator-=(Wide other) { return *this = *this - other; }
+};
+
+}  // namespace ockham::detail
