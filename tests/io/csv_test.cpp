@@ -138,6 +138,7 @@ TEST_CASE("Columns get distinct names, with or without a header") {
     CHECK(bare.names() == Names{"x0", "x1"});
     CHECK(bare.target() == values({2, 4}));
     CHECK(parsed("land,2019,2020\nA,1,2\nB,3,4\n", {.target = "2020"}).target() == values({2, 4}));
+    CHECK(parsed("x,Sale Price\n1,2\n", {.target = "sale_price"}).target_name() == "Sale Price");
     CHECK(parsed("1,2\n3,4\n", {.header = true}).names() == Names{"1", "2"});
     CHECK(parsed("a,b\nc,d\n", {.header = false}).rows() == 2);
 }
@@ -147,6 +148,8 @@ TEST_CASE("What is left out is noted") {
     parsed("Title\n,x,none,y\n1,5,,2\n2,6,,3\nTotal,11,,5\n",
            {.target = "y", .on_note = [&](const std::string& note) { notes += note; }});
     CHECK_THAT(notes, mentions({"line 2", "first column", "'none' is empty", "Line 5"}));
+    parsed("land,y\nUSA,1\nusa.,2\n", {.on_note = [&](const std::string& note) { notes = note; }});
+    CHECK_THAT(notes, mentions({"'USA' and 'usa.'"}));
 }
 
 TEST_CASE("Unusable input is refused with its cause") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/column.hpp>
 #include <ockham/io/csv_layout.hpp>
 
 #include <unordered_map>
@@ -43,6 +44,28 @@ inline List<std::string> column_names(const CsvRecord& header, Index width,
     return names;
 }
 
+/// What two spellings of one name share: the text in lower case, without spaces, '_' and '.'.
+inline std::string loosely(std::string_view text) {
+    std::string key;
+    while (!text.empty()) {
+        if (take_prefix(text, {" ", "\t", "\u00a0", "_", "."})) continue;
+        key += to_lower(text.front());
+        text.remove_prefix(1);
+    }
+    return key;
+}
+
+/// Labels such as "usa" and "USA" stay apart, for "a" and "A" may differ, but are pointed out.
+inline void note_similar_labels(const Column& column, const CsvSource& source) {
+    std::unordered_map<std::string, std::string_view> spellings;
+    for (const std::string& label : column.levels) {
+        const auto [first, is_new] = spellings.emplace(loosely(label), label);
+        if (is_new) continue;
+        return source.note(shown(column.name) + " has both " + shown(first->second) + " and " +
+                           shown(label) + ", which are read as different labels.");
+    }
+}
+
 /// Levenshtein's distance, ignoring case.
 inline Index edit_distance(std::string_view a, std::string_view b) {
     List<Index> row = first_indices(std::ssize(b) + 1);
@@ -57,11 +80,16 @@ inline Index edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-/// The position of the column that an option names. The error suggests the nearest name.
+/// The position of the column that an option names, exactly or but for case and spaces. The error
+/// suggests the nearest name.
 inline Index find_column(const List<std::string>& names, std::string_view wanted,
                          const CsvSource& source) {
     const auto found = std::ranges::find(names, trimmed(wanted));
     if (found != names.end()) return found - names.begin();
+    const std::string key = loosely(wanted);
+    if (std::ranges::count(names, key, loosely) == 1) {
+        return std::ranges::find(names, key, loosely) - names.begin();
+    }
     const auto distance = [&](const std::string& name) {
         return edit_distance(wanted.substr(0, 200), name);
     };

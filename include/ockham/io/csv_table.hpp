@@ -40,6 +40,7 @@ public:
             if (!keeps(plan_.features[j])) continue;
             kept.push_back(j);
             columns.push_back(plan_.features[j].sorted_column(recodes.emplace_back()));
+            if (source_.options.on_note) note_similar_labels(columns.back(), source_);
         }
         compact(kept, recodes);
         const Eigen::Map<const Eigen::VectorX<T>> target(target_.data(), target_.size());
