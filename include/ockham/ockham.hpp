@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/compare.hpp>
 #include <ockham/core.hpp>
 #include <ockham/evolve.hpp>
 #include <ockham/io.hpp>

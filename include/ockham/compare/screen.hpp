@@ -1,0 +1,130 @@
+#pragma once
+
+#include <ockham/compare/grouping.hpp>
+
+namespace ockham {
+
+/// A table that is ready for modelling, with a sentence on each thing that was done to it.
+template <Real T>
+struct Screened {
+    Dataset<T> data;
+    Index rows_without_target = 0;
+    std::vector<std::string> columns_left_out = {};
+    /// The rows that repeat an earlier one, and are grouped with it.
+    Index duplicate_rows = 0;
+    std::vector<std::string> notes = {};
+};
+
+namespace detail {
+
+/// "1 row" or "2 rows".
+inline std::string counted(Index count, const std::string& noun) {
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace detail
+
+/// Takes out of a table what would mislead a model or flatter its score.
+struct Screen {
+    /// Columns to keep whatever they look like.
+    std::vector<std::string> keep = {};
+    /// Leave out columns that are constant or only count the rows.
+    bool idle_columns = true;
+    /// Keep copies of a row on one side of every split, or a model is tested on rows it has seen.
+    bool group_duplicates = true;
+    /// The most labels that a text column may have. Each becomes a column of its own.
+    Index max_levels = 1000;
+
+    template <Real T>
+    Screened<T> apply(const Dataset<T>& given) const {
+        Screened<T> result{given.drop_missing_target().drop_absent()};
+        result.rows_without_target = given.target_summary().missing;
+        detail::require(result.data.rows() > 0, "no row has a value for the target '",
+                        given.target_name(), "'");
+        if (result.rows_without_target > 0) {
+            result.notes.push_back("Dropped " + detail::counted(result.rows_without_target, "row") +
+                                   " with no value for '" + given.target_name() + "'.");
+        }
+        leave_out_columns(result);
+        if (group_duplicates && given.groups().empty() && given.times().empty()) {
+            group_copies(result);
+        }
+        return result;
+    }
+
+private:
+    /// Below this many rows, a count or a repeat is as likely to be data as an accident.
+    static constexpr Index enough_rows = 10;
+
+    template <Real T>
+    void leave_out_columns(Screened<T>& result) const {
+        const Dataset<T>& data = result.data;
+        detail::List<bool> wanted(data.cols(), false);
+        for (const std::string& name : keep) wanted[data.schema().find(name)] = true;
+        detail::List<Index> kept;
+        for (Index j = 0; j < data.cols(); ++j) {
+            const std::string reason = wanted[j] ? "" : reason_to_leave_out(data, j);
+            if (reason.empty()) {
+                kept.push_back(j);
+                continue;
+            }
+            const std::string& name = data.schema().column(j).name;
+            result.columns_left_out.push_back(name);
+            result.notes.push_back(std::string("Left out '")
+                                       .append(name)
+                                       .append("', which ")
+                                       .append(reason)
+                                       .append("."));
+        }
+        if (kept.size() < data.cols()) result.data = data.select_columns(kept);
+    }
+
+    template <Real T>
+    std::string reason_to_leave_out(const Dataset<T>& data, Index j) const {
+        const ColumnSummary& summary = data.schema().summary(j);
+        const Index present = data.rows() - summary.missing;
+        const Index levels = std::ranges::count_if(summary.shares, [](double s) { return s > 0; });
+        if ((levels > 2 && levels == present) || (levels > enough_rows && 2 * levels > present)) {
+            return "looks like an identifier: " + detail::counted(levels, "different label") +
+                   " in " + detail::counted(present, "row");
+        }
+        if (levels > max_levels) return "has too many labels: " + std::to_string(levels);
+        if (!idle_columns) return "";
+        if (present == 0) return "is empty";
+        if (summary.low == summary.high && summary.missing == 0) return "is constant";
+        return levels == 0 && counts_rows(data, j) ? "only numbers the rows" : "";
+    }
+
+    /// A count that is the only feature is what the target depends on, as in a time series.
+    template <Real T>
+    static bool counts_rows(const Dataset<T>& data, Index j) {
+        if (data.cols() == 1 || data.rows() < 2 * enough_rows) return false;
+        const auto offset = [&](Index i) {
+            return data.features()(i, j) - static_cast<double>(data.row_number(i));
+        };
+        Index i = 0;
+        while (i < data.rows() && offset(i) == offset(0)) ++i;
+        return i == data.rows() && (offset(0) == 0 || offset(0) == 1);
+    }
+
+    template <Real T>
+    static void group_copies(Screened<T>& result) {
+        const Dataset<T>& data = result.data;
+        const detail::EqualRows copies = detail::equal_rows(data, true);
+        if (copies.count == data.rows()) return;
+        const std::string repeats = detail::counted(data.rows() - copies.count, "duplicate row");
+        // Where the same features usually come with several targets, new rows will repeat old ones
+        // too. Grouping would then hide each row's own target from its model, and bias the score.
+        if (copies.count < enough_rows / 2 ||
+            2 * detail::equal_rows(data, false).count <= copies.count) {
+            result.notes.push_back("Found " + repeats + ", as is natural with so few different " +
+                                   "values; they are split like any others.");
+            return;
+        }
+        result.duplicate_rows = data.rows() - copies.count;
+        result.notes.push_back("Found " + repeats + "; copies stay on one side of every split.");
+        result.data = data.with_groups(copies.numbers);
+    }
+};
+
+}  // namespace ockham
