@@ -7,5 +7,6 @@
 #include <ockham/linear.hpp>
 #include <ockham/prepare.hpp>
 #include <ockham/stats.hpp>
+#include <ockham/subset.hpp>
 #include <ockham/trees.hpp>
 #include <ockham/validate.hpp>

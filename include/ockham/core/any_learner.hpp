@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/any_model.hpp>
+#include <ockham/core/subset_scorer.hpp>
 
 namespace ockham {
 
@@ -28,6 +29,11 @@ public:
         return candidates.front().held_->out_of_fold_all(candidates, data, folds);
     }
 
+    /// The wrapped learner's scorer of column subsets, or null if it has none.
+    std::shared_ptr<const SubsetScorer<T>> subset_scorer(const Dataset<T>& data) const {
+        return held_->subset_scorer(data);
+    }
+
     /// The wrapped learner's place within its family, from simple to flexible.
     double complexity() const { return held_->complexity(); }
 
@@ -53,6 +59,8 @@ private:
         virtual std::optional<Eigen::MatrixX<T>> out_of_fold_all(std::span<const AnyLearner> all,
                                                                  const Dataset<T>& data,
                                                                  const Folds& folds) const = 0;
+        virtual std::shared_ptr<const SubsetScorer<T>> subset_scorer(
+            const Dataset<T>& data) const = 0;
         virtual double complexity() const = 0;
     };
 
@@ -83,6 +91,11 @@ private:
                 return L::out_of_fold_all(std::span<const L>(family), data, folds);
             }
             return std::nullopt;
+        }
+
+        std::shared_ptr<const SubsetScorer<T>> subset_scorer(
+            const Dataset<T>& data) const override {
+            return detail::subset_scorer_of(learner, data);
         }
 
         double complexity() const override { return detail::complexity_of(learner); }

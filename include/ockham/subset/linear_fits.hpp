@@ -1,0 +1,150 @@
+#pragma once
+
+#include <ockham/linear/terms.hpp>
+#include <ockham/subset/sweep.hpp>
+
+namespace ockham::detail {
+
+/// The squared errors of least squares on subsets of a table's columns, after one pass over its
+/// rows. A move then costs O(terms) a fold, or O(rows) under leave-one-out.
+class LinearFits {
+public:
+    /// Errors are summed over the rows that `folds` test or, if it is null, on the training rows.
+    /// Returns null if the factors would not fit in 512 MB.
+    template <Real T>
+    static std::shared_ptr<LinearFits> of(const Dataset<T>& data, bool intercept,
+                                          const Folds* folds) {
+        const Terms<T> terms(data, intercept ? Levels::all_but_first : Levels::all);
+        const Index width = terms.data.cols() + 1;
+        const bool by_fold = folds != nullptr && !folds->is_leave_one_out();
+        const Index cells = by_fold ? folds->size() * width * std::min(4 * width, data.rows()) : 0;
+        if (width > max_terms || cells > Index{1} << 25) return nullptr;
+
+        auto fits = std::make_shared<LinearFits>();
+        const Design<T> design(terms.data, intercept);
+        for (Index j = 0; j <= data.cols(); ++j)
+            fits->starts_.push_back(terms.encoding.first_output(j));
+        fits->unit_ = 1 / design.frame.scale[design.terms];
+        if (by_fold) {
+            fits->sweep_folds(design, *folds);
+            fits->find_unseen_levels(data, *folds);
+        } else if (folds == nullptr) {
+            fits->sweeps_.emplace_back(design.frame, reduce_rows(design, design.all()));
+        } else {
+            const ReducedRows rows = unreduced_rows(design, design.all());
+            Eigen::VectorXd leverages(design.rows);
+            for (Index i = 0; i < design.rows; ++i)
+                leverages[i] = intercept ? design.weight(i) / rows.weight : 0;
+            fits->sweeps_.emplace_back(design.frame, rows).leave_one_out(std::move(leverages));
+        }
+        return fits;
+    }
+
+    /// The fit of each subset, or nothing where it must be refitted.
+    List<std::optional<SubsetFit>> fit(const List<Subset>& subsets, const Subset& near) {
+        move_to(terms_of(near));
+        List<std::optional<SubsetFit>> fits(subsets.size());
+        const Index chunk = divide_up(thread_work, 8 * sweeps_.size() * sweeps_[0].length());
+        parallel_chunks(subsets.size(), std::min<Index>(chunk, 32), [&](Index begin, Index end) {
+            Sweep::Scratch scratch;
+            for (Index i = begin; i < end; ++i) fits[i] = fit_one(subsets[i], scratch);
+        });
+        return fits;
+    }
+
+    /// The terms that the columns of `subset` are encoded as.
+    Subset terms_of(const Subset& subset) const {
+        Subset terms;
+        terms.reserve(subset.size());
+        for (const Index column : subset) {
+            for (Index term = starts_[column]; term < starts_[column + 1]; ++term)
+                terms.push_back(term);
+        }
+        return terms;
+    }
+
+    const Sweep& sweep() const { return sweeps_.front(); }
+    /// A sum of squares in a sweep's frame, in the target's units.
+    double in_target_units(double squares) const { return squares * unit_ * unit_; }
+
+private:
+    /// The multiply-adds that repay waking a thread.
+    static constexpr Index thread_work = 1 << 16;
+
+    template <Real T>
+    void sweep_folds(const Design<T>& design, const Folds& folds) {
+        const List<ReducedRows> training = reduce_training_rows(design, folds);
+        sweeps_.resize(folds.size());
+        parallel_for(folds.size(), [&](Index fold) {
+            const ReducedRows tested = reduce_rows(design, folds.test(fold));
+            sweeps_[fold] = Sweep(design.frame, training[fold], &tested);
+        });
+    }
+
+    /// A fold that trains without some level encodes that column in its own way.
+    template <Real T>
+    void find_unseen_levels(const Dataset<T>& data, const Folds& folds) {
+        for (Index fold = 0; fold < folds.size() && data.schema().has_categories(); ++fold) {
+            const std::vector<Index> rows = folds.train(fold);
+            for (Index j = 0; j < data.cols(); ++j) {
+                List<double> unseen = data.schema().summary(j).shares;
+                if (unseen.empty()) continue;
+                for (const Index row : rows)
+                    unseen[static_cast<Index>(data.features()(row, j))] = 0;
+                if (std::ranges::max(unseen) > 0) refitted_.push_back(j);
+            }
+        }
+        std::sort(refitted_.begin(), refitted_.end());
+    }
+
+    /// The terms that leave the base, and then those that enter it.
+    std::vector<Index> changes_to(const Subset& terms) const {
+        std::vector<Index> changes;
+        std::ranges::set_difference(base_, terms, std::back_inserter(changes));
+        std::ranges::set_difference(terms, base_, std::back_inserter(changes));
+        return changes;
+    }
+
+    void move_to(Subset terms) {
+        const std::vector<Index> changes = changes_to(terms);
+        if (changes.empty()) return;
+        const Index chunk = divide_up(thread_work, 2 * starts_.back() * sweeps_[0].length());
+        parallel_chunks(sweeps_.size(), chunk, [&](Index begin, Index end) {
+            for (Index fold = begin; fold < end; ++fold) sweeps_[fold].move_to(terms, changes);
+        });
+        base_ = std::move(terms);
+    }
+
+    std::optional<SubsetFit> fit_one(const Subset& subset, Sweep::Scratch& scratch) const {
+        for (const Index column : subset) {
+            if (std::ranges::binary_search(refitted_, column)) return std::nullopt;
+        }
+        const Subset terms = terms_of(subset);
+        const std::vector<Index> changes = changes_to(terms);
+        SubsetFit total;
+        for (const Sweep& fold : sweeps_) {
+            const std::optional<SubsetFit> part = fold.fit(terms, changes, scratch);
+            if (!part) return std::nullopt;
+            total = {total.squared_error + in_target_units(part->squared_error), part->parameters};
+        }
+        return total;
+    }
+
+    List<Index> starts_;
+    List<Index> refitted_;
+    List<Sweep> sweeps_;
+    Subset base_;
+    double unit_ = 1;
+};
+
+/// What branch and bound needs: no subset's score is better than one that follows from its residual
+/// sum of squares on all rows.
+struct ResidualBound {
+    /// On all rows, with no term entered.
+    std::shared_ptr<const LinearFits> fits;
+    bool intercept = true;
+    /// The least loss before costs. It must not fall as the error or the parameters rise.
+    std::function<double(const SubsetFit&)> least_loss;
+};
+
+}  // namespace ockham::detail

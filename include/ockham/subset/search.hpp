@@ -1,0 +1,204 @@
+#pragma once
+
+#include <ockham/subset/space.hpp>
+
+#include <unordered_map>
+
+namespace ockham {
+
+/// A subset with what the criterion made of it.
+struct ScoredSubset {
+    Subset columns = {};
+    /// The criterion's own value. It is optimistic for a subset that was chosen by it.
+    double score = detail::not_a_number;
+    /// What the search minimizes: the score, negated if higher is better, plus the weighted cost.
+    double loss = detail::not_a_number;
+};
+
+/// What a search found.
+struct SubsetReport {
+    /// The best allowed subset seen of each size that has one, smallest first.
+    std::vector<ScoredSubset> best_by_size = {};
+    /// The subsets that the strategy stood on, in order.
+    std::vector<ScoredSubset> path = {};
+    /// The number of distinct subsets that were scored.
+    Index evaluations = 0;
+    StopReason stop_reason = StopReason::converged;
+
+    /// The entry of `best_by_size` with this many columns; an error if there is none.
+    const ScoredSubset& best_of_size(Index size) const {
+        const auto found = std::ranges::find_if(best_by_size, [&](const ScoredSubset& best) {
+            return std::ssize(best.columns) == size;
+        });
+        detail::require(found != best_by_size.end(), "the search scored no allowed subset of size ",
+                        size);
+        return *found;
+    }
+};
+
+namespace detail {
+
+struct ResidualBound;
+
+/// A criterion bound to a learner and data.
+struct Objective {
+    /// The scores of distinct subsets, most of which are a move or a few from `near`.
+    std::function<List<double>(const List<Subset>& subsets, const Subset& near)> scores = {};
+    /// 1 if lower scores are better, and -1 if higher ones are.
+    double sign = 1;
+    /// Set where the residual sum of squares bounds the loss, which allows branch and bound.
+    std::function<std::shared_ptr<const ResidualBound>()> bound = {};
+};
+
+/// Names a subset by two sums of random words, one a column (Zobrist, 1970), so that remembering
+/// it takes 16 bytes at any size. Two subsets collide with chance 2^-128.
+struct SubsetKey {
+    explicit SubsetKey(const Subset& subset) {
+        for (const Index column : subset) {
+            Random words(0, static_cast<std::uint64_t>(column));
+            low += words.bits();
+            high += words.bits();
+        }
+    }
+    bool operator==(const SubsetKey&) const = default;
+
+    struct Hash {
+        std::size_t operator()(const SubsetKey& key) const noexcept { return key.low; }
+    };
+
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+};
+
+}  // namespace detail
+
+/// One search in progress. A strategy asks it for losses and tells it each step; it scores each
+/// subset once, keeps the best of each size, and applies the limits.
+class SubsetSearch {
+public:
+    SubsetSearch(SubsetSpace subsets, detail::Objective objective, const SubsetOptions& options)
+        : space_(std::move(subsets)),
+          objective_(std::move(objective)),
+          progress_(options.progress),
+          monitor_(options.limits, {}),
+          best_(space_.columns() + 1) {
+        Limits on_loss = options.limits;
+        if (on_loss.target_error) *on_loss.target_error *= objective_.sign;
+        monitor_ = {on_loss, {}, progress_};
+    }
+
+    const SubsetSpace& space() const { return space_; }
+    const detail::Objective& objective() const { return objective_; }
+    const Limits& limits() const { return monitor_.limits(); }
+    bool out_of_time() const { return monitor_.out_of_time(); }
+    Index evaluations() const { return report_.evaluations; }
+    StopReason stop_reason() const { return report_.stop_reason; }
+
+    /// Fills the limits that the user left empty. Call it before the first step.
+    void default_limits(const Limits& defaults) { monitor_ = {limits(), defaults, progress_}; }
+
+    /// The loss of each subset; new ones are scored in parallel. `near` is a hint that most of them
+    /// are a move or a few from it.
+    std::vector<double> losses(const std::vector<Subset>& subsets, const Subset& near) {
+        detail::List<Subset> fresh;
+        detail::List<double*> slots, fresh_slots;
+        for (const Subset& subset : subsets) {
+            const auto [entry, added] = scores_.try_emplace(detail::SubsetKey(subset), 0.0);
+            slots.push_back(&entry->second);
+            if (!added) continue;
+            detail::require_subset(subset, space_.columns());
+            fresh.push_back(subset);
+            fresh_slots.push_back(&entry->second);
+        }
+        if (!fresh.empty()) {
+            detail::require_subset(near, space_.columns());
+            const detail::List<double> scored = objective_.scores(fresh, near);
+            report_.evaluations += fresh.size();
+            for (Index i = 0; i < fresh.size(); ++i) {
+                *fresh_slots[i] = scored[i];
+                keep_if_best(std::move(fresh[i]), scored[i]);
+            }
+        }
+        std::vector<double> result;
+        result.reserve(subsets.size());
+        for (Index i = 0; const Subset& subset : subsets)
+            result.push_back(loss_of(subset, *slots[i++]));
+        return result;
+    }
+
+    double loss(const Subset& subset) { return losses({subset}, subset).front(); }
+
+    /// The best allowed subset so far of one size, or of any. Its loss is NaN if there is none.
+    const ScoredSubset& best(Index size) const { return best_[size]; }
+    const ScoredSubset& best() const { return best_[best_size_]; }
+
+    /// Adds `subset` to the path, unless the path ends there already.
+    void visit(const Subset& subset) {
+        if (!report_.path.empty() && report_.path.back().columns == subset) return;
+        const double value = loss(subset);
+        report_.path.push_back({subset, scores_.at(detail::SubsetKey(subset)), value});
+    }
+
+    /// Ends an iteration at `subset`. Returns false once a limit or the callback stops the search.
+    bool step(const Subset& subset) {
+        visit(subset);
+        // A walk towards the allowed subsets meets no target and uses up no patience.
+        const bool allowed = space_.allows(subset);
+        const double error = allowed ? report_.path.back().loss : detail::infinity;
+        const double best_error = monitor_.progress().best_error;
+        const bool tied = error < best_error && !detail::clearly_lower(error, best_error);
+        std::optional<StopReason> stop = monitor_.record(tied ? best_error : error);
+        if (stop == StopReason::patience && !allowed) stop.reset();
+        report_.stop_reason = stop.value_or(StopReason::converged);
+        return !stop;
+    }
+
+    /// What was found; an error if no allowed subset has a score.
+    SubsetReport finish() && {
+        detail::require(allowed_ > 0, "the search ", describe(report_.stop_reason),
+                        " before it met a subset that min_size, max_size and budget allow");
+        detail::require(!std::isnan(best().loss), "the score of all ", allowed_,
+                        " subsets is NaN, so none can be chosen");
+        for (ScoredSubset& entry : best_) {
+            if (!std::isnan(entry.loss)) report_.best_by_size.push_back(std::move(entry));
+        }
+        return std::move(report_);
+    }
+
+private:
+    double loss_of(const Subset& subset, double score) const {
+        return objective_.sign * score + space_.cost_weight() * space_.cost(subset);
+    }
+
+    /// Ties go to the lowest columns, and between sizes to the smallest.
+    void keep_if_best(Subset subset, double score) {
+        if (!space_.allows(subset)) return;
+        ++allowed_;
+        const Index size = std::ssize(subset);
+        const double value = loss_of(subset, score);
+        const auto wins = [&](double held, bool on_tie) {
+            return detail::clearly_lower(value, held) ||
+                   (on_tie && !detail::clearly_lower(held, value));
+        };
+        if (std::isnan(value) || !wins(best_[size].loss, subset < best_[size].columns)) return;
+        if (wins(best().loss, size < best_size_)) best_size_ = size;
+        best_[size] = {std::move(subset), score, value};
+    }
+
+    SubsetSpace space_;
+    detail::Objective objective_;
+    ProgressCallback progress_;
+    detail::Monitor monitor_;
+    std::unordered_map<detail::SubsetKey, double, detail::SubsetKey::Hash> scores_;
+    detail::List<ScoredSubset> best_;
+    Index best_size_ = 0;
+    Index allowed_ = 0;
+    SubsetReport report_;
+};
+
+/// A way to walk among subsets: one of the library's, or a user's own.
+template <class S>
+concept SubsetStrategy =
+    requires(const S& strategy, SubsetSearch& search) { strategy.run(search); };
+
+}  // namespace ockham

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <ockham/subset/objective.hpp>
+#include <ockham/subset/stepwise.hpp>
+
+namespace ockham {
+
+/// A model of some of the columns that it was given, with the search that chose them.
+///
+/// A matrix to predict has all the original columns, and those not chosen may be missing (NaN). A
+/// dataset needs only the chosen ones.
+template <Real T, class M = AnyModel<T>>
+class SelectedModel : public Predictor<SelectedModel<T, M>, T, detail::Missing::allow> {
+    using Base = Predictor<SelectedModel, T, detail::Missing::allow>;
+    friend Base;
+
+public:
+    /// `fitted` takes the columns `chosen` of `all_columns`.
+    SelectedModel(Schema all_columns, Subset chosen, AnyModel<T> fitted, SubsetReport found = {})
+        : Base(std::move(all_columns)),
+          columns_(std::move(chosen)),
+          fitted_(std::move(fitted)),
+          report_(std::make_shared<const SubsetReport>(std::move(found))) {
+        detail::require_width(fitted_.schema(), columns_.size());
+        detail::require_subset(columns_, this->schema().size());
+        for (Index i = 0; i < columns_.size(); ++i) {
+            const Column& column = this->schema().column(columns_[i]);
+            detail::require(column == fitted_.schema().column(i), "the chosen column '",
+                            column.name, "' is not the model's column '",
+                            fitted_.schema().column(i).name, "'");
+        }
+    }
+
+    /// The chosen columns' positions, ascending.
+    const Subset& columns() const { return columns_; }
+    /// The chosen columns' names.
+    std::vector<std::string> names() const { return fitted_.schema().names(); }
+
+    /// The learner's model of the chosen columns. If there are none, the mean takes its place for
+    /// any learner but `LeastSquares`, and this is an error.
+    const M& model() const {
+        if constexpr (std::same_as<M, AnyModel<T>>) {
+            return fitted_;
+        } else {
+            const M* held = fitted_.template get_if<M>();
+            detail::require(held != nullptr,
+                            "no column was chosen, so the mean is predicted and the learner has no "
+                            "model: check columns() first, or set min_size");
+            return *held;
+        }
+    }
+    /// What predicts: `model()`, or the mean.
+    const AnyModel<T>& any_model() const { return fitted_; }
+
+    const SubsetReport& report() const { return *report_; }
+    const std::vector<ScoredSubset>& best_by_size() const { return report_->best_by_size; }
+    const ScoredSubset& best_of_size(Index size) const { return report_->best_of_size(size); }
+    const std::vector<ScoredSubset>& path() const { return report_->path; }
+    Index evaluations() const { return report_->evaluations; }
+    StopReason stop_reason() const { return report_->stop_reason; }
+
+    /// The fitted model's. It does not count the choosing.
+    double parameter_count() const { return fitted_.parameter_count(); }
+
+    using Base::predict;
+    Eigen::VectorX<T> predict(const Dataset<T>& data) const { return fitted_.predict(data); }
+
+private:
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        RowMatrix<T> chosen(rows.rows(), columns_.size());
+        for (Index i = 0; i < rows.rows(); ++i) {
+            for (Index j = 0; j < columns_.size(); ++j) chosen(i, j) = rows(i, columns_[j]);
+        }
+        return fitted_.predict(chosen);
+    }
+
+    T predict_row(const auto& row) const {
+        const RowMatrix<T> copy = detail::copy_row<T>(row, this->schema().size());
+        return predict_rows({copy.data(), 1, copy.cols()})[0];
+    }
+
+    detail::List<Index> columns_;
+    AnyModel<T> fitted_;
+    std::shared_ptr<const SubsetReport> report_;
+};
+
+/// A learner that searches its training data for the best subset of columns, and fits that.
+template <detail::AnyScalarLearner L, SubsetStrategy S = Forward, class C = KFold>
+struct Selected {
+    L learner = {};
+    S strategy = {};
+    C criterion = {};
+    SubsetOptions options = {};
+
+    template <Real T>
+        requires Learner<L, T> && SubsetCriterion<C, T>
+    SelectedModel<T, Fitted<L, T>> fit(const Dataset<T>& given) const {
+        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        SubsetSpace space(data.schema(), options_for(data.rows(), data.cols()));
+        SubsetSearch search(std::move(space), detail::make_objective(learner, data, criterion),
+                            options);
+        strategy.run(search);
+        ScoredSubset best = search.best();
+        SubsetReport report = std::move(search).finish();
+        if (options.choice == Choice::one_standard_error) {
+            const double limit = best.loss + standard_error(data, best.columns);
+            const auto simplest = std::ranges::find_if(
+                report.best_by_size,
+                [&](const ScoredSubset& entry) { return entry.loss <= limit; });
+            if (simplest != report.best_by_size.end()) best = *simplest;
+        }
+        const Dataset<T> part = data.select_columns(best.columns);
+        AnyModel<T> fitted = detail::uses_mean(learner, best.columns)
+                                 ? AnyModel<T>(Mean{}.fit(part))
+                                 : fit_any(part);
+        return {data.schema(), std::move(best.columns), std::move(fitted), std::move(report)};
+    }
+
+private:
+    /// Among as many columns as rows, some always fit the noise well enough to pay an information
+    /// criterion's penalty. So the size is then capped at n / log n, as in Fan and Lv (2008).
+    SubsetOptions options_for(Index rows, Index cols) const {
+        SubsetOptions resolved = options;
+        if (InformationCriterion<C> && !options.max_size && cols >= rows && rows > 1) {
+            const auto n = static_cast<double>(rows);
+            resolved.max_size = std::max({static_cast<Index>(n / std::log(n)), options.min_size,
+                                          std::ssize(options.forced)});
+        }
+        return resolved;
+    }
+
+    template <Real T>
+    AnyModel<T> fit_any(const Dataset<T>& part) const {
+        if constexpr (std::same_as<Fitted<L, T>, AnyModel<T>>) {
+            return learner.fit(part);
+        } else {
+            return {learner.fit(part), part.schema()};
+        }
+    }
+
+    template <Real T>
+    double standard_error(const Dataset<T>& data, const Subset& subset) const {
+        if constexpr (Resampler<C, T> || detail::ScoredResampler<C, T>) {
+            if (subset.empty()) return 0;
+            return detail::score_all(detail::List<L>(1, learner), data.select_columns(subset),
+                                     criterion)[0]
+                .standard_error;
+        } else {
+            return 0;
+        }
+    }
+};
+
+template <class L, class S = Forward, class C = KFold>
+Selected(L, S = {}, C = {}, SubsetOptions = {}) -> Selected<L, S, C>;
+
+}  // namespace ockham
