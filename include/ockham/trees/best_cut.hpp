@@ -21,12 +21,17 @@ struct Cut {
     }
 };
 
-/// Sets lane k of a vector to `lane(k)`.
+/// Sets lane k of a vector of two or four to `lane(k)`. Given four values at once, GCC inserts
+/// them into the old vector, which chains each step of a loop to the one before.
 template <class V, class Lane>
 [[gnu::always_inline]] inline void gather(V& to, const Lane& lane) {
-    [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
-        to = V{lane(K)...};
-    }(std::make_integer_sequence<int, lane_count<V>>{});
+    const Pack<LaneType<V>, 2> low = {lane(0), lane(1)};
+    if constexpr (lane_count<V> == 2) {
+        to = low;
+    } else {
+        const Pack<LaneType<V>, 2> high = {lane(2), lane(3)};
+        to = __builtin_shufflevector(low, high, 0, 1, 2, 3);
+    }
 }
 
 /// The first best cut in each lane, kept without a branch.

@@ -13,7 +13,7 @@ struct ColumnBins {
     Index count = 1;
     bool has_missing = false;
     /// Bin b of a numeric column holds the values above edge b - 1 and up to edge b.
-    Ladder edges = {};
+    Ladder edges = Ladder();
     /// The bin of each level of a categorical column.
     List<std::uint8_t> of_level = {};
 
@@ -80,6 +80,7 @@ private:
         Buffer<Entry> order(rows.empty() ? data.rows() : rows.size());
         ColumnSorter<T>(data, rows).sort(j, order.data());
         List<Run<T>> runs;
+        runs.reserve(order.size());
         for (const Entry entry : order) {
             if (entry >= new_value) runs.push_back({data.features()(row_of(entry), j), 0});
             ++runs.back().rows;
@@ -90,8 +91,9 @@ private:
 
     template <Real T>
     static bool holds_all(const List<Run<T>>& runs, const Dataset<T>& data, Index j) {
-        Ladder values;
-        for (const Run<T>& run : runs) values.push_back(run.value);
+        List<double> known;
+        for (const Run<T>& run : runs) known.push_back(run.value);
+        const Ladder values(known);
         const RowsView<T> cells = data.features();
         Buffer<std::uint8_t> ranks(cells.rows());
         values.rank(cells.data() + j, cells.cols(), cells.rows(), 0, ranks.data());
@@ -107,21 +109,25 @@ private:
     static void bin_values(ColumnBins& bins, const List<Run<T>>& runs, Index most_bins) {
         Index remaining = 0;
         for (const Run<T>& run : runs) remaining += run.rows;
-        Index full = divide_up(remaining, most_bins);
-        for (int pass = 0; pass < 4; ++pass) {
-            if (pass > 0) full = divide_up(remaining, most_bins);
+        Index full = remaining, heaviest = 0;
+        for (const Run<T>& run : runs) heaviest = std::max(heaviest, run.rows);
+        for (int pass = 0; pass < 4 && heaviest > divide_up(remaining, most_bins); ++pass) {
+            full = divide_up(remaining, most_bins);
             remaining = 0;
             for (const Run<T>& run : runs) remaining += std::min(run.rows, full);
         }
-        Index filled = 0;
-        for (Index r = 0; r + 1 < runs.size() && bins.count < most_bins; ++r) {
+        List<double> edges;
+        Index filled = 0, open = most_bins;
+        for (Index r = 0; r + 1 < runs.size() && open > 1; ++r) {
             filled += std::min(runs[r].rows, full);
-            const Index open = most_bins - bins.count + 1, next = std::min(runs[r + 1].rows, full);
+            const Index next = std::min(runs[r + 1].rows, full);
             if (runs.size() - r > open && (2 * filled + next) * open < 2 * remaining) continue;
-            bins.edges.push_back(midway(runs[r].value, runs[r + 1].value));
-            ++bins.count;
+            edges.push_back(midway(runs[r].value, runs[r + 1].value));
             remaining -= std::exchange(filled, 0);
+            --open;
         }
+        bins.count = edges.size() + 1;
+        bins.edges = Ladder(edges);
     }
 
     /// One bin for each level that occurs; if they are too many, the rarest share the last.

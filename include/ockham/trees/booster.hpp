@@ -53,7 +53,8 @@ public:
         : plan_(plan),
           targets_(data),
           table_(data, plan.bins, Random(plan.seed)),
-          grower_(table_, data.has_weights(), plan.growth),
+          carries_(plain() && plan.row_share == 1 && data.rows() / 256 >= plan.growth.max_leaves),
+          grower_(table_, data.has_weights(), carries_, plan.growth),
           residuals_(data.rows()),
           draw_(plan.feature_share < 1
                     ? ColumnDraw(data.cols(), plan.feature_share, Random(plan.seed, 1))
@@ -84,24 +85,27 @@ public:
             return std::nullopt;
         // Scaled so that all gradients, and all weights, just fit a tally.
         const double capacity = TallyFormat(table_.rows()).capacity();
-        const double scale = capacity / sums_.size,
-                     weight_scale = targets_.weighted() ? capacity / weight_ : 1;
-        set_tallies(scale, weight_scale);
-        const double to_gain = weight_scale / scale / scale;
+        const double weight_scale = targets_.weighted() ? capacity / weight_ : 1;
+        if (!carried_) {
+            scale_ = capacity / sums_.size;
+            set_tallies(scale_, weight_scale);
+        }
+        const double to_gain = weight_scale / scale_ / scale_;
         Eigen::VectorXd tree_gains = Eigen::VectorXd::Zero(table_.cols());
         DecisionTree tree = grower_.grow(draw_, sums_.squares / to_gain, tree_gains);
         if (tree.nodes.size() == 1 && plan_.row_share == 1) return std::nullopt;
         gains += to_gain * tree_gains;
         if (!plan_.loss.squared()) set_quantiles(tree);
-        scale_leaves(tree, plan_.learning_rate * (plan_.loss.squared() ? weight_scale / scale : 1));
-        parallel_for(grower_.shard_count(), [&](Index shard) {
-            for (Index node = 0; node < tree.nodes.size(); ++node) {
-                if (tree.nodes[node].is_split) continue;
-                const double value = tree.nodes[node].value;
-                for (const Entry row : grower_.rows_at(shard, node)) residuals_[row] -= value;
-            }
-        });
-        measure();
+        scale_leaves(tree, plan_.learning_rate);
+        for (TreeNode& node : tree.nodes) {
+            if (carries_ && !node.is_split) node.value = std::round(node.value);
+        }
+        const DecisionTree in_tallies = carries_ ? tree : DecisionTree();
+        if (plan_.loss.squared()) scale_leaves(tree, weight_scale / scale_);
+        lower_residuals(tree);
+        const double fill = sums_.size * scale_ / capacity;  // too little would cost digits
+        carried_ = carries_ && fill > 0.25 && fill < 1.5;
+        if (carried_) grower_.lower_tallies(in_tallies);
         return tree;
     }
 
@@ -114,6 +118,17 @@ private:
     };
 
     bool plain() const { return plan_.loss.squared() && !targets_.weighted(); }
+
+    void lower_residuals(const DecisionTree& tree) {
+        parallel_for(grower_.shard_count(), [&](Index shard) {
+            for (Index node = 0; node < tree.nodes.size(); ++node) {
+                if (tree.nodes[node].is_split) continue;
+                const double value = tree.nodes[node].value;
+                for (const Entry row : grower_.rows_at(shard, node)) residuals_[row] -= value;
+            }
+        });
+        measure();
+    }
 
     void measure() {
         List<Sums> parts(divide_up(table_.rows(), chunk));
@@ -185,11 +200,14 @@ private:
     BoostingPlan plan_;
     Targets targets_;
     BinnedTable table_;
+    bool carries_;  // whether tallies may be lowered from round to round, not set anew
     HistogramGrower grower_;
     Buffer<double> residuals_;
     ColumnDraw draw_;
     Random seeds_;
     double weight_ = 0, base_ = 0, rounding_ = 0, first_size_ = 0;
+    double scale_ = 0;  // the tally of a gradient of 1
+    bool carried_ = false;
     Sums sums_;
 };
 

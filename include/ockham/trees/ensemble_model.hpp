@@ -60,9 +60,8 @@ private:
     }
 
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
-        return shared_->sweep && rows.rows() >= 32
-                   ? shared_->sweep->sum_leaves(trees(), base(), rows)
-                   : detail::sum_leaves<T>(trees(), base(), rows);
+        return shared_->sweep && rows.rows() >= 32 ? shared_->sweep->sum_leaves(base(), rows)
+                                                   : detail::sum_leaves<T>(trees(), base(), rows);
     }
 
     std::shared_ptr<const Shared> shared_;

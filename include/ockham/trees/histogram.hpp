@@ -25,7 +25,7 @@ struct TallyFormat {
     explicit TallyFormat(Index rows)
         : count_bits(std::max(12, 64 - std::countl_zero(static_cast<std::uint64_t>(rows)))) {}
 
-    /// What the magnitudes of all rows' gradients, or their weights, may add up to.
+    /// Half of what the magnitudes of all rows' gradients, or their weights, may add up to.
     double capacity() const { return std::ldexp(1.0, 62 - count_bits); }
     Tally count_mask() const { return (Tally{1} << count_bits) - 1; }
 
@@ -91,10 +91,29 @@ struct CombineKernel {
     }
 };
 
+/// Adds to `to` what `from` would be if `drop` were taken from each of its rows' tallies.
+struct AddLoweredKernel {
+    template <int Bytes>
+    [[gnu::always_inline]] static void run(Tally* to, const Tally* from, Index count,
+                                           Tally count_mask, Tally drop) {
+        Pack<Tally, lanes_in<Tally, Bytes>> a, b;
+        for (Index i = 0; i < count; i += lanes_in<Tally, Bytes>) {
+            load(a, to + i);
+            load(b, from + i);
+            a += b - (b & count_mask) * drop;
+            store(to + i, a);
+        }
+    }
+};
+
 /// The totals of a node, in the integer units of its tallies.
 struct BinTotals {
     Index count = 0;
     double sum = 0, weight = 0;
+
+    void operator+=(const BinTotals& more) {
+        *this = {count + more.count, sum + more.sum, weight + more.weight};
+    }
 };
 
 /// One column's bins in some order. `weights` is null for unweighted rows.

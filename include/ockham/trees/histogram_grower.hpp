@@ -10,9 +10,12 @@ namespace ockham::detail {
 /// stay in one core's cache and a split needs no merging of rows.
 class HistogramGrower {
 public:
-    HistogramGrower(const BinnedTable& table, bool weighted, const Growth& growth)
+    /// With `keeps_leaves`, every leaf's histogram is made and kept for `lower_tallies`.
+    HistogramGrower(const BinnedTable& table, bool weighted, bool keeps_leaves,
+                    const Growth& growth)
         : table_(table),
           growth_(growth),
+          keeps_leaves_(keeps_leaves),
           search_(table, weighted, growth.min_leaf),
           tallies_(table.rows()),
           weights_(weighted ? table.rows() : 0),
@@ -40,15 +43,18 @@ public:
         tree_.nodes.resize(1);
         noise_ = tie_tolerance * tie_tolerance * sse;
         least_gain_ = growth_.min_gain * sse;
-        Leaf root{.histogram = fresh_histogram()};
+        for (Leaf& leaf : finished_) unused_.push_back(std::move(leaf.histogram));
+        finished_.clear();
+        const bool known = next_root_.size() > 0;
+        Leaf root{.histogram = known ? std::exchange(next_root_, {}) : fresh_histogram()};
         each_shard(table_.rows(), [&](Shard& shard) {
             const Index count = shard.spare.size();
             std::iota(shard.rows.data(), shard.rows.data() + count,
                       static_cast<Entry>(shard.first));
             shard.nodes.assign(1, {shard.rows.data(), shard.rows.data() + count});
-            tally(shard, 0, root.histogram);
+            if (!known) tally(shard, 0, root.histogram);
         });
-        merge_shards(root.histogram);
+        if (!known) merge_shards(root.histogram);
         root.totals = search_.totals(root.histogram);
         if (root.totals.count > 0) tree_.nodes[0].value = root.totals.sum / root.totals.weight;
         consider({&root, 1}, draw);
@@ -58,10 +64,34 @@ public:
                 gains[leaf.split.column] += leaf.split.cut.gain;
                 divide(std::move(leaf), draw);
             } else {
-                unused_.push_back(std::move(leaf.histogram));
+                finish(std::move(leaf));
             }
         }
         return std::move(tree_);
+    }
+
+    /// Takes each leaf's value, a whole number, from the tallies of its rows in the last tree. The
+    /// leaves' histograms then give the next root's, which spares a third of all tallying.
+    void lower_tallies(const DecisionTree& tree) {
+        const TallyFormat format(table_.rows());
+        const auto drop = [&](const Leaf& leaf) {
+            return format.one_row(tree.nodes[leaf.node].value) - 1;
+        };
+        each_shard(table_.rows(), [&](Shard& shard) {
+            for (const Leaf& leaf : finished_) {
+                const Tally amount = drop(leaf);
+                Tally* tallies = tallies_.data();
+                for (const Entry row : shard.nodes[leaf.node]) tallies[row] -= amount;
+            }
+        });
+        next_root_ = fresh_histogram();
+        next_root_.setZero();
+        parallel_chunks(plane(), 4 * bins_stride, [&](Index begin, Index end) {
+            for (const Leaf& leaf : finished_) {
+                dispatch<AddLoweredKernel>(next_root_.data() + begin, leaf.histogram.data() + begin,
+                                           end - begin, format.count_mask(), drop(leaf));
+            }
+        });
     }
 
     Index shard_count() const { return shards_.size(); }
@@ -157,7 +187,7 @@ private:
         Leaf &small = children[right_smaller], &large = children[!right_smaller];
         small.histogram = fresh_histogram();
         large.histogram = std::move(parent.histogram);
-        const bool tallied = is_open(large);
+        const bool tallied = keeps_leaves_ || is_open(large);
         each_shard(parent.totals.count, [&](Shard& shard) {
             partition(shard, parent.node, table_.column(parent.split.column),
                       sides.goes_right.data());
@@ -169,6 +199,14 @@ private:
                                           large.histogram.size());
         }
         consider(children, draw);
+    }
+
+    void finish(Leaf leaf) {
+        if (keeps_leaves_) {
+            finished_.push_back(std::move(leaf));
+        } else {
+            unused_.push_back(std::move(leaf.histogram));
+        }
     }
 
     void consider(std::span<Leaf> leaves, ColumnDraw& draw) {
@@ -184,18 +222,21 @@ private:
                 const Index node = leaf.node;
                 waiting_.push(cut.gain, node, std::move(leaf));
             } else {
-                unused_.push_back(std::move(leaf.histogram));
+                finish(std::move(leaf));
             }
         }
     }
 
     const BinnedTable& table_;
     Growth growth_;
+    bool keeps_leaves_;
     HistogramSearch search_;
     Buffer<Tally> tallies_, weights_;
     List<Shard> shards_;
     List<Histogram> unused_;
     BestFirst<Leaf> waiting_;
+    List<Leaf> finished_;
+    Histogram next_root_;  // empty unless known
     DecisionTree tree_;
     double noise_ = 0, least_gain_ = 0;
 };

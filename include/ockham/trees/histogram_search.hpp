@@ -30,9 +30,7 @@ public:
         : table_(table), format_(table.rows()), weighted_(weighted), min_leaf_(min_leaf) {}
 
     BinTotals totals(const Histogram& histogram) const {
-        BinTotals all;
-        for (Index b = 0; b < bins_stride; ++b) add(all, own_order(histogram, 0), b);
-        return all;
+        return sum_of(own_order(histogram, 0), 0, bins_stride);
     }
 
     /// The best split in the given columns. A gain below `noise` is none.
@@ -69,34 +67,22 @@ public:
                    Index leaf) const {
         const ColumnBins& column = table_.bins(split.column);
         const BinOrder own = own_order(histogram, split.column);
-        const List<Index> order =
-            split.rearranged ? rearrange(own, column) : first_indices(column.count + 1);
-        const Index cut = split.cut.position, missing = column.count;
-        BinSides sides;
-        std::uint8_t* goes_right = sides.goes_right.data();
-        for (Index i = 0; i < order.size(); ++i) {
-            goes_right[order[i]] = i >= cut;
-            add(sides.totals[i >= cut], own, order[i]);
-        }
-        auto& [left, right] = sides.totals;
-        if (column.categorical()) {
-            const bool swapped = clearly_lower(right.weight, left.weight);
-            if (swapped) std::swap(left, right);
-            for (Index b = 0; b < bins_stride; ++b)
-                goes_right[b] = own.tallies[b] == 0 || goes_right[b] != swapped;
-            LevelSet levels = levels_sent_left(column, goes_right);
-            split_leaf(tree, leaf, split.column, 0, goes_right[missing] != 0, &levels);
-            return sides;
-        }
+        if (column.categorical()) return apply_levels(own, split, tree, leaf);
+
         // The threshold is the middle one of the edges between the occupied bins on each side.
-        const Index last = order[cut - 1];
-        Index next = last + 1;
+        const Index missing = column.count, end = split.cut.position - split.rearranged;
+        Index next = end;
         while (next < missing && own.tallies[next] == 0) ++next;
-        const Index edge = next == missing ? missing - 1 : (last + next - 1) / 2;
-        for (Index b = 0; b < missing; ++b) goes_right[b] = b > edge;
-        if (own.tallies[missing] == 0)
-            goes_right[missing] = clearly_lower(left.weight, right.weight);
-        split_leaf(tree, leaf, split.column, column.edges[edge], goes_right[missing] != 0, nullptr);
+        const Index edge = next == missing ? missing - 1 : (end + next) / 2 - 1;
+        BinSides sides{.totals = {sum_of(own, 0, end), sum_of(own, end, missing)}};
+        std::fill(sides.goes_right.begin() + edge + 1, sides.goes_right.end(), 1);
+        const bool missing_right =
+            own.tallies[missing] != 0
+                ? !split.rearranged
+                : clearly_lower(sides.totals[0].weight, sides.totals[1].weight);
+        sides.goes_right.data()[missing] = missing_right;
+        sides.totals[missing_right] += sum_of(own, missing, missing + 1);
+        split_leaf(tree, leaf, split.column, column.edges[edge], missing_right, nullptr);
         return sides;
     }
 
@@ -106,12 +92,31 @@ private:
         return {tallies, weighted_ ? tallies + table_.cols() * bins_stride : nullptr};
     }
 
-    void add(BinTotals& totals, const BinOrder& order, Index b) const {
-        const Index count = format_.count(order.tallies[b]);
-        totals.count += count;
-        totals.sum += format_.sum(order.tallies[b]);
-        totals.weight +=
-            static_cast<double>(weighted_ ? static_cast<Index>(order.weights[b]) : count);
+    BinTotals sum_of(const BinOrder& order, Index first, Index last) const {
+        const Tally tally = std::reduce(order.tallies + first, order.tallies + last);
+        const Index count = format_.count(tally);
+        return {count, format_.sum(tally),
+                weighted_
+                    ? static_cast<double>(std::reduce(order.weights + first, order.weights + last))
+                    : static_cast<double>(count)};
+    }
+
+    BinSides apply_levels(const BinOrder& own, const BinSplit& split, DecisionTree& tree,
+                          Index leaf) const {
+        const ColumnBins& column = table_.bins(split.column);
+        const List<Index> order = rearrange(own, column);
+        BinSides sides;
+        for (Index i = 0; i < order.size(); ++i)
+            sides.totals[i >= split.cut.position] += sum_of(own, order[i], order[i] + 1);
+        const bool swapped = clearly_lower(sides.totals[1].weight, sides.totals[0].weight);
+        if (swapped) std::swap(sides.totals[0], sides.totals[1]);
+        sides.goes_right.fill(1);
+        std::uint8_t* goes_right = sides.goes_right.data();
+        for (Index i = 0; i < order.size(); ++i)
+            goes_right[order[i]] = (i >= split.cut.position) != swapped;
+        LevelSet levels = levels_sent_left(column, goes_right);
+        split_leaf(tree, leaf, split.column, 0, goes_right[column.count] != 0, &levels);
+        return sides;
     }
 
     std::array<Cut, scan_width> scan(const BinOrder* orders, Index bins, const BinTotals& all,
@@ -141,8 +146,7 @@ private:
         List<Level> levels;
         double spread = 0;
         for (const Index b : order) {
-            BinTotals level;
-            add(level, own, b);
+            const BinTotals level = sum_of(own, b, b + 1);
             if (level.count == 0) continue;
             levels.push_back({level.sum / level.weight, b});
             spread = std::max(spread, std::abs(levels.back().mean));

@@ -4,7 +4,7 @@
 // thresholds, a byte, one vector instruction applies a split to 32 rows, so applying every split
 // to every row costs less than following each row's own.
 
-#include <ockham/core/parallel.hpp>
+#include <ockham/core/inputs.hpp>
 #include <ockham/trees/decision_tree.hpp>
 #include <ockham/trees/thresholds.hpp>
 
@@ -14,42 +14,52 @@
 
 namespace ockham::detail {
 
-/// Moves the rows at `node` to `left`, or to the node after if their code in `strip` is above
-/// `cut`.
-struct SweepStep {
-    std::uint32_t strip;
-    std::int8_t node, left, cut;
-};
+/// Moves the rows at one node to its left child, or to the right one if their code in a strip is
+/// above a cut. Its four words are the node, the child and the cut, each as a byte four times over,
+/// and the strip's offset.
+using SweepStep = std::array<std::uint32_t, 4>;
 
 struct SweepKernel {
     static constexpr Index block = 128;
 
+    /// Fills a vector with one of a step's words. GCC would insert a scalar lane by lane.
+    template <int Word, class V>
+    [[gnu::always_inline]] static void spread(V& to, const Pack<std::uint32_t, 4>& words) {
+        [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
+            to = reinterpret_cast<V>(__builtin_shufflevector(words, words, (K * 0 + Word)...));
+        }(std::make_integer_sequence<int, sizeof(V) / 4>{});
+    }
+
     /// Adds a tree's leaf to the sum of each row of a block.
     template <int Bytes>
-    [[gnu::always_inline]] static void run(std::span<const SweepStep> steps, const TreeNode* nodes,
+    [[gnu::always_inline]] static void run(std::span<const SweepStep> steps, const double* values,
                                            const std::uint8_t* strips, double* sums) {
         using Codes = Pack<std::int8_t, Bytes>;
         constexpr int vectors = block / Bytes;
         Codes at[vectors] = {};
         for (const SweepStep& step : steps) {
-            const auto* strip = reinterpret_cast<const std::int8_t*>(strips) + step.strip * block;
-            const Codes node = Codes{} + step.node, left = Codes{} + step.left;
-            const Codes cut = Codes{} + step.cut;
+            const auto* strip = reinterpret_cast<const std::int8_t*>(strips) + step[3];
+            Pack<std::uint32_t, 4> words;
+            load(words, step.data());
+            Codes node, left, cut;
+            spread<0>(node, words);
+            spread<1>(left, words);
+            spread<2>(cut, words);
             unrolled<vectors>([&](int v) __attribute__((always_inline)) {
                 Codes codes;
                 load(codes, strip + v * Bytes);
                 at[v] = at[v] == node ? left - (codes > cut) : at[v];  // true is -1
             });
         }
-        std::int8_t leaves[block];
-        unrolled<vectors>([&](int v)
-                              __attribute__((always_inline)) { store(leaves + v * Bytes, at[v]); });
-        for (Index i = 0; i < block; i += 4) {
-            Pack<double, 4> sum;
+        std::uint8_t leaves[block];
+        unrolled<vectors>([&](int v) __attribute__((always_inline)) {
+            store(reinterpret_cast<std::int8_t*>(leaves) + v * Bytes, at[v]);
+        });
+#pragma GCC unroll 4
+        for (Index i = 0; i < block; i += 2) {
+            Pack<double, 2> sum;
             load(sum, sums + i);
-            sum += Pack<double, 4>{nodes[leaves[i]].value, nodes[leaves[i + 1]].value,
-                                   nodes[leaves[i + 2]].value, nodes[leaves[i + 3]].value};
-            store(sums + i, sum);
+            store(sums + i, sum + Pack<double, 2>{values[leaves[i]], values[leaves[i + 1]]});
         }
     }
 };
@@ -61,7 +71,8 @@ public:
     /// Nothing if the trees are too few to repay the coding, or too large or varied for bytes.
     static std::optional<Sweep> of(std::span<const DecisionTree> trees, Index cols) {
         const auto large = [](const DecisionTree& tree) { return tree.nodes.size() > 127; };
-        if (std::ssize(trees) < std::max<Index>(8, cols / 2) || std::ranges::any_of(trees, large)) {
+        if (std::ssize(trees) < std::max<Index>(8, cols / 2) || cols > 1 << 16 ||
+            std::ranges::any_of(trees, large)) {
             return std::nullopt;
         }
         List<List<double>> thresholds(cols);
@@ -78,10 +89,9 @@ public:
         return Sweep(trees, thresholds);
     }
 
-    /// base + the sum of each row's leaves in `trees`, which are those that this was made of.
+    /// base + the sum of each row's leaves.
     template <Real T>
-    Eigen::VectorX<T> sum_leaves(std::span<const DecisionTree> trees, double base,
-                                 const RowsView<T>& rows) const {
+    Eigen::VectorX<T> sum_leaves(double base, const RowsView<T>& rows) const {
         Eigen::VectorX<T> predictions(rows.rows());
         const Index blocks = std::clamp<Index>(rows.rows() / (16 * block), 1, 16);
         parallel_chunks(rows.rows(), blocks * block, [&](Index begin, Index end) {
@@ -91,9 +101,9 @@ public:
                 encode(rows.data() + first * rows.cols(), count, strips.data());
                 double sums[block];
                 std::fill_n(sums, block, base);
-                for (Index t = 0; const DecisionTree& tree : trees) {
-                    dispatch<SweepKernel>(std::span<const SweepStep>(steps_[t++]),
-                                          tree.nodes.data(), strips.data(), +sums);
+                for (const auto& [steps, values] : trees_) {
+                    dispatch<SweepKernel>(std::span<const SweepStep>(steps), values.data(),
+                                          strips.data(), +sums);
                 }
                 for (Index i = 0; i < count; ++i) predictions[first + i] = static_cast<T>(sums[i]);
             }
@@ -113,15 +123,13 @@ private:
     };
 
     Sweep(std::span<const DecisionTree> trees, const List<List<double>>& thresholds)
-        : ladders_(thresholds.size()) {
-        for (Index j = 0; j < ladders_.size(); ++j) {
-            for (const double threshold : thresholds[j]) ladders_[j].push_back(threshold);
-        }
+        : ladders_(thresholds.begin(), thresholds.end()) {
         std::map<LevelTest, Index> known_tests;
         for (const DecisionTree& tree : trees) {
-            List<SweepStep>& steps = steps_.emplace_back();
+            auto& [steps, values] = trees_.emplace_back();
             for (Index i = 0; i < tree.nodes.size(); ++i) {
                 const TreeNode& node = tree.nodes[i];
+                values.push_back(node.value);
                 if (!node.is_split) continue;
                 Index strip = 2 * node.column + node.missing_right, cut = 0;
                 if (node.categorical) {
@@ -134,22 +142,27 @@ private:
                     cut =
                         (std::lower_bound(all.begin(), all.end(), node.value) - all.begin()) - sign;
                 }
-                steps.push_back({static_cast<std::uint32_t>(strip), static_cast<std::int8_t>(i),
-                                 static_cast<std::int8_t>(node.left),
-                                 static_cast<std::int8_t>(cut)});
+                steps.push_back({fourfold(i), fourfold(node.left), fourfold(cut),
+                                 static_cast<std::uint32_t>(strip * block)});
             }
         }
+    }
+
+    static std::uint32_t fourfold(Index byte) {
+        return static_cast<std::uint8_t>(byte) * 0x01010101U;
     }
 
     template <Real T>
     void encode(const T* cells, Index count, std::uint8_t* strip) const {
         const Index cols = ladders_.size();
+        const bool complete = all_finite(cells, count * cols);
         for (Index j = 0; j < cols; ++j, strip += 2 * block) {
             if (ladders_[j].size() == 0) continue;
             ladders_[j].rank(cells + j, cols, count, 0, strip);
-            for (Index i = 0; i < count; ++i) {
-                strip[i] ^= sign;
-                strip[block + i] = std::isnan(cells[i * cols + j]) ? sign - 1 : strip[i];
+            for (Index i = 0; i < block; ++i) strip[i] ^= sign;
+            std::copy_n(strip, block, strip + block);
+            for (Index i = 0; i < count && !complete; ++i) {
+                if (std::isnan(cells[i * cols + j])) strip[block + i] = sign - 1;
             }
         }
         for (const LevelTest& test : level_tests_) {
@@ -164,7 +177,7 @@ private:
 
     List<Ladder> ladders_;
     List<LevelTest> level_tests_;
-    List<List<SweepStep>> steps_;
+    List<std::pair<List<SweepStep>, List<double>>> trees_;  // with each node's value
 };
 
 }  // namespace ockham::detail

@@ -36,42 +36,79 @@ T midway(T low, T high) {
 }
 
 /// Up to 255 ascending thresholds, which turn a number into a byte.
+///
+/// A grid over their range tells each search where to start, so that a step or two of bisection
+/// is left unless the thresholds crowd. Rounding cannot mislead it: `square_of` never decreases.
 class Ladder {
 public:
     static constexpr Index capacity = 255;
 
-    Ladder() { rungs_.fill(infinity); }
+    explicit Ladder(const List<double>& thresholds = {})
+        : rungs_(thresholds), size_(thresholds.size()) {
+        if (size_ > 0) {
+            const double top = rungs_[size_ - 1 - (size_ > 1 && rungs_.back() == infinity)];
+            const double scale = squares / (top - rungs_[0]);
+            if (scale > 0 && std::isfinite(scale)) low_ = rungs_[0], scale_ = scale;
+        }
+        Index crowd = 0;
+        for (Index square = 0, rung = 0; square <= squares; ++square) {
+            const Index first = rung;
+            starts_.data()[square] = static_cast<std::uint8_t>(first);
+            while (rung < size_ && square_of(rungs_[rung]) == square) ++rung;
+            crowd = std::max(crowd, rung - first);
+        }
+        first_step_ = std::bit_floor(static_cast<unsigned>(crowd));
+        rungs_.insert(rungs_.end(), static_cast<std::size_t>(2 * first_step_ + 1), infinity);
+    }
+
     Index size() const { return size_; }
-    double operator[](Index i) const { return rungs_.data()[i]; }
-    void push_back(double threshold) { rungs_.data()[size_++] = threshold; }
+    /// Infinite at `size()`.
+    double operator[](Index i) const { return rungs_[i]; }
 
     /// Writes how many thresholds lie below each of `count` cells, or `if_missing` for NaN.
     template <Real T>
     [[gnu::flatten]] void rank(const T* cells, Index stride, Index count, std::uint8_t if_missing,
-                               std::uint8_t* ranks) const {
-        // Binary searches without branches, eight at a time to overlap their loads.
-        constexpr int lanes = 8;
-        const double* rungs = rungs_.data();
-        const auto first_step = static_cast<Index>(std::bit_floor(static_cast<unsigned>(size_)));
-        for (Index first = 0; first < count; first += lanes) {
-            double x[lanes];
-            Index below[lanes] = {};
-            unrolled<lanes>([&](int k) { x[k] = cells[std::min(first + k, count - 1) * stride]; });
-            for (Index step = first_step; step > 0; step /= 2) {
-                const double* probes = rungs + step - 1;
-                unrolled<lanes>([&](int k) { below[k] += -Index{x[k] > probes[below[k]]} & step; });
-            }
-            unrolled<lanes>([&](int k) {
-                if (first + k >= count) return;
-                ranks[first + k] =
-                    std::isnan(x[k]) ? if_missing : static_cast<std::uint8_t>(below[k]);
-            });
-        }
+                               std::uint8_t* __restrict ranks) const {
+        Index i = 0;
+        for (; i + 4 <= count; i += 4)
+            rank_some<4>(cells + i * stride, stride, if_missing, ranks + i);
+        for (; i < count; ++i) rank_some<1>(cells + i * stride, stride, if_missing, ranks + i);
     }
 
 private:
-    std::array<double, capacity> rungs_;
-    Index size_ = 0;
+    static constexpr Index squares = 1023;
+
+    /// 0 for NaN.
+    Index square_of(double x) const {
+        const Pack<double, 2> place = {(x - low_) * scale_}, none = {}, all = {squares};
+        const Pack<double, 2> raised = place > none ? place : none;  // scalars would branch
+        return static_cast<Index>((raised < all ? raised : all)[0]);
+    }
+
+    /// Searches without branches, several at a time to overlap their loads.
+    template <int Count, Real T>
+    void rank_some(const T* cells, Index stride, std::uint8_t if_missing,
+                   std::uint8_t* ranks) const {
+        double x[Count];
+        Index below[Count];
+        unrolled<Count>([&](int k) {
+            x[k] = cells[k * stride];
+            below[k] = starts_.data()[square_of(x[k])];
+        });
+        for (Index step = first_step_; step > 1; step /= 2) {
+            const double* probes = rungs_.data() + step - 1;
+            unrolled<Count>([&](int k) { below[k] += -Index{x[k] > probes[below[k]]} & step; });
+        }
+        unrolled<Count>([&](int k) {
+            below[k] += x[k] > rungs_[below[k]];
+            ranks[k] = std::isnan(x[k]) ? if_missing : static_cast<std::uint8_t>(below[k]);
+        });
+    }
+
+    List<double> rungs_;
+    Index size_, first_step_ = 0;
+    double low_ = 0, scale_ = 1;
+    std::array<std::uint8_t, squares + 1> starts_ = {};
 };
 
 }  // namespace ockham::detail
