@@ -31,6 +31,27 @@ RowMatrix<T> allocate_rows(Index rows, Index cols) {
     return matrix;
 }
 
+/// An uninitialised array that starts on a cache line, so that vector loads never straddle two.
+template <class T>
+class AlignedArray {
+public:
+    explicit AlignedArray(Index count = 0)
+        : storage_(allocate_rows<T>(count > 0 ? count + line / Index{sizeof(T)} : 0, 1)) {}
+    AlignedArray(AlignedArray&&) noexcept = default;
+    AlignedArray& operator=(AlignedArray&&) noexcept = default;
+
+    T* data() { return storage_.data() + skipped(); }
+    const T* data() const { return storage_.data() + skipped(); }
+
+private:
+    static constexpr Index line = 64;
+    std::size_t skipped() const {
+        return -reinterpret_cast<std::uintptr_t>(storage_.data()) % line / sizeof(T);
+    }
+
+    RowMatrix<T> storage_;
+};
+
 /// Evaluates any dense expression as a `RowMatrix<T>`.
 template <Real T, class Expression>
 RowMatrix<T> to_rows(const Eigen::DenseBase<Expression>& values) {

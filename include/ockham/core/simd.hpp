@@ -7,6 +7,14 @@
 #include <type_traits>
 #include <utility>
 
+// Unrolls the next loop fully. At -O2 GCC leaves even short loops rolled, which keeps arrays of
+// accumulators in memory instead of registers.
+#ifdef __clang__
+#define OCKHAM_UNROLL _Pragma("unroll")
+#else
+#define OCKHAM_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 namespace ockham::detail {
 
 template <class T, int Lanes>
@@ -67,6 +75,20 @@ template <class Half, class V>
     split_lanes(low, high, whole, std::make_integer_sequence<int, lane_count<Half>>{});
 }
 
+template <class Floats, class Doubles, int... I>
+[[gnu::always_inline]] inline void narrow(Floats& whole, const Doubles& low, const Doubles& high,
+                                          std::integer_sequence<int, I...> /*lanes*/) {
+    using Half = Pack<float, lane_count<Doubles>>;
+    whole = __builtin_shufflevector(__builtin_convertvector(low, Half),
+                                    __builtin_convertvector(high, Half), I...);
+}
+
+/// Rounds two vectors of doubles into one of floats.
+template <class Floats, class Doubles>
+[[gnu::always_inline]] inline void narrow(Floats& whole, const Doubles& low, const Doubles& high) {
+    narrow(whole, low, high, std::make_integer_sequence<int, lane_count<Floats>>{});
+}
+
 enum class Fold { sum, min, max };
 
 /// Reduces the lanes to one value, by halves.
@@ -81,6 +103,39 @@ template <Fold Operation, class V>
         if constexpr (Operation == Fold::min) low = low < high ? low : high;
         if constexpr (Operation == Fold::max) low = low > high ? low : high;
         return fold_lanes<Operation>(low);
+    }
+}
+
+template <int Span, class V, int... I>
+[[gnu::always_inline]] inline void merge_halves(V& out, const V& a, const V& b,
+                                                std::integer_sequence<int, I...> /*lanes*/) {
+    constexpr int count = lane_count<V>;
+    out = __builtin_shufflevector(a, b, ((I & Span) != 0 ? I + count : I)...) +
+          __builtin_shufflevector(a, b, ((I & Span) != 0 ? I + count - Span : I + Span)...);
+}
+
+/// The sums of four vectors' lanes, in a third of the operations of four separate folds: each merge
+/// halves two vectors and shares one register between them.
+template <class V>
+[[gnu::always_inline]] inline void sum_each(Pack<LaneType<V>, 4>& sums, const V& a, const V& b,
+                                            const V& c, const V& d) {
+    constexpr std::make_integer_sequence<int, lane_count<V>> lanes;
+    V first, second, all;
+    merge_halves<1>(first, a, b, lanes);
+    merge_halves<1>(second, c, d, lanes);
+    merge_halves<2>(all, first, second, lanes);
+    if constexpr (lane_count<V> == 4) {
+        sums = all;
+    } else {
+        Pack<LaneType<V>, lane_count<V> / 2> low, high;
+        split_lanes(low, high, all);
+        if constexpr (lane_count<V> == 8) {
+            sums = low + high;
+        } else {
+            Pack<LaneType<V>, 4> rest;
+            split_lanes(sums, rest, low + high);
+            sums += rest;
+        }
     }
 }
 

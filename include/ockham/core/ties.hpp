@@ -5,7 +5,7 @@
 
 namespace ockham {
 
-/// Squared distances, gains and scores that differ by less than this share of their size are
+/// Distances, gains and scores that differ by less than this share of their size are
 /// ties, and go to the lowest index. Otherwise a change of units would reorder them by rounding.
 inline constexpr double tie_tolerance = 1e-10;
 

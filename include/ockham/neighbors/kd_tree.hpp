@@ -1,0 +1,225 @@
+#pragma once
+
+#include <ockham/neighbors/kd_partition.hpp>
+#include <ockham/neighbors/shortlist.hpp>
+
+namespace ockham::detail {
+
+/// Searches the leaves of a `KdPartition` through a tree of their bounding boxes.
+///
+/// A node has eight children, whose boxes are measured in one vector operation. That takes a third
+/// of the unpredictable branches of a binary descent, and boxes prune more than cutting planes.
+/// Node n of level 0 has the leaves 8n to 8n + 7; node n of each later level has those nodes of the
+/// level below.
+template <Real T>
+class KdTree {
+public:
+    /// `store` holds the points in the partition's order, and outlives the tree.
+    KdTree(const PointStore<T>& store, KdPartition<T> cuts)
+        : store_(&store), cuts_(std::move(cuts)) {
+        const Index leaves = divide_up(store.size(), leaf_size), cols = store.cols();
+        Index nodes = 0;
+        for (Index children = leaves; levels_ == 0 || children > 1; ++levels_) {
+            first_node_[levels_] = nodes;
+            nodes += children = divide_up(children, fan);
+        }
+        first_node_[levels_] = nodes;
+        boxes_ = AlignedArray<T>(nodes * cols * 2 * fan);
+        std::fill_n(boxes_.data(), nodes * cols * 2 * fan, 0);
+        shadowed_ = List<std::int32_t>(nodes * fan, INT32_MAX);
+
+        parallel_chunks(leaves, 512, [&](Index begin, Index end) {
+            for (Index leaf = begin; leaf < end; ++leaf) {
+                const Index count = std::min(leaf_size, store.size() - leaf * leaf_size);
+                const T* values = store.point(leaf * leaf_size);
+                enclose(leaf, values, values, count, leaf_size);
+            }
+        });
+        for (Index leaf = 0; leaf < leaves; ++leaf) {
+            shadowed_[leaf] =
+                repeats_last_leaf(leaf) ? shadowed_[leaf - 1] + std::int32_t{leaf_size} : 0;
+        }
+        for (int level = 1; level < levels_; ++level) {
+            for (Index node = first_node_[level - 1]; node < first_node_[level]; ++node) {
+                const Index child = first_node_[level] * fan + node - first_node_[level - 1];
+                const std::int32_t* below = &shadowed_[node * fan];
+                enclose(child, box(node * fan), box(node * fan) + fan,
+                        fan - std::count(below, below + fan, INT32_MAX), 2 * fan);
+                shadowed_[child] = *std::min_element(below, below + fan);
+            }
+        }
+    }
+
+    const KdPartition<T>& cuts() const { return cuts_; }
+
+    /// Offers `list` every point that may be wanted, starting from the query's `home` leaf.
+    /// Returns the number of leaves and nodes that it measured.
+    Index search(const T* query, Index home, Shortlist<T>& list) const {
+        // Each difference, product and sum rounds once, and the key once more to float.
+        const float rounding =
+            static_cast<float>(store_->cols() + 8) * std::numeric_limits<float>::epsilon();
+        list.start(query, {.relative = rounding, .absolute = 0}, list.k() / 3 + 3);
+        if (store_->ruler().kind == Distance::euclidean) {
+            return dispatch<SearchKernel<Distance::euclidean>, 32>(*this, query, home, list);
+        }
+        return dispatch<SearchKernel<Distance::manhattan>, 32>(*this, query, home, list);
+    }
+
+private:
+    static constexpr Index fan = 8;
+    static constexpr int most_levels = 10;
+
+    /// Child c of node n is entry 8n + c. Its lowest value in column j is at 16j, its highest 8 on.
+    const T* box(Index entry) const { return boxes_.data() + box_offset(entry); }
+    Index box_offset(Index entry) const {
+        return entry / fan * store_->cols() * 2 * fan + entry % fan;
+    }
+
+    void enclose(Index entry, const T* lows, const T* highs, Index count, Index stride) {
+        T* edges = boxes_.data() + box_offset(entry);
+        for (Index j = 0; j < store_->cols(); ++j) {
+            using Values = Eigen::Map<const Eigen::ArrayX<T>>;
+            edges[2 * fan * j] = Values(lows + j * stride, count).minCoeff();
+            edges[2 * fan * j + fan] = Values(highs + j * stride, count).maxCoeff();
+        }
+    }
+
+    /// Whether this leaf and the last hold copies of one point, and this one the later rows.
+    bool repeats_last_leaf(Index leaf) const {
+        if (leaf == 0) return false;
+        const T *here = box(leaf), *last = box(leaf - 1);
+        for (Index j = 0; j < store_->cols() * 2 * fan; j += 2 * fan) {
+            if (here[j] != here[j + fan] || last[j] != here[j] || last[j + fan] != here[j])
+                return false;
+        }
+        Index latest = 0;
+        const Index first = leaf * leaf_size, end = std::min(first + leaf_size, store_->size());
+        for (Index slot = first - leaf_size; slot < end; ++slot) {
+            if (slot < first) latest = std::max(latest, store_->row(slot));
+            if (slot >= first && store_->row(slot) < latest) return false;
+        }
+        return true;
+    }
+
+    template <Distance Kind>
+    struct SearchKernel {
+        /// Writes the keys of `Count` points, or of boxes, whose columns are `Stride` values apart.
+        template <int Bytes, Index Count, bool Boxes>
+        [[gnu::always_inline]] static void measure(Pack<float, Bytes / 4>* keys, const T* values,
+                                                   const T* query, const T* factors, Index cols) {
+            constexpr int lanes = lanes_in<T, Bytes>, vectors = Count / lanes;
+            Pack<T, lanes> sums[vectors] = {}, gap, high;
+            for (Index j = 0; j < cols; ++j, values += Boxes ? 2 * Count : Count) {
+                OCKHAM_UNROLL
+                for (int v = 0; v < vectors; ++v) {
+                    load(gap, values + v * lanes);
+                    if constexpr (Boxes) {  // the box's nearest value
+                        load(high, values + Count + v * lanes);
+                        high = high < query[j] ? high : query[j];
+                        gap = gap > high ? gap : high;
+                    }
+                    add_difference<Kind>(sums[v], (gap - query[j]) * factors[j]);
+                }
+            }
+            OCKHAM_UNROLL
+            for (int v = 0; v < Count / lanes_in<float, Bytes>; ++v) {
+                if constexpr (std::same_as<T, float>) {
+                    keys[v] = sums[v];
+                } else {
+                    narrow(keys[v], sums[2 * v], sums[2 * v + 1]);
+                }
+            }
+        }
+
+        template <int Bytes>
+        [[gnu::always_inline]] static void scan_leaf(const PointStore<T>& store, const T* query,
+                                                     Index leaf, Shortlist<T>& list) {
+            constexpr int lanes = lanes_in<float, Bytes>, vectors = leaf_size / lanes;
+            Pack<float, lanes> keys[vectors], least = {};
+            measure<Bytes, leaf_size, false>(keys, store.point(leaf * leaf_size), query,
+                                             store.ruler().rounded_factors.data(), store.cols());
+            least += std::numeric_limits<float>::max();
+            OCKHAM_UNROLL
+            for (int v = 0; v < vectors; ++v) least = keys[v] < least ? keys[v] : least;
+            if (lane_mask(least <= list.bound()) == 0) return;
+            if (list.k() == 1) list.lower_bound_to(fold_lanes<Fold::min>(least));
+            const float bound = list.bound();
+            OCKHAM_UNROLL
+            for (int v = 0; v < vectors; ++v) {
+                list.offer(keys[v], leaf * leaf_size + v * lanes, lane_mask(keys[v] <= bound));
+            }
+            list.settle();
+        }
+
+        template <int Bytes>
+        [[gnu::always_inline]] static Index run(const KdTree& tree, const T* query, Index home,
+                                                Shortlist<T>& list) {
+            constexpr int lanes = lanes_in<float, Bytes>, vectors = fan / lanes;
+            constexpr std::int32_t done = INT32_MAX;
+            const PointStore<T>& store = *tree.store_;
+            const auto k = static_cast<std::int32_t>(list.k());
+            // For the open node of each level, its children's keys as integers, with the child's
+            // number in the lowest three bits: the least is the nearest child, and says which.
+            Ints<lanes> children[most_levels][vectors], numbers;
+            Index open[most_levels];
+            count_lanes(numbers);
+            const auto open_node = [&](int level, Index node,
+                                       std::int32_t visited) __attribute__((always_inline)) {
+                const Index entry = (tree.first_node_[level] + node) * fan;
+                Pack<float, lanes> keys[vectors];
+                measure<Bytes, fan, true>(keys, tree.box(entry), query,
+                                          store.ruler().rounded_factors.data(), store.cols());
+                OCKHAM_UNROLL
+                for (int v = 0; v < vectors; ++v) {
+                    Ints<lanes> shadowed, child = numbers + v * lanes;
+                    load(shadowed, &tree.shadowed_[entry + v * lanes]);
+                    const Ints<lanes> tagged =
+                        (reinterpret_cast<Ints<lanes>>(keys[v]) & 0x7ffffff8) | child;
+                    children[level][v] = (shadowed < k) & (child != visited) ? tagged : done;
+                }
+                open[level] = node;
+            };
+
+            for (int level = 0; level < tree.levels_; ++level) {
+                open_node(level, home >> (3 * level + 3),
+                          static_cast<std::int32_t>(home >> (3 * level) & 7));
+            }
+            Index work = tree.levels_;
+            int level = 0;
+            for (Index child = home;; ++work) {
+                if (level == 0) {
+                    scan_leaf<Bytes>(store, query, child, list);
+                } else {
+                    open_node(--level, child, -1);
+                }
+                const std::int32_t limit = std::bit_cast<std::int32_t>(list.bound()) | 7;
+                Ints<lanes> least;
+                for (;; ++level) {
+                    if (level == tree.levels_) return work + 1;
+                    least = children[level][0];
+                    OCKHAM_UNROLL
+                    for (int v = 1; v < vectors; ++v)
+                        least = children[level][v] < least ? children[level][v] : least;
+                    if (lane_mask(least <= limit) != 0) break;
+                }
+                const std::int32_t nearest = fold_lanes<Fold::min>(least);
+                OCKHAM_UNROLL
+                for (int v = 0; v < vectors; ++v) {
+                    children[level][v] = children[level][v] == nearest ? done : children[level][v];
+                }
+                child = open[level] * fan + (nearest & 7);
+            }
+        }
+    };
+
+    const PointStore<T>* store_;
+    KdPartition<T> cuts_;
+    int levels_ = 0;
+    Index first_node_[most_levels + 1] = {};
+    AlignedArray<T> boxes_;
+    /// For each entry, how many earlier copies every point under it has at least: k of those hide
+    /// it from a search. Entries with nothing under them have the greatest value.
+    List<std::int32_t> shadowed_;
+};
+
+}  // namespace ockham::detail

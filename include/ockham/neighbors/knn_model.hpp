@@ -1,0 +1,101 @@
+#pragma once
+
+#include <ockham/core/predictor.hpp>
+#include <ockham/neighbors/neighbor_index.hpp>
+#include <ockham/prepare/one_hot.hpp>
+
+namespace ockham {
+
+/// How much each of the k neighbours counts, on top of its row's weight.
+enum class Weighting {
+    uniform,
+    /// In proportion to 1 / distance. Neighbours at distance 0, if there are any, share it all.
+    inverse_distance
+};
+
+namespace detail {
+
+/// The weighted mean of the neighbours' targets. `weights` is empty if rows are unweighted.
+template <Real T>
+T average_targets(std::span<const Neighbor> nearest, Weighting weighting,
+                  const Eigen::VectorX<T>& targets, const Eigen::VectorX<T>& weights) {
+    const Neighbor& first = nearest.front();
+    const double origin = targets[first.row];
+    double sum = 0, total = 0;
+    for (const Neighbor& point : nearest) {
+        double weight = weights.size() > 0 ? weights[point.row] : 1;
+        // Relative to the nearest, so that tiny distances cannot overflow.
+        if (weighting == Weighting::inverse_distance && point.distance > first.distance) {
+            weight *= first.distance / point.distance;
+        }
+        sum += weight * (targets[point.row] - origin);
+        total += weight;
+    }
+    return static_cast<T>(origin + sum / total);
+}
+
+}  // namespace detail
+
+/// Predicts the weighted mean target of the k nearest training rows.
+template <Real T>
+class KnnModel : public Predictor<KnnModel<T>, T> {
+    using Base = Predictor<KnnModel, T>;
+    friend Base;
+
+public:
+    /// `points` indexes the encoded training rows; `row_weights` may be empty.
+    KnnModel(OneHotModel<T> terms, NeighborIndex<T> points, Eigen::VectorX<T> row_targets,
+             Eigen::VectorX<T> row_weights, Index neighbors, Weighting how)
+        : Base(terms.schema()),
+          encoding_(std::move(terms)),
+          index_(std::move(points)),
+          targets_(std::move(row_targets)),
+          weights_(std::move(row_weights)),
+          k_(neighbors),
+          weighting_(how) {
+        detail::require(k_ >= 1 && k_ <= index_.rows(), "Knn.k is ", k_,
+                        ", but must be from 1 to the number of training rows, ", index_.rows());
+        detail::require_width(encoding_.output_schema(), index_.cols());
+        detail::require(targets_.size() == index_.rows() && targets_.allFinite(),
+                        "a k-NN model needs one finite target for each point");
+        detail::require(weights_.size() == 0 || (weights_.size() == index_.rows() &&
+                                                 weights_.allFinite() && weights_.minCoeff() > 0),
+                        "a k-NN model needs no weights, or one above 0 for each point");
+    }
+
+    Index k() const { return k_; }
+    Weighting weighting() const { return weighting_; }
+    const OneHotModel<T>& encoding() const { return encoding_; }
+    /// The encoded training rows, with the columns' scales in its options.
+    const NeighborIndex<T>& index() const { return index_; }
+    const Eigen::VectorX<T>& targets() const { return targets_; }
+    const Eigen::VectorX<T>& weights() const { return weights_; }
+
+private:
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        const detail::AsRows<T> queries = this->schema().has_categories()
+                                              ? detail::AsRows<T>(encoding_.transform(rows))
+                                              : detail::AsRows<T>(rows);
+        Eigen::VectorX<T> predictions(rows.rows());
+        index_.for_each_answer(queries.view(), {k_}, [&](Index query, std::span<Neighbor> nearest) {
+            predictions[query] = detail::average_targets(nearest, weighting_, targets_, weights_);
+        });
+        return predictions;
+    }
+
+    T predict_row(const auto& row) const {
+        RowMatrix<T> query = detail::copy_row<T>(row, this->schema().size());
+        if (this->schema().has_categories()) query = encoding_.transform(query);
+        return detail::average_targets(index_.search_one(query, k_), weighting_, targets_,
+                                       weights_);
+    }
+
+    OneHotModel<T> encoding_;
+    NeighborIndex<T> index_;
+    Eigen::VectorX<T> targets_;
+    Eigen::VectorX<T> weights_;
+    Index k_;
+    Weighting weighting_;
+};
+
+}  // namespace ockham

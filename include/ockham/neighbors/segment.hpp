@@ -1,0 +1,172 @@
+#pragma once
+
+#include <ockham/neighbors/kd_tree.hpp>
+#include <ockham/neighbors/scan.hpp>
+
+#include <functional>
+#include <mutex>
+#include <optional>
+
+namespace ockham {
+
+/// How an index searches. The answers are the same.
+enum class SearchMethod {
+    automatic,  ///< Whichever suits the points, the queries and k.
+    kd_tree,    ///< Best for few dimensions, or points near a surface of few.
+    scan        ///< Best for many.
+};
+
+namespace detail {
+
+/// Takes a query's position and its answer. It is called from several threads, in any order.
+using AnswerSink = std::function<void(Index, std::span<Neighbor>)>;
+
+/// A fixed set of points, and the choice of how to search it.
+template <Real T>
+class Segment {
+public:
+    Segment(const RowsView<T>& points, const Ruler<T>& ruler, SearchMethod method)
+        : method_(method) {
+        List<std::int32_t> order;
+        std::optional<KdPartition<T>> cuts;
+        if (points.cols() > 0 && method != SearchMethod::scan &&
+            (method == SearchMethod::kd_tree || tree_may_pay(points, ruler))) {
+            cuts.emplace(points, ruler, order);
+        }
+        store_.emplace(points, ruler, std::move(order), cuts ? leaf_bits : 0);
+        if (cuts) tree_.emplace(*store_, *std::move(cuts));
+        if (!cuts) scan();
+    }
+
+    const PointStore<T>& store() const { return *store_; }
+
+    /// Searches for one query, with `list` as its workspace.
+    std::span<Neighbor> search_one(const T* query, Shortlist<T>& list) const {
+        if (tree_) {
+            search_tree(query, list);
+        } else {
+            scan().search(query, 1, &list);
+        }
+        return list.finish();
+    }
+
+    /// Searches for each query, on threads.
+    void search(const RowsView<T>& queries, const Wanted& wanted, const AnswerSink& sink) const {
+        if (!tree_ || (method_ == SearchMethod::automatic && scan_is_faster(queries, wanted))) {
+            return search_by_scan(queries, wanted, sink);
+        }
+        // Sorting takes 8 bytes a query, so it takes them in batches of bounded size.
+        const Index batch = std::max<Index>(store_->size() / 4, 4096);
+        for (Index begin = 0; begin < queries.rows(); begin += batch) {
+            search_by_tree(queries, begin, std::min(batch, queries.rows() - begin), wanted, sink);
+        }
+    }
+
+private:
+    static constexpr Index trials = 12;
+
+    /// Whether a tree on a sample of the points prunes enough to be worth building on all.
+    static bool tree_may_pay(const RowsView<T>& points, const Ruler<T>& ruler) {
+        if (points.cols() <= 10) return true;
+        const Index count = std::min<Index>(points.rows() / 4, 4096);
+        if (count < 16 * leaf_size) return false;
+        RowMatrix<T> sample(count + trials, points.cols());
+        for (Index i = 0; i < count; ++i) sample.row(i) = points.row(i * points.rows() / count);
+        for (Index i = 0; i < trials; ++i)
+            sample.row(count + i) = points.row(i * points.rows() / trials + 1);
+        const Segment pilot({sample.data(), count, points.cols()}, ruler, SearchMethod::kd_tree);
+        const double work = pilot.tree_work({&sample(count, 0), trials, points.cols()}, {1});
+        // The share of leaves that a search visits falls as the points grow, at about this rate.
+        const double growth = static_cast<double>(points.rows()) / static_cast<double>(count);
+        return work * leaf_size / static_cast<double>(count) < 0.25 * std::pow(growth, 0.2);
+    }
+
+    /// The leaves and nodes that the tree measures for a query, on average over a few.
+    double tree_work(const RowsView<T>& queries, const Wanted& wanted) const {
+        Shortlist<T> list(*store_, wanted);
+        Index work = 0;
+        for (Index i = 0; i < trials; ++i)
+            work += search_tree(queries.row(i * queries.rows() / trials).data(), list);
+        return static_cast<double>(work) / trials;
+    }
+
+    /// Compares the methods' costs in cycles, the tree's from a trial on these very queries.
+    bool scan_is_faster(const RowsView<T>& queries, const Wanted& wanted) const {
+        if (queries.cols() < 4 || queries.rows() < 16 * trials) return false;
+        const auto points = static_cast<double>(store_->size()),
+                   cols = static_cast<double>(queries.cols());
+        const auto k = static_cast<double>(wanted.radius < infinity ? 1 : wanted.k);
+        const double narrowness = 32 / static_cast<double>(vector_path());
+        const double passes = store_->ruler().kind == Distance::euclidean ? 1 : 2.5;
+        const double scan_cost =
+            points * (passes * cols + 4) / 30 * narrowness + 40 * k * std::log(points / k + 1);
+        const double tree_cost =
+            tree_work(queries, wanted) * (50 + cols * sizeof(T) * 1.2 * std::max(narrowness, 1.0));
+        return scan_cost < tree_cost;
+    }
+
+    Index search_tree(const T* query, Shortlist<T>& list) const {
+        std::int32_t home = 0;
+        tree_->cuts().template find_leaves<1>(query, store_->cols(), &home);
+        return tree_->search(query, home, list);
+    }
+
+    /// Takes the queries in the order of their home leaves, so that each finds the leaves of the
+    /// last one still in the cache.
+    void search_by_tree(const RowsView<T>& queries, Index first, Index count, const Wanted& wanted,
+                        const AnswerSink& sink) const {
+        const Index cols = queries.cols();
+        const T* values = queries.data() + first * cols;
+        List<std::int32_t> homes(count), order(count);
+        parallel_chunks(count, 2048, [&](Index i, Index end) {
+            for (; i + 8 <= end; i += 8)
+                tree_->cuts().template find_leaves<8>(values + i * cols, cols, &homes[i]);
+            for (; i < end; ++i)
+                tree_->cuts().template find_leaves<1>(values + i * cols, cols, &homes[i]);
+        });
+        const Index leaves = divide_up(store_->size(), leaf_size);
+        const auto shift = std::bit_width(static_cast<std::uint64_t>(leaves / count));
+        List<std::int32_t> starts((leaves >> shift) + 2, 0);
+        for (const std::int32_t home : homes) ++starts[(home >> shift) + 1];
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        for (std::int32_t i = 0; i < count; ++i) order[starts[homes[i] >> shift]++] = i;
+
+        parallel_chunks(count, 128, [&](Index begin, Index end) {
+            Shortlist<T> list(*store_, wanted);
+            for (Index i = begin; i < end; ++i) {
+                __builtin_prefetch(values + order[std::min(i + 4, count - 1)] * cols);
+                tree_->search(values + order[i] * cols, homes[order[i]], list);
+                sink(first + order[i], list.finish());
+            }
+        });
+    }
+
+    void search_by_scan(const RowsView<T>& queries, const Wanted& wanted,
+                        const AnswerSink& sink) const {
+        const Scan<T>& all = scan();
+        const Index tiles =
+            std::clamp<Index>(std::min(queries.rows() / 48, 2048 / wanted.k), 1, 16);
+        parallel_chunks(queries.rows(), tiles * Scan<T>::tile, [&](Index begin, Index end) {
+            List<Shortlist<T>> lists;
+            lists.reserve(end - begin);
+            for (Index i = begin; i < end; ++i) lists.emplace_back(*store_, wanted);
+            all.search(queries.data() + begin * queries.cols(), end - begin, lists.data());
+            for (Index i = begin; i < end; ++i) sink(i, lists[i - begin].finish());
+        });
+    }
+
+    /// Beside a tree, the scan is built only once a search wants it.
+    const Scan<T>& scan() const {
+        std::call_once(scan_built_, [this] { scan_.emplace(*store_); });
+        return *scan_;
+    }
+
+    SearchMethod method_;
+    std::optional<PointStore<T>> store_;
+    std::optional<KdTree<T>> tree_;
+    mutable std::once_flag scan_built_;
+    mutable std::optional<Scan<T>> scan_;
+};
+
+}  // namespace detail
+}  // namespace ockham

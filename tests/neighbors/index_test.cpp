@@ -1,0 +1,156 @@
+#include <ockham/neighbors/neighbor_index.hpp>
+
+#include "support/testing.hpp"
+
+using namespace ockham;
+using namespace ockham::testing;
+
+namespace {
+
+constexpr SearchMethod all_methods[] = {SearchMethod::kd_tree, SearchMethod::scan,
+                                        SearchMethod::automatic};
+
+/// The oracle: every distance by a plain loop in long double, sorted stably.
+template <Real T>
+detail::List<Neighbor> plain_search(const RowMatrix<T>& points, const Eigen::RowVectorX<T>& query,
+                                    Distance kind) {
+    detail::List<Neighbor> all;
+    for (Index i = 0; i < points.rows(); ++i) {
+        long double sum = 0;
+        for (Index j = 0; j < points.cols(); ++j) {
+            const long double difference = static_cast<long double>(points(i, j)) - query[j];
+            sum += kind == Distance::euclidean ? difference * difference : std::abs(difference);
+        }
+        all.push_back({i, static_cast<double>(kind == Distance::euclidean ? std::sqrt(sum) : sum)});
+    }
+    std::ranges::stable_sort(all, {}, &Neighbor::distance);
+    return all;
+}
+
+enum class Shape { normal, far, tiny, huge, grid, copies, clusters, outliers };
+
+template <Real T>
+RowMatrix<T> shaped_points(Shape shape, Index rows, Index cols, std::uint64_t seed) {
+    constexpr bool single = std::same_as<T, float>;
+    RowMatrix<double> x = normal_matrix(rows, cols, seed);
+    const RowMatrix<double> centres = normal_matrix(5, cols, 99);
+    for (Index i = 0; i < rows; ++i) {
+        auto row = x.row(i).array();
+        if (shape == Shape::far) row += single ? 1e4 : 1.7e9;
+        if (shape == Shape::tiny) row *= single ? 1e-30 : 1e-200;
+        if (shape == Shape::huge) row *= single ? 1e30 : 1e200;
+        if (shape == Shape::grid) row = row.round();
+        if (shape == Shape::copies) row = centres.row(i % 5);
+        if (shape == Shape::clusters) row = row * 1e-4 + centres.row(i % 5).array();
+        if (shape == Shape::outliers && i % 400 == 7) row *= 1e5;
+    }
+    return x.cast<T>();
+}
+
+template <Real T>
+void check_against_plain_loop(const RowMatrix<T>& points, const RowMatrix<T>& queries,
+                              Distance kind) {
+    detail::List<detail::List<Neighbor>> expected;
+    for (Index q = 0; q < queries.rows(); ++q)
+        expected.push_back(plain_search<T>(points, queries.row(q), kind));
+    for (const SearchMethod method : all_methods) {
+        const NeighborIndex index(points, {.distance = kind, .method = method});
+        for (const Index wanted : {1, 10, 100, 300}) {
+            const Index k = std::min(wanted, points.rows());
+            CAPTURE(method, k);
+            const auto [rows, distances] = index.search(queries, k);
+            Index wrong = 0;
+            for (Index q = 0; q < queries.rows(); ++q) {
+                const detail::List<Neighbor> singly = index.search_one(queries.row(q), k);
+                for (Index i = 0; i < k; ++i) {
+                    const auto [row, distance] = expected[q][i];
+                    wrong += rows(q, i) != row || singly[i].row != row ||
+                             std::abs(singly[i].distance - distance) > 1e-14 * distance ||
+                             distances(q, i) != static_cast<T>(singly[i].distance);
+                }
+            }
+            CHECK(wrong == 0);
+        }
+    }
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("Every search equals a plain loop", "", float, double) {
+    const Shape shape = GENERATE(Shape::normal, Shape::far, Shape::tiny, Shape::huge, Shape::grid,
+                                 Shape::copies, Shape::clusters, Shape::outliers);
+    const auto [rows, cols] = GENERATE(std::pair{1, 2}, std::pair{33, 1}, std::pair{4500, 3},
+                                       std::pair{700, 8}, std::pair{2100, 19});
+    const Distance kind = GENERATE(Distance::euclidean, Distance::manhattan);
+    CAPTURE(shape, rows, cols, kind);
+    const auto points = shaped_points<TestType>(shape, rows, cols, 1);
+    auto queries = shaped_points<TestType>(shape, 7, cols, 2);
+    queries.row(0) = points.row(rows / 2);
+    queries.row(1) += 40 * (queries.row(1) - points.row(0));
+    check_against_plain_loop(points, queries, kind);
+}
+
+TEST_CASE("Large batches, which are sorted or switch method, equal single searches") {
+    const Index cols = GENERATE(2, 9);
+    const NeighborIndex index(normal_matrix(3000, cols, 1));
+    const RowMatrix<double> queries = normal_matrix(4500, cols, 2);
+    const RowMatrix<Index> rows = index.search(queries, 3).rows;
+    Index wrong = 0;
+    for (Index q = 0; q < queries.rows(); ++q)
+        wrong += index.search_one(queries.row(q), 3)[2].row != rows(q, 2);
+    CHECK(wrong == 0);
+}
+
+TEST_CASE("Ties go to the lower row, in any units, by every method") {
+    const double unit = GENERATE(1.0, 0.1);
+    const Eigen::VectorXd x = Eigen::VectorXd::LinSpaced(64, 0, 63);
+    for (const SearchMethod method : all_methods) {
+        const NeighborIndex index(x * unit, {.method = method});
+        CHECK(index.search((x.array() + 0.5) * unit, 1).rows.cast<double>() == x);
+    }
+}
+
+TEST_CASE("Radius search finds all within reach, the boundary included") {
+    const auto points = shaped_points<double>(Shape::grid, 3000, 3, 1);
+    const auto queries = shaped_points<double>(Shape::grid, 5, 3, 2);
+    const double radius = GENERATE(0.0, 1.0, 2.0, 100.0);
+    const Distance kind = GENERATE(Distance::euclidean, Distance::manhattan);
+    for (const SearchMethod method : all_methods) {
+        const detail::List<std::vector<Neighbor>> found =
+            NeighborIndex(points, {kind, method}).within(queries, radius);
+        for (Index q = 0; q < queries.rows(); ++q) {
+            std::vector<Neighbor> expected = plain_search<double>(points, queries.row(q), kind);
+            std::erase_if(expected, [&](const Neighbor& point) { return point.distance > radius; });
+            CHECK(std::ranges::equal(found[q], expected, {}, &Neighbor::row, &Neighbor::row));
+        }
+    }
+}
+
+TEST_CASE("Adding rows equals indexing them at once, and leaves copies alone") {
+    const auto points = shaped_points<double>(GENERATE(Shape::normal, Shape::grid), 1000, 3, 1);
+    const RowMatrix<double> queries = normal_matrix(20, 3, 2);
+    NeighborIndex index(points.topRows(700));
+    const NeighborIndex copy = index;
+    for (const Index count : {100, 1, 1, 15, 1, 2, 180}) {
+        index.add(points.middleRows(index.rows(), count));
+        const NeighborIndex whole(points.topRows(index.rows()));
+        CHECK(index.search(queries, 7).rows == whole.search(queries, 7).rows);
+        CHECK(index.within(queries, 1) == whole.within(queries, 1));
+    }
+    const NeighborIndex moved = std::move(index);
+    CHECK(moved.points() == points);
+    CHECK(copy.points() == points.topRows(700));
+}
+
+TEST_CASE("An index refuses bad points, queries and k, and stays whole") {
+    Eigen::VectorXd x = Eigen::VectorXd::LinSpaced(21, 0, 20);
+    NeighborIndex index(x.head(4));
+    x[0] = detail::not_a_number;
+    CHECK_REFUSED(NeighborIndex(x), "point", "row 0", "nan");
+    CHECK_REFUSED(index.add(x), "point", "row 0");
+    CHECK_REFUSED(index.search(x.reverse(), 1), "query", "row 20");
+    CHECK_REFUSED(index.search(values({1}), 5), "k is 5", "4");
+    CHECK_REFUSED(index.search_one(values({1, 2}), 1), "2 columns", "has 1");
+    CHECK_REFUSED(index.within(values({1}), -1), "radius", "-1");
+    CHECK(index.rows() == 4);
+}
