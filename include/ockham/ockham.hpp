@@ -5,6 +5,8 @@
 #include <ockham/evolve.hpp>
 #include <ockham/io.hpp>
 #include <ockham/linear.hpp>
+#include <ockham/neighbors.hpp>
+#include <ockham/numeric.hpp>
 #include <ockham/prepare.hpp>
 #include <ockham/stats.hpp>
 #include <ockham/subset.hpp>

@@ -1,0 +1,241 @@
+#pragma once
+
+#include <ockham/core/dataset.hpp>
+#include <ockham/linear/sgd_kernels.hpp>
+
+namespace ockham {
+
+/// What a residual r costs.
+enum class Loss {
+    squared,   ///< r², which fits the mean.
+    absolute,  ///< |r|, which fits the median and ignores how far outliers lie.
+    huber      ///< r² up to a threshold t, and t (2 |r| - t) beyond it.
+};
+
+namespace detail {
+
+/// The order in which to visit a table's rows. Where neighbouring rows are alike, as in a sorted
+/// file, the rows of a block would all push the same way: blocks are then no longer than memory
+/// needs, and a table that fits in the cache has none.
+template <Real T>
+RowOrder row_order(const Dataset<T>& data) {
+    const Index row_bytes = std::max<Index>(data.cols(), 1) * Index{sizeof(T)};
+    const ColumnSummary& y = data.target_summary();
+    double apart = 0, spread = 0;
+    for (Index i = 1; i < data.rows(); i += 1 + data.rows() / 512) {
+        apart += std::abs(data.target()[i] - data.target()[i - 1]);
+        spread += std::abs(data.target()[i] - y.mean);
+    }
+    // For independent normal rows, the first sum is √2 times the second.
+    if (apart > spread) return {data.rows(), std::min<Index>(4096 / row_bytes, 64)};
+    return {data.rows(),
+            data.rows() * row_bytes < 1 << 23 ? 1 : std::min<Index>(512 / row_bytes, 4)};
+}
+
+/// A linear fit in standardised units, as `descend` wants it. Its parameters are the slopes, then
+/// the level at the centre; its losses are in the user's units.
+template <Real T>
+class SgdProblem {
+public:
+    struct Settings {
+        Loss loss;
+        double threshold;  // in the target's units
+        double penalty;
+        Index batch;
+    };
+
+    /// `data` is numeric and complete, and outlives the problem.
+    SgdProblem(const Dataset<T>& data, const Settings& settings)
+        : data_(data),
+          loss_kind_(settings.loss),
+          batch_(std::min(settings.batch, data.rows())),
+          width_(round_up(data.cols(), padding)),
+          arrays_(width_ * 8) {
+        const Index cols = data.cols();
+        std::fill_n(arrays_.data(), width_ * 8, 0);
+        for (Index j = 0; j < cols; ++j) {
+            array(0)[j] = static_cast<T>(data.schema().summary(j).mean);
+            array(1)[j] = inverse(data.schema().summary(j).deviation, data.schema().column(j).name);
+        }
+        const Index copied = std::min(data.rows(), divide_up(padding, std::max<Index>(cols, 1)));
+        last_rows_.setZero(copied * cols + padding);
+        std::copy_n(data.features().data() + (data.rows() - copied) * cols, copied * cols,
+                    last_rows_.data());
+        const ColumnSummary& y = data.target_summary();
+        const double mean_weight =
+            data.has_weights() ? data.weights().template cast<double>().mean() : 1;
+        rows_ = {.values = data.features().data(),
+                 .last_rows = last_rows_.data(),
+                 .first_copied = data.rows() - copied,
+                 .cols = cols,
+                 .centre = array(0).data(),
+                 .scale = array(1).data(),
+                 .targets = data.target().data(),
+                 .target_centre = static_cast<T>(y.mean),
+                 .target_scale = y.deviation > 0 ? inverse(y.deviation, data.target_name()) : 1,
+                 .weights = data.has_weights() ? data.weights().data() : nullptr,
+                 .weight_scale = static_cast<T>(1 / mean_weight)};
+
+        const bool absolute = loss_kind_ == Loss::absolute;
+        const T threshold =
+            loss_kind_ == Loss::huber ? static_cast<T>(settings.threshold / unit()) : huge;
+        // Absolute loss is Huber's with a knee at rounding, scaled to slope 1.
+        constexpr T sharp = std::numeric_limits<T>::epsilon();
+        loss_ = absolute ? SgdLoss<T>{1 / sharp, 1, sharp, 1 / (2 * sharp)}
+                         : SgdLoss<T>{1, threshold, threshold, 1};
+        loss_unit_ = absolute ? unit() : unit() * unit();
+        shrinkage_ = settings.penalty * (absolute ? 2 * unit() : 1) / count();
+    }
+
+    /// The target's deviation.
+    double unit() const { return 1 / double{rows_.target_scale}; }
+    double usual_loss() const { return loss_unit_; }
+    double target_centre() const { return rows_.target_centre; }
+    Eigen::VectorXd centre() const { return as_double(rows_.centre); }
+    Eigen::VectorXd scale() const { return as_double(rows_.scale); }
+
+    /// The step for a batch's mean gradient. No row's own step then overshoots enough to grow an
+    /// error, however the rows are ordered, so the descent cannot diverge.
+    double stable_step() const {
+        // A row's step scales the error along z by 1 - step w (|z|² + 1).
+        const double heaviest =
+            data_.has_weights() ? data_.weights().maxCoeff() * rows_.weight_scale : 1;
+        double bound = 1;
+        for (Index j = 0; j < rows_.cols; ++j) {
+            const ColumnSummary& column = data_.schema().summary(j);
+            const double reach =
+                std::max(column.high - column.mean, column.mean - column.low) * rows_.scale[j];
+            bound += reach * reach;
+        }
+        // The columns' ranges give a loose bound for free. It will do if an epoch still goes far.
+        double curvature = std::max(heaviest * bound / 2, 2 * static_cast<double>(rows_.cols + 1));
+        if (count() / curvature < 8) {
+            const List<double> largest = over_rows(nullptr, [&](double& most, Index row, T length) {
+                most = std::max<double>(most, rows_.weight(row) * (length + 1));
+            });
+            curvature = std::ranges::max(largest);
+        }
+        // Beyond this, a larger step only adds noise.
+        curvature = std::max(curvature, count() / 1000);
+        // Gower et al. (2019): a batch's curvature falls towards the mean's, at most the trace.
+        const auto batch = static_cast<double>(batch_);
+        return 1 / (curvature / batch + static_cast<double>(rows_.cols + 1) * (1 - 1 / batch) +
+                    shrinkage_);
+    }
+
+    double epoch(const RowOrder& order, double step, Eigen::VectorXd& parameters,
+                 Eigen::VectorXd& mean) {
+        const Index cols = rows_.cols;
+        // An absolute residual's pull has no size of its own, so it takes that of the residuals.
+        if (loss_kind_ == Loss::absolute) step *= std::min(last_cost_, 1.0);
+        step /= static_cast<double>(batch_);
+        array(2).head(cols) = parameters.head(cols).template cast<T>();
+        SgdState<T> state{array(2).data(),
+                          array(3).data(),
+                          array(4).data(),
+                          static_cast<T>(parameters[cols]),
+                          0,
+                          0,
+                          static_cast<T>(step),
+                          static_cast<T>(1 - step * shrinkage_)};
+        double cost = 0;
+        Index summed = 0;
+        mean.setZero();
+        // Sums move to double every few hundred steps, before float would lose digits.
+        const auto in_pieces = [&](Index end, Index per_step, const auto& take_steps) {
+            for (Index begin = 0; begin < end; begin += 256 * per_step) {
+                take_steps(begin, std::min(end, begin + 256 * per_step));
+                mean.head(cols) += array(3).head(cols).template cast<double>();
+                array(3).setZero();
+                mean[cols] += std::exchange(state.level_sum, T{0});
+                cost += std::exchange(state.cost, T{0});
+            }
+            summed += divide_up(end, per_step);
+        };
+        const Index in_batches = batch_ > 1 ? order.size() : order.head();
+        in_pieces(in_batches, batch_, [&](Index begin, Index end) {
+            dispatch<SgdBatchKernel, 32>(rows_, loss_, order, begin, end, batch_, state);
+        });
+        in_pieces((order.size() - in_batches) / 4, 1, [&](Index begin, Index end) {
+            if (loss_kind_ == Loss::squared) {
+                dispatch<SgdStepKernel<false>>(rows_, loss_, order, begin, end, state);
+            } else {
+                dispatch<SgdStepKernel<true>, 32>(rows_, loss_, order, begin, end, state);
+            }
+        });
+        mean /= static_cast<double>(summed);
+        parameters.head(cols) = array(2).head(cols).template cast<double>();
+        parameters[cols] = state.level;
+        last_cost_ = cost / count();
+        return objective(cost, mean);
+    }
+
+    double loss(const Eigen::VectorXd& parameters) {
+        array(2).head(rows_.cols) = parameters.head(rows_.cols).template cast<T>();
+        const SgdLoss<double> exact{loss_.gain, loss_.limit, loss_.knee, loss_.cost_scale};
+        const double level = parameters[rows_.cols];
+        const List<double> costs =
+            over_rows(array(2).data(), [&](double& sum, Index row, T product) {
+                exact.add_cost<double>(sum, rows_.target(row) - level - product, rows_.weight(row));
+            });
+        return objective(std::accumulate(costs.begin(), costs.end(), 0.0), parameters);
+    }
+
+private:
+    static constexpr Index padding = 16;  // the most lanes in a vector
+    static constexpr T huge = std::numeric_limits<T>::max();
+
+    static T inverse(double deviation, const std::string& name) {
+        require(deviation == 0 || 1 / deviation < huge, "the deviation of '", name, "' is ",
+                deviation, ", which is too small to divide by");
+        return deviation > 0 ? static_cast<T>(1 / deviation) : 0;
+    }
+
+    /// 0: centre, 1: scale, 2: slopes, 3: their sums, 4 to 7: scratch.
+    Eigen::Map<Eigen::VectorX<T>> array(Index which) {
+        return {arrays_.data() + which * width_, width_};
+    }
+    Eigen::VectorXd as_double(const T* values) const {
+        return Eigen::Map<const Eigen::VectorX<T>>(values, rows_.cols).template cast<double>();
+    }
+    double count() const { return static_cast<double>(data_.rows()); }
+
+    double objective(double cost, const Eigen::VectorXd& parameters) const {
+        const double penalty = shrinkage_ / (loss_kind_ == Loss::absolute ? 2 : 1);
+        return loss_unit_ * (cost / count() + penalty * parameters.head(rows_.cols).squaredNorm());
+    }
+
+    /// Folds each row's `SgdProductKernel` result into one number a chunk, on threads.
+    template <class Visit>
+    List<double> over_rows(const T* slopes, const Visit& visit) const {
+        const Index chunk = rows_per_chunk(rows_.cols);
+        List<double> results(divide_up(data_.rows(), chunk));
+        parallel_chunks(data_.rows(), chunk, [&](Index begin, Index end) {
+            T products[256];
+            double result = 0;
+            for (Index first = begin; first < end; first += 256) {
+                const Index last = std::min(end, first + 256);
+                dispatch<SgdProductKernel, 32>(rows_, slopes, first, last, &products[0]);
+                for (Index row = first; row < last; ++row)
+                    visit(result, row, products[row - first]);
+            }
+            results[begin / chunk] = result;
+        });
+        return results;
+    }
+
+    const Dataset<T>& data_;
+    Loss loss_kind_;
+    Index batch_;
+    Index width_;
+    AlignedArray<T> arrays_;
+    Eigen::VectorX<T> last_rows_;
+    SgdRows<T> rows_ = {};
+    SgdLoss<T> loss_ = {};
+    double loss_unit_ = 1;
+    double shrinkage_ = 0;  // the penalty's pull on a slope, for each row
+    double last_cost_ = 1;
+};
+
+}  // namespace detail
+}  // namespace ockham
