@@ -1,0 +1,131 @@
+// The command line of the `ockham` program. Each subcommand's work is in the file of its name.
+
+#include "compare.hpp"
+#include "families.hpp"
+#include "fit.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+
+namespace ockham::cli {
+namespace {
+
+void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+              const std::string& help) {
+    command.add_option(name, values, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("A,B");
+}
+
+void add_character(CLI::App& command, const std::string& name, std::optional<char>& value,
+                   const std::string& help) {
+    const auto assign = [&value, name](const std::string& text) {
+        const bool tab = text == "tab" || text == "\\t";
+        if (!tab && text.size() != 1) throw CLI::ValidationError(name, "must be one character");
+        value = tab ? '\t' : text.front();
+    };
+    command.add_option_function<std::string>(name, assign, help)->type_name("CHAR");
+}
+
+void add_file_format(CLI::App& group, CsvOptions& csv) {
+    add_character(group, "--delimiter", csv.delimiter, "What separates cells; 'tab' for a tab");
+    add_character(group, "--decimal", csv.decimal, "The decimal mark, '.' or ','");
+    group.add_option("--header", csv.header, "Whether a row names the columns: true or false");
+    group.add_option("--day-first", csv.day_first,
+                     "Whether 01/02/2024 is in February: true or false");
+    add_list(group, "--missing", csv.missing, "Further cells that mean no value, such as -999");
+    add_list(group, "--categorical", csv.categorical, "Columns whose numbers are labels");
+}
+
+/// Adds a subcommand that has the common options and runs `command`.
+template <class Command>
+CLI::App& add_command(CLI::App& app, Command& command, const std::string& name,
+                      const std::string& help) {
+    CLI::App& parser = *app.add_subcommand(name, help);
+    Input& input = command.input;
+    parser.add_option("file", input.file, "A CSV file, or - for standard input")->required();
+    parser.add_option("-t,--target", input.csv.target, "The column to predict")->required();
+    add_list(parser, "--drop", input.csv.drop, "Columns to leave out");
+    add_list(parser, "--keep", input.keep, "Columns to keep, though they look like identifiers");
+    add_list(parser, "--group", input.group, "Keep rows that agree in these columns together");
+    parser.add_option("--time", input.time, "Test only on rows that are later in this column");
+    parser.add_option("--seed", input.seed, "Fixes every random choice (default 0)");
+    parser.add_flag("--json", input.json, "Print one JSON object");
+    add_file_format(
+        *parser.add_option_group("File format", "Worked out from the file unless given"),
+        input.csv);
+    parser.callback([&command] { command.run(); });
+    return parser;
+}
+
+std::string family_names() {
+    std::string names;
+    for (const Family& family : all_families(0)) names.append(" ").append(family.candidate.family);
+    return names;
+}
+
+void add_compare(CLI::App& app, CompareCommand& command) {
+    CLI::App& parser = add_command(app, command, "compare",
+                                   "Rank models by cross-validation, choose one and test it");
+    Compare& procedure = command.procedure;
+    parser.add_option("--folds", procedure.folds, "The number of folds (default 5)");
+    parser.add_option("--test-fraction", procedure.test_fraction,
+                      "The share set aside (default 0.2)");
+    parser.add_option(
+        "--tolerance", procedure.tolerance,
+        "Prefer a simpler model whose RMSE is at most this share higher, such as 0.05");
+    add_list(parser, "--models", command.models, "Try only some of:" + family_names());
+}
+
+void add_fit(CLI::App& app, FitCommand& command) {
+    add_command(app, command, "fit", "Fit one model on all rows, and show it")
+        .add_option("-m,--model", command.model, "Linear by default; one of:" + family_names());
+}
+
+/// The library's messages name its options, which the command line spells as flags.
+std::string with_flags(std::string message) {
+    const std::initializer_list<std::pair<std::string_view, std::string_view>> spellings = {
+        {"the option day_first", "--day-first"},
+        {"categorical or drop", "categorical or --drop"},
+        {"drop or categorical", "drop or --categorical"},
+        {"the option ", "--"},
+        {"KFold.folds", "--folds"},
+        {"KFold with this many folds", "this many --folds"}};
+    for (const auto& [option, flag] : spellings) {
+        for (std::size_t at = 0; (at = message.find(option, at)) != std::string::npos;) {
+            message.replace(at, option.size(), flag);
+        }
+    }
+    return message;
+}
+
+}  // namespace
+}  // namespace ockham::cli
+
+int main(int argc, char** argv) {
+    using namespace ockham::cli;
+    CLI::App app("Finds the simplest model that predicts a column of a table.", "ockham");
+    app.set_version_flag("--version", OCKHAM_VERSION);
+    app.require_subcommand(0, 1);
+    CompareCommand compare;
+    FitCommand fit;
+    add_compare(app, compare);
+    add_fit(app, fit);
+    try {
+        app.parse(argc, argv);
+        if (app.get_subcommands().empty()) {
+            std::fputs(app.help().c_str(), stderr);
+            return 2;
+        }
+        ockham::detail::require(std::fflush(stdout) == 0, "cannot write to standard output");
+        return 0;
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    } catch (const std::exception& error) {
+        std::fflush(stdout);
+        std::fprintf(stderr, "ockham: %s\n", with_flags(error.what()).c_str());
+        return 1;
+    }
+}

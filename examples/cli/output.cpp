@@ -1,0 +1,44 @@
+#include "output.hpp"
+
+#include <unistd.h>
+
+namespace ockham::cli {
+
+std::string figure(double value, double like) {
+    if (std::isnan(value)) return "undefined";
+    const double size = std::abs(like);
+    if (!(size >= 1e-4 && size < 1e9)) return fmt::format("{:.4g}", value);
+    const int decimals = std::max(0, 3 - static_cast<int>(std::floor(std::log10(size))));
+    return fmt::format("{:.{}f}", value, decimals);
+}
+
+std::string share(double value) {
+    return std::abs(value) < 1000 ? fmt::format("{:.3f}", value) : figure(value);
+}
+
+void print_table_facts(const Screened<double>& table) {
+    const Dataset<>& data = table.data;
+    fmt::print("Predicting {} from {}, in {}.\n", data.target_name(),
+               detail::counted(data.cols(), "column"), detail::counted(data.rows(), "row"));
+    for (const std::string& note : table.notes) fmt::print("  - {}\n", note);
+}
+
+Json table_facts(const Screened<double>& table) {
+    return {{"target", table.data.target_name()},
+            {"rows", table.data.rows()},
+            {"columns", table.data.names()},
+            {"rows_without_target", table.rows_without_target},
+            {"duplicate_rows", table.duplicate_rows},
+            {"columns_left_out", table.columns_left_out},
+            {"notes", table.notes}};
+}
+
+void print_json(const Json& result) {
+    fmt::print("{}\n", result.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void StatusLine::show(const std::string& text) const {
+    if (isatty(STDERR_FILENO) != 0) std::fprintf(stderr, "\r\033[K%s", text.c_str());
+}
+
+}  // namespace ockham::cli
