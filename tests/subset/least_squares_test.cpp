@@ -180,13 +180,20 @@ TEST_CASE("Hitters gives the textbook's subsets at all 19 sizes") {
 }
 
 TEST_CASE("the genetic search finds the optimum of 30 correlated columns for 95 of 100 seeds") {
-    const Dataset<> data = correlated_table(150, 30, 7, 0.9);
-    const Subset optimum = select(LeastSquares{}, Exhaustive{}, Bic{}, data).columns();
-    REQUIRE(select(LeastSquares{}, Forward{}, Bic{}, data).columns() != optimum);
+    // The first table on which hill climbing ends in a local optimum.
+    const auto chosen = [](const AnyStrategy& strategy, const Dataset<>& table) {
+        return select(LeastSquares{}, strategy, Bic{}, table).columns();
+    };
+    Dataset<> data = correlated_table(150, 30, 0, 0.9);
+    for (std::uint64_t next = 1; chosen(HillClimb{}, data) == chosen(Exhaustive{}, data); ++next) {
+        REQUIRE(next < 100);
+        data = correlated_table(150, 30, next, 0.9);
+    }
+    const Subset optimum = chosen(Exhaustive{}, data);
     std::atomic<int> found = 0;
     parallel_for(100, [&](Index seed) {
         const Genetic search{.seed = static_cast<std::uint64_t>(seed)};
-        found += select(LeastSquares{}, search, Bic{}, data).columns() == optimum ? 1 : 0;
+        found += chosen(search, data) == optimum ? 1 : 0;
     });
     CHECK(found >= 95);
 }

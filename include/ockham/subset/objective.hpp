@@ -1,11 +1,13 @@
 #pragma once
 
-// Binds a learner, a criterion and data into the one function that strategies minimize.
+// Binds a learner, a criterion and data into the one function that strategies minimize. All three
+// outlive the objective, and the data holds just the rows to fit.
 
 #include <ockham/core/any_learner.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/mean.hpp>
 #include <ockham/subset/linear_fits.hpp>
+#include <ockham/subset/neighbor_fits.hpp>
 #include <ockham/subset/search.hpp>
 
 namespace ockham {
@@ -23,78 +25,97 @@ concept SubsetCriterion = Criterion<C, T> || detail::LossOfData<C, T>;
 
 namespace detail {
 
-/// The learner if it is a `Wanted`, even inside an `AnyLearner`; or else null.
-template <class Wanted, class L>
-const Wanted* learner_as(const L& learner) {
+/// Calls `use` with the learner if it is a `Wanted`, even inside an `AnyLearner`. A generic `use`
+/// is compiled only for a type that can be one.
+template <class Wanted, class L, class Use>
+void if_learner_is(const L& learner, const Use& use) {
     if constexpr (std::same_as<L, Wanted>) {
-        return &learner;
+        use(learner);
     } else if constexpr (requires { learner.template get_if<Wanted>(); }) {
-        return learner.template get_if<Wanted>();
-    } else {
-        return nullptr;
+        if (const Wanted* held = learner.template get_if<Wanted>()) use(*held);
     }
 }
-
-template <class L>
-inline constexpr bool is_any_learner = false;
-template <Real T>
-inline constexpr bool is_any_learner<AnyLearner<T>> = true;
-
-/// Whether `L` can turn out to be a `Wanted`. If not, that one's shortcuts are never compiled.
-template <class L, class Wanted>
-concept MayBe = std::same_as<L, Wanted> || is_any_learner<L>;
 
 /// Whether the mean stands in for the learner on `subset`. Few learners can fit no columns.
 template <class L>
 bool uses_mean(const L& learner, const Subset& subset) {
-    return subset.empty() && learner_as<LeastSquares>(learner) == nullptr;
+    bool linear = false;
+    if_learner_is<LeastSquares>(learner, [&](const LeastSquares& /*held*/) { linear = true; });
+    return subset.empty() && !linear;
 }
 
-/// Scores the subsets on threads: by `from_fit` where `fits` has an answer, and else by `refit`.
-inline decltype(Objective::scores) batch_scores(
-    std::function<double(const Subset&)> refit, std::shared_ptr<LinearFits> fits = nullptr,
-    std::function<double(const SubsetFit&)> from_fit = {}) {
-    return [refit = std::move(refit), fits = std::move(fits), from_fit = std::move(from_fit)](
-               const List<Subset>& subsets, const Subset& near) {
-        const auto known =
-            fits ? fits->fit(subsets, near) : List<std::optional<SubsetFit>>(subsets.size());
-        List<double> scores(subsets.size());
-        List<Index> left;
+/// Scores subsets one by one, on threads.
+inline Objective objective_of(std::function<double(const Subset&)> score, double sign = 1) {
+    return {[score = std::move(score)](const List<Subset>& subsets, const Subset& /*near*/) {
+                List<double> scores(subsets.size());
+                parallel_for(subsets.size(), [&](Index i) { scores[i] = score(subsets[i]); });
+                return scores;
+            },
+            sign};
+}
+
+/// Lets `shortcut(subsets, near)` go first. It returns an optional for each subset, which `score`
+/// turns into a score, and leaves the rest to the objective as it was.
+template <class Shortcut, class ScoreOf>
+void add_shortcut(Objective& objective, Shortcut shortcut, ScoreOf score) {
+    objective.scores = [=, refit = std::move(objective.scores)](const List<Subset>& subsets,
+                                                                const Subset& near) {
+        const auto known = shortcut(subsets, near);
+        List<Subset> left;
         for (Index i = 0; i < subsets.size(); ++i) {
-            if (known[i]) scores[i] = from_fit(*known[i]);
-            if (!known[i]) left.push_back(i);
+            if (!known[i]) left.push_back(subsets[i]);
         }
-        parallel_for(left.size(), [&](Index i) { scores[left[i]] = refit(subsets[left[i]]); });
+        const List<double> refitted = refit(left, near);
+        List<double> scores(subsets.size());
+        for (Index i = 0, next = 0; i < subsets.size(); ++i) {
+            scores[i] = known[i] ? score(*known[i]) : refitted[next++];
+        }
         return scores;
     };
 }
 
-/// Gives `objective` its bound. With more terms than rows nearly every branch fits exactly, so
-/// there is none.
+using ScoreOfFit = std::function<double(const SubsetFit&)>;
+
+/// Scores least squares from its squared errors on `folds`, or on all rows if that is null.
 template <Real T>
-void bound_by_residuals(Objective& objective, const Dataset<T>& data, bool intercept,
-                        std::function<double(const SubsetFit&)> least_loss) {
+void add_linear_shortcut(Objective& objective, const LeastSquares& learner, const Dataset<T>& data,
+                         const Folds* folds, const ScoreOfFit& score) {
+    const std::shared_ptr<LinearFits> fits = LinearFits::of(data, learner.intercept, folds);
+    if (fits == nullptr) return;
+    add_shortcut(
+        objective,
+        [fits](const List<Subset>& subsets, const Subset& near) {
+            return fits->fit(subsets, near);
+        },
+        score);
+
+    // A fit without some rows is no worse on the others than the fit to all, so it is no better on
+    // those rows. Hence a repeat that tests every row errs by at least the residual squares.
+    const Index repeats = folds != nullptr ? folds->repeats() : 1;
+    if (folds != nullptr &&
+        !(folds->trains_on_rest() && folds->predictions() == repeats * data.rows()))
+        return;
+    // With more columns than rows, nearly every branch fits exactly and none is cut.
     if (data.cols() >= data.rows()) return;
-    objective.bound = [&data, intercept, least_loss = std::move(least_loss)] {
-        std::shared_ptr<const LinearFits> fits = LinearFits::of(data, intercept, nullptr);
-        return fits ? std::make_shared<const ResidualBound>(
-                          ResidualBound{fits, intercept, least_loss})
-                    : nullptr;
+    const auto least_loss = [score, repeats, sign = objective.sign](const SubsetFit& fit) {
+        return sign * score({fit.squared_error * static_cast<double>(repeats), fit.parameters});
+    };
+    objective.bound = [&data, intercept = learner.intercept, least_loss] {
+        return std::make_shared<const ResidualBound>(
+            ResidualBound{LinearFits::of(data, intercept, nullptr), intercept, least_loss});
     };
 }
 
-/// Scores subsets by an information criterion. The arguments outlive the result, as below.
 template <Real T, Learner<T> L, InformationCriterion C>
 Objective information_objective(const L& learner, const Dataset<T>& data, const C& criterion) {
-    const auto from_fit = [&criterion, likelihood = Likelihood(data),
-                           rows = data.rows()](const SubsetFit& fit) {
+    const ScoreOfFit from_fit = [&criterion, likelihood = Likelihood(data),
+                                 rows = data.rows()](const SubsetFit& fit) -> double {
         // With a parameter for each row, any target is fitted exactly.
         if (fit.parameters >= static_cast<double>(rows)) return infinity;
-        return static_cast<double>(
-            criterion(likelihood(fit.squared_error), fit.parameters + 1, rows));
+        return criterion(likelihood(fit.squared_error), fit.parameters + 1, rows);
     };
-    const auto refit = [&learner, &data, from_fit,
-                        scorer = subset_scorer_of(learner, data)](const Subset& subset) {
+    const auto scorer = subset_scorer_of(learner, data);
+    Objective objective = objective_of([&learner, &data, from_fit, scorer](const Subset& subset) {
         if (scorer && !subset.empty()) {
             if (const std::optional<SubsetFit> fit = scorer->fit(subset)) return from_fit(*fit);
         }
@@ -104,84 +125,92 @@ Objective information_objective(const L& learner, const Dataset<T>& data, const 
                              parameter_count_of(model)});
         };
         return uses_mean(learner, subset) ? score(Mean{}.fit(part)) : score(learner.fit(part));
-    };
-    Objective objective{batch_scores(refit)};
-    if constexpr (MayBe<L, LeastSquares>) {
-        if (const auto* linear = learner_as<LeastSquares>(learner)) {
-            objective.scores =
-                batch_scores(refit, LinearFits::of(data, linear->intercept, nullptr), from_fit);
-            bound_by_residuals(objective, data, linear->intercept, from_fit);
-        }
-    }
+    });
+    if_learner_is<LeastSquares>(learner, [&](const auto& linear) {
+        add_linear_shortcut(objective, linear, data, nullptr, from_fit);
+    });
     return objective;
 }
 
-/// The metric as one of the library's that need only squared errors, or null.
-template <Scoring M>
-const Metric* as_squared_metric(const M& metric) {
-    if constexpr (std::same_as<M, Metric>) {
-        for (const Metric* known : {&sse, &mse, &rmse, &r2}) {
-            if (metric.from_sums == known->from_sums) return &metric;
-        }
+/// A metric of out-of-fold predictions. Errors below the target's rounding count as none, so that
+/// among exact fits the smallest wins, and not the last bit.
+template <Real T, Scoring M>
+class HeldOutScore {
+public:
+    HeldOutScore(const Dataset<T>& data, Folds partition, const M& metric)
+        : held_(std::make_shared<const HeldOutTruth>(data, std::move(partition))),
+          metric_(metric),
+          rounding_(8 * std::numeric_limits<T>::epsilon() *
+                    std::max(-data.target_summary().low, data.target_summary().high)) {
+        for (Index i = 0; i < held_->truth.size(); ++i)
+            exact_.add(0, held_->truth[i] - held_->origin, held_->weights[i]);
     }
-    return nullptr;
-}
 
-/// Scores subsets by their out-of-fold predictions, on the same folds for all.
+    const Folds& folds() const { return held_->folds; }
+
+    double operator()(Eigen::VectorX<T> predictions) const {
+        const CrossValidation<T> validation(held_, std::move(predictions));
+        if (!(validation.score(rmse) <= rounding_)) return validation.score(metric_);
+        return CrossValidation<T>(held_, held_->truth.template cast<T>()).score(metric_);
+    }
+
+    /// The same from the sum of squared errors; empty if the metric needs more than that.
+    ScoreOfFit from_squares() const {
+        if constexpr (std::same_as<M, Metric>) {
+            for (const Metric& known : {sse, mse, rmse, r2}) {
+                if (metric_.from_sums != known.from_sums) continue;
+                return [known, exact = exact_,
+                        least = rounding_ * rounding_ * exact_.weight](const SubsetFit& fit) {
+                    ErrorSums sums = exact;
+                    if (fit.squared_error > least) sums.squared = fit.squared_error;
+                    return known.from_sums(sums);
+                };
+            }
+        }
+        return {};
+    }
+
+private:
+    std::shared_ptr<const HeldOutTruth> held_;
+    M metric_;
+    double rounding_;
+    ErrorSums exact_;
+};
+
+/// Scores all subsets on the same folds.
 template <Real T, Learner<T> L, Scoring M>
 Objective resampling_objective(const L& learner, const Dataset<T>& data, Folds partition,
                                const M& metric) {
-    const auto held = std::make_shared<const HeldOutTruth>(data, std::move(partition));
-    const Folds& folds = held->folds;
-    ErrorSums exact;
-    for (Index i = 0; i < held->truth.size(); ++i)
-        exact.add(0, held->truth[i] - held->origin, held->weights[i]);
-    // Errors below the target's rounding count as none, so that the smallest exact fit wins.
-    const ColumnSummary& y = data.target_summary();
-    const double rounding = 8 * std::numeric_limits<T>::epsilon() * std::max(-y.low, y.high);
-
-    const auto refit = [&learner, &data, metric, held, rounding,
-                        scorer = subset_scorer_of(learner, data)](const Subset& subset) {
-        std::optional<Eigen::VectorX<T>> predicted;
-        if (scorer && !subset.empty()) predicted = scorer->out_of_fold(subset, held->folds);
-        if (!predicted) {
-            const auto predict = [&]<class Used>(const Used& used) {
-                return out_of_fold(std::span<const Used>(&used, 1), data.select_columns(subset),
-                                   held->folds);
-            };
-            predicted = (uses_mean(learner, subset) ? predict(Mean{}) : predict(learner)).col(0);
+    const HeldOutScore<T, M> score(data, std::move(partition), metric);
+    const Folds& folds = score.folds();
+    const auto scorer = subset_scorer_of(learner, data);
+    const auto refit = [&learner, &data, &folds, score, scorer](const Subset& subset) {
+        if (scorer && !subset.empty()) {
+            if (auto predicted = scorer->out_of_fold(subset, folds))
+                return score(*std::move(predicted));
         }
-        const CrossValidation<T> validation(held, *std::move(predicted));
-        if (!(validation.score(rmse) <= rounding)) return validation.score(metric);
-        return CrossValidation<T>(held, held->truth.template cast<T>()).score(metric);
-    };
-    Objective objective{batch_scores(refit), metric.higher_is_better ? -1.0 : 1.0};
-    if constexpr (MayBe<L, LeastSquares>) {
-        const auto* linear = learner_as<LeastSquares>(learner);
-        if (linear == nullptr || as_squared_metric(metric) == nullptr) return objective;
-        const auto from_fit = [squared = *as_squared_metric(metric), exact,
-                               rounding](const SubsetFit& fit) {
-            ErrorSums sums = exact;
-            if (fit.squared_error > rounding * rounding * sums.weight)
-                sums.squared = fit.squared_error;
-            return squared.from_sums(sums);
+        const auto validate = [&]<class Used>(const Used& used) {
+            return score(
+                out_of_fold(std::span<const Used>(&used, 1), data.select_columns(subset), folds)
+                    .col(0));
         };
-        objective.scores =
-            batch_scores(refit, LinearFits::of(data, linear->intercept, &folds), from_fit);
-        // A fit without some rows is no worse on the others than the fit to all, so it is no better
-        // on those rows: each repeat's squared errors are at least the residual squares.
-        if (folds.trains_on_rest() && folds.predictions() == folds.repeats() * folds.rows()) {
-            bound_by_residuals(
-                objective, data, linear->intercept,
-                [from_fit, sign = objective.sign, repeats = folds.repeats()](const SubsetFit& fit) {
-                    return sign * from_fit({fit.squared_error * static_cast<double>(repeats), 0});
-                });
-        }
-    }
+        return uses_mean(learner, subset) ? validate(Mean{}) : validate(learner);
+    };
+    Objective objective = objective_of(refit, metric.higher_is_better ? -1 : 1);
+    if_learner_is<LeastSquares>(learner, [&](const auto& linear) {
+        if (const ScoreOfFit from_fit = score.from_squares())
+            add_linear_shortcut(objective, linear, data, &folds, from_fit);
+    });
+    if_learner_is<Knn>(learner, [&](const auto& knn) {
+        if (!NeighborFits<T>::suits(knn, folds)) return;
+        add_shortcut(objective,
+                     std::bind_front(&NeighborFits<T>::predict,
+                                     std::make_shared<const NeighborFits<T>>(knn, data, folds)),
+                     score);
+    });
     return objective;
 }
 
-/// `data` holds the rows to fit. It, the learner and the criterion outlive the result.
 template <Real T, Learner<T> L, SubsetCriterion<T> C>
 Objective make_objective(const L& learner, const Dataset<T>& data, const C& criterion) {
     if constexpr (Resampler<C, T>) {
@@ -192,8 +221,8 @@ Objective make_objective(const L& learner, const Dataset<T>& data, const C& crit
     } else if constexpr (InformationCriterion<C>) {
         return information_objective(learner, data, criterion);
     } else {
-        return {batch_scores(
-            [&](const Subset& subset) { return criterion(data.select_columns(subset)); })};
+        return objective_of(
+            [&](const Subset& subset) { return criterion(data.select_columns(subset)); });
     }
 }
 
