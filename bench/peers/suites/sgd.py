@@ -102,4 +102,4 @@ def run(quick):
                 if seconds < peers.get(peer, np.inf):
                     peers[peer] = seconds
             if peers:
-                yield Row("SGD: to within 0.1% of the least-squares MSE", name, 1, time_to_converge(ours)[0], peers)
+                yield Row("SGD: to within 0.1% of the least-squares MSE", name, 1, time_to_converge(ours), peers)

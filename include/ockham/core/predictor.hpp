@@ -39,11 +39,11 @@ public:
         detail::require(row.rows() == 1 || row.cols() == 1, "predict_one takes a vector, not ",
                         row.rows(), " by ", row.cols(), " values");
         detail::require_width(schema_, row.size());
-        const typename Eigen::internal::nested_eval<X, 2>::type values(row.derived());
-        const auto cell = [&](Index j) {
-            if constexpr (X::IsVectorAtCompileTime) return static_cast<T>(values.coeff(j));
-            return static_cast<T>(row.rows() == 1 ? values.coeff(0, j) : values.coeff(j, 0));
-        };
+        // An expression such as a product is evaluated once, and stored values are read in place.
+        using Values = std::conditional_t<(X::Flags & Eigen::DirectAccessBit) != 0, const X&,
+                                          typename X::PlainObject>;
+        const Values values = row.derived();
+        const auto cell = [&](Index j) { return detail::vector_entry<T>(values, j); };
         T probe = 0;
         for (Index j = 0; j < row.size(); ++j) probe += cell(j) * 0;
         if (probe != 0 || schema_.has_categories())
@@ -53,7 +53,7 @@ public:
 
     /// The prediction for the listed values, as in `predict_one({3500, 76})`.
     T predict_one(std::initializer_list<T> row) const {
-        return predict_one(Eigen::Map<const Eigen::VectorX<T>>(row.begin(), std::ssize(row)));
+        return predict_one(detail::as_vector(row));
     }
 
     /// The rows with a value outside the training range, or a level that training did not see.

@@ -66,6 +66,23 @@ inline List<Index> first_indices(Index count) {
     return indices;
 }
 
+/// Whether an expression is a row or a column of `size` values.
+template <class X>
+bool is_vector_of(const Eigen::DenseBase<X>& values, Index size) {
+    return values.size() == size && (values.rows() <= 1 || values.cols() <= 1);
+}
+
+/// Entry j of a row or a column, which need not be known as one at compile time.
+template <Real T, class X>
+T vector_entry(const Eigen::DenseBase<X>& values, Index j) {
+    return static_cast<T>(values.rows() == 1 ? values.coeff(0, j) : values.coeff(j, 0));
+}
+
+template <Real T>
+Eigen::Map<const Eigen::VectorX<T>> as_vector(const std::initializer_list<T>& values) {
+    return {values.begin(), std::ssize(values)};
+}
+
 constexpr Index divide_up(Index count, Index divisor) { return (count + divisor - 1) / divisor; }
 constexpr Index round_up(Index count, Index step) { return divide_up(count, step) * step; }
 
