@@ -1,0 +1,131 @@
+#pragma once
+
+#include <ockham/prepare/monomials.hpp>
+#include <ockham/prepare/transformer.hpp>
+
+#include <array>
+
+namespace ockham {
+
+/// A named function of some columns.
+struct Term {
+    static constexpr Index max_columns = 16;
+
+    std::string name = {};
+    std::vector<std::string> columns = {};
+    /// Gets the values of `columns`, on many threads at once. If empty, the one column is copied.
+    std::function<double(std::span<const double>)> function = {};
+
+    /// A function with one argument a column: `Term::of("area", std::multiplies{}, "w", "h")`.
+    template <class Function, std::convertible_to<std::string>... Names>
+        requires std::invocable<const Function&, std::conditional_t<true, double, Names>...>
+    static Term of(std::string label, Function body, const Names&... names) {
+        return {std::move(label), {std::string(names)...}, [body](std::span<const double> values) {
+                    std::array<double, sizeof...(Names)> arguments;
+                    std::copy_n(values.begin(), arguments.size(), arguments.begin());
+                    return static_cast<double>(std::apply(body, arguments));
+                }};
+    }
+
+    /// The column as it is, which may be categorical.
+    static Term column(const std::string& x) { return {x, {x}}; }
+    static Term log(const std::string& x) {
+        return of("log(" + x + ")", [](double value) { return std::log(value); }, x);
+    }
+    static Term root(const std::string& x) {
+        return of("sqrt(" + x + ")", [](double value) { return std::sqrt(value); }, x);
+    }
+    static Term reciprocal(const std::string& x) {
+        return of("1/" + x, [](double value) { return 1 / value; }, x);
+    }
+    static Term power(const std::string& x, double exponent) {
+        std::ostringstream label;
+        label.imbue(std::locale::classic());
+        label << x << '^' << exponent;
+        return of(label.str(), [=](double value) { return std::pow(value, exponent); }, x);
+    }
+    static Term product(const std::string& a, const std::string& b) {
+        return of(a + "*" + b, std::multiplies{}, a, b);
+    }
+    static Term ratio(const std::string& a, const std::string& b) {
+        return of(a + "/" + b, std::divides{}, a, b);
+    }
+};
+
+/// Terms bound to a table's columns. A term is missing where one of its columns is.
+template <Real T>
+class BasisModel : public Transformer<BasisModel<T>, T> {
+    using Base = Transformer<BasisModel, T>;
+    friend Base;
+
+public:
+    BasisModel(const Schema& columns, std::vector<Term> functions)
+        : Base(columns, outputs(columns, functions)), terms_(std::move(functions)) {
+        for (const Term& term : terms_) {
+            detail::List<Index>& positions = sources_.emplace_back();
+            for (const std::string& name : term.columns) positions.push_back(columns.find(name));
+        }
+    }
+
+    const std::vector<Term>& terms() const { return terms_; }
+
+private:
+    static Schema outputs(const Schema& columns, const std::vector<Term>& functions) {
+        std::vector<Column> made;
+        for (const Term& term : functions) {
+            const Index count = std::ssize(term.columns),
+                        most = term.function ? Term::max_columns : 1;
+            detail::require(count >= 1 && count <= most, "the term '", term.name, "' has ", count,
+                            " columns, but must have from 1 to ", most);
+            made.push_back({term.name});
+            for (const std::string& name : term.columns) {
+                made.back().levels = columns.column(columns.find(name)).levels;
+                detail::require(!term.function || !made.back().categorical(), "the term '",
+                                term.name, "' needs numbers, but column '", name,
+                                "' is categorical: put OneHot before the Basis");
+            }
+        }
+        return Schema(std::move(made));
+    }
+
+    void transform_row(const T* in, T* out) const {
+        std::array<double, Term::max_columns> values;
+        for (Index k = 0; k < terms_.size(); ++k) {
+            const Term& term = terms_[k];
+            const std::span<double> arguments(values.data(), term.columns.size());
+            std::ranges::transform(sources_[k], values.begin(), [&](Index j) { return in[j]; });
+            if (std::ranges::any_of(arguments, [](double value) { return std::isnan(value); })) {
+                out[k] = std::numeric_limits<T>::quiet_NaN();
+                continue;
+            }
+            out[k] = static_cast<T>(term.function ? term.function(arguments) : values[0]);
+            detail::require(std::isfinite(out[k]), "the term '", term.name, "' is ", out[k],
+                            " where '", term.columns.back(), "' is ", arguments.back(),
+                            ", but must be finite");
+        }
+    }
+
+    detail::List<Term> terms_;
+    detail::List<detail::List<Index>> sources_;
+};
+
+/// Replaces a table's columns by functions of them:
+/// `Pipeline{Basis{{Term::log("weight"), Term::column("year")}}, LeastSquares{}}`.
+struct Basis {
+    std::vector<Term> terms = {};
+    /// Whether the table's own columns stay, before the terms.
+    bool keep_columns = false;
+
+    template <Real T>
+    BasisModel<T> fit(const Dataset<T>& data) const {
+        const Schema columns = detail::step_rows(data).schema();
+        std::vector<Term> all;
+        for (Index j = 0; keep_columns && j < columns.size(); ++j)
+            all.push_back(Term::column(columns.column(j).name));
+        all.insert(all.end(), terms.begin(), terms.end());
+        detail::require_basis_fits(static_cast<double>(all.size()), data.rows());
+        return {columns, std::move(all)};
+    }
+};
+
+}  // namespace ockham

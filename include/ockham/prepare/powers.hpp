@@ -1,0 +1,50 @@
+#pragma once
+
+#include <ockham/prepare/monomials.hpp>
+#include <ockham/prepare/transformer.hpp>
+
+namespace ockham {
+
+/// The monomials of the numeric columns, followed by the categorical columns as they were.
+template <Real T>
+class PowersModel : public Transformer<PowersModel<T>, T> {
+    using Base = Transformer<PowersModel, T>;
+    friend Base;
+
+public:
+    PowersModel(const Schema& columns, detail::Monomials terms)
+        : Base(columns, outputs(columns, terms)), monomials_(std::move(terms)) {}
+
+private:
+    static Schema outputs(const Schema& columns, const detail::Monomials& terms) {
+        std::vector<Column> made;
+        for (Index k = 0; k < terms.size(); ++k) made.push_back({terms.name(k, columns)});
+        std::ranges::copy_if(columns.columns(), std::back_inserter(made), &Column::categorical);
+        return Schema(std::move(made));
+    }
+
+    void transform_row(const T* in, T* out) const {
+        monomials_.evaluate([&](Index j) { return in[j]; }, false, out);
+        for (Index j = 0, k = monomials_.size(); k < this->output_schema().size(); ++j) {
+            if (this->schema().column(j).categorical()) out[k++] = in[j];
+        }
+    }
+
+    detail::Monomials monomials_;
+};
+
+/// Raw powers and products, for a learner such as `Lasso`. For least squares use `Polynomial`,
+/// which keeps the digits that raw powers lose.
+struct Powers {
+    Index degree = 2;
+    /// Whether to make products of different columns.
+    bool interactions = true;
+
+    template <Real T>
+    PowersModel<T> fit(const Dataset<T>& data) const {
+        const Schema columns = detail::step_rows(data).schema();
+        return {columns, {columns, degree, interactions, data.rows()}};
+    }
+};
+
+}  // namespace ockham

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <ockham/prepare/monomials.hpp>
+#include <ockham/prepare/transformer.hpp>
+
+namespace ockham {
+namespace detail {
+
+/// The natural cubic splines that are 1 at one knot and 0 at the others, for each knot but the
+/// first. A coefficient is then the curve's rise from the first knot to its own.
+class CardinalSplines {
+public:
+    CardinalSplines() = default;
+
+    explicit CardinalSplines(List<double> at) : knots_(std::move(at)) {
+        const Index count = knots_.size();
+        require(count >= 2, "a spline has ", count, " knots, but needs at least 2");
+        for (Index k = 1; k < count; ++k) {
+            require(gap(k - 1) > 0, "the knot ", knots_[k], " follows ", knots_[k - 1],
+                    ", but knots must be finite and ascending");
+        }
+        // Slopes match at knot k if h₋ m₋ + 2 (h₋ + h) m + h m₊ = 6 × (the change in chord slope),
+        // for second derivatives m that are 0 at the ends. The system is tridiagonal.
+        bends_.setZero(count, count);
+        List<double> pivots(count, infinity);
+        for (Index k = 1; k + 1 < count; ++k) {
+            const double before = gap(k - 1), after = gap(k), ratio = before / pivots[k - 1];
+            bends_(k, k - 1) = 6 / before;
+            bends_(k, k) = -6 / before - 6 / after;
+            bends_(k, k + 1) = 6 / after;
+            bends_.row(k) -= ratio * bends_.row(k - 1);
+            pivots[k] = 2 * (before + after) - ratio * before;
+        }
+        for (Index k = count - 2; k > 0; --k) {
+            bends_.row(k) = (bends_.row(k) - gap(k) * bends_.row(k + 1)) / pivots[k];
+        }
+    }
+
+    const List<double>& knots() const { return knots_; }
+
+    template <Real T>
+    void evaluate(double x, T* out) const {
+        const Index k =
+            std::upper_bound(knots_.begin() + 1, knots_.end() - 1, x) - knots_.begin() - 1;
+        const double right = (x - knots_[k]) / (knots_[k + 1] - knots_[k]), left = 1 - right;
+        // u³ - u inside the interval, and its tangents beyond.
+        const auto cubic = [&](double u) {
+            const double inside = std::clamp(u, 0.0, 1.0);
+            return (inside * inside * (3 * u - 2 * inside) - u) * gap(k) * gap(k) / 6;
+        };
+        const double from_left = cubic(left), from_right = cubic(right);
+        for (Index j = 1; j < knots_.size(); ++j) {
+            const double chord = (j == k ? left : 0) + (j == k + 1 ? right : 0);
+            out[j - 1] =
+                static_cast<T>(chord + from_left * bends_(k, j) + from_right * bends_(k + 1, j));
+        }
+    }
+
+private:
+    /// The width of an interval, as a share of all.
+    double gap(Index k) const {
+        return (knots_[k + 1] - knots_[k]) / std::abs(knots_.back() - knots_[0]);
+    }
+
+    List<double> knots_;
+    RowMatrix<double> bends_;  // at each knot, each spline's second derivative
+};
+
+}  // namespace detail
+
+/// Replaces each column `x` that has knots by the splines `ns(x,1)`, `ns(x,2)`, ...
+template <Real T>
+class SplinesModel : public Transformer<SplinesModel<T>, T> {
+    using Base = Transformer<SplinesModel, T>;
+    friend Base;
+
+public:
+    /// `all_knots` has the knots of each column, or none for one that passes unchanged.
+    SplinesModel(const Schema& columns, const std::vector<std::vector<double>>& all_knots)
+        : Base(columns, outputs(columns, all_knots)) {
+        for (const std::vector<double>& at : all_knots) {
+            splines_.push_back(at.empty() ? detail::CardinalSplines()
+                                          : detail::CardinalSplines(at));
+        }
+    }
+
+    /// The knots of a column, with the two at its ends.
+    const std::vector<double>& knots(std::string_view column) const {
+        return splines_[this->schema().find(column)].knots();
+    }
+
+private:
+    static Schema outputs(const Schema& columns,
+                          const std::vector<std::vector<double>>& all_knots) {
+        detail::require(std::ssize(all_knots) == columns.size(), "there are ", all_knots.size(),
+                        " lists of knots for ", columns.size(), " columns");
+        std::vector<Column> made;
+        for (Index j = 0; const std::vector<double>& at : all_knots) {
+            const Column& column = columns.column(j++);
+            detail::require(at.empty() || !column.categorical(), "column '", column.name,
+                            "' is categorical, but a spline needs numbers");
+            if (at.empty()) made.push_back(column);
+            for (std::size_t k = 1; k < at.size(); ++k)
+                made.push_back({"ns(" + column.name + "," + std::to_string(k) + ")"});
+        }
+        return Schema(std::move(made));
+    }
+
+    void transform_row(const T* in, T* out) const {
+        for (const detail::CardinalSplines& splines : splines_) {
+            if (splines.knots().empty()) {
+                *out++ = *in++;
+            } else {
+                splines.evaluate(*in++, out);
+                out += splines.knots().size() - 1;
+            }
+        }
+    }
+
+    detail::List<detail::CardinalSplines> splines_;
+};
+
+/// Natural cubic splines, which are straight beyond their outer knots. They span what R's `ns`
+/// does.
+struct Splines {
+    /// The terms for each column. Its knots are its ends and evenly spaced quantiles, less repeats.
+    Index degrees_of_freedom = 4;
+    /// If empty, every numeric column.
+    std::vector<std::string> columns = {};
+    /// If given, these replace the quantiles and the ends.
+    std::vector<double> knots = {};
+
+    template <Real T>
+    SplinesModel<T> fit(const Dataset<T>& given) const {
+        detail::require(degrees_of_freedom >= 1, "Splines.degrees_of_freedom is ",
+                        degrees_of_freedom, ", but must be at least 1");
+        const Dataset<T> data = detail::step_rows(given);
+        detail::List<Index> chosen;
+        for (const std::string& name : columns) chosen.push_back(data.schema().find(name));
+        for (Index j = 0; columns.empty() && j < data.cols(); ++j) {
+            if (!data.schema().column(j).categorical()) chosen.push_back(j);
+        }
+        const auto each =
+            static_cast<double>(knots.empty() ? degrees_of_freedom : std::ssize(knots) - 1);
+        detail::require_basis_fits(
+            static_cast<double>(data.cols()) + (each - 1) * static_cast<double>(chosen.size()),
+            data.rows());
+        detail::List<std::vector<double>> all_knots(data.cols());
+        for (const Index j : chosen) all_knots[j] = knots.empty() ? quantiles(data, j) : knots;
+        return {data.schema(), all_knots};
+    }
+
+private:
+    /// R's default quantiles; none for a column with under two values.
+    template <Real T>
+    std::vector<double> quantiles(const Dataset<T>& data, Index column) const {
+        if (!(data.schema().summary(column).deviation > 0)) return {};
+        detail::List<double> sorted;
+        for (Index i = 0; i < data.rows(); ++i) {
+            if (!std::isnan(data.features()(i, column)))
+                sorted.push_back(data.features()(i, column));
+        }
+        std::sort(sorted.begin(), sorted.end());
+        std::vector<double> found;
+        for (Index k = 0; k <= degrees_of_freedom; ++k) {
+            const Index position = k * (sorted.size() - 1);
+            const Index below = position / degrees_of_freedom, part = position % degrees_of_freedom;
+            double knot = sorted[below];
+            if (part > 0)
+                knot += (sorted[below + 1] - knot) * static_cast<double>(part) /
+                        static_cast<double>(degrees_of_freedom);
+            if (found.empty() || knot > found.back()) found.push_back(knot);
+        }
+        return found;
+    }
+};
+
+}  // namespace ockham
