@@ -77,11 +77,17 @@ public:
         return around(all_estimates().tail(listed()), all_errors().tail(listed()), level);
     }
 
-    /// Intervals for the mean target at each row of a matrix or a dataset.
+    /// The standard error of the prediction at each row of a matrix or a dataset, as R's `se.fit`.
+    template <class Rows>
+    Eigen::VectorXd standard_errors_at(const Rows& rows) const {
+        return residual_standard_error() * unit_leverages(rows).cwiseSqrt();
+    }
+
+    /// Intervals for the mean target at each row.
     template <class Rows>
     Intervals confidence_intervals(const Rows& rows, double level = 0.95) const {
         const Eigen::VectorXd fitted = self().predict(rows).template cast<double>();
-        return around(fitted, residual_standard_error() * unit_leverages(rows).cwiseSqrt(), level);
+        return around(fitted, standard_errors_at(rows), level);
     }
 
     /// Intervals for a new observation at each row, with the row's weight if it has one.
@@ -210,10 +216,12 @@ private:
         return {estimates, estimates - t * errors, estimates + t * errors};
     }
 
-    /// xᵀ (Xᵀ W X)⁻¹ x for each row x, which `predict` has checked.
+    /// xᵀ (Xᵀ W X)⁻¹ x for each row x.
     template <class X>
     Eigen::VectorXd unit_leverages(const Eigen::DenseBase<X>& features) const {
         const detail::AsRows<T> rows(features);
+        detail::require_width(self().schema(), features.cols());
+        detail::require_valid_rows(self().schema(), rows.view(), detail::Missing::refuse);
         const detail::Projection whiten = fit_.projection();
         Eigen::VectorXd result(features.rows());
         detail::parallel_chunks(

@@ -39,13 +39,16 @@ struct Summary {
 
 namespace detail {
 
+/// With trailing zeros, so that a column of figures has as many digits in each.
 inline std::string figure(double value, int digits) {
     if (std::isnan(value)) return "undefined";
     std::ostringstream text;
     text.imbue(std::locale::classic());
     text.precision(digits);
-    text << value;
-    return text.str();
+    text << std::showpoint << value;
+    std::string written = text.str();
+    if (written.back() == '.') written.pop_back();
+    return written;
 }
 
 inline std::string p_figure(double p) { return p < 2e-16 ? "< 2e-16" : figure(p, 3); }

@@ -1,0 +1,162 @@
+#pragma once
+
+// Linear fits that wild targets cannot drag far. Wild features still can.
+
+#include <ockham/linear/terms.hpp>
+#include <ockham/numeric/least_absolute.hpp>
+#include <ockham/stats/quantile.hpp>
+
+namespace ockham {
+
+/// A linear model from `LeastAbsolute` or `Huber`.
+template <Real T>
+class RobustModel : public LinearModel<T> {
+public:
+    RobustModel(LinearModel<T> function, Index parameters, double spread, StopReason reason)
+        : LinearModel<T>(std::move(function)),
+          parameters_(parameters),
+          scale_(spread),
+          reason_(reason) {}
+
+    /// The intercept and the terms that are not aliased.
+    Index parameter_count() const { return parameters_; }
+    /// The mean absolute residual of `LeastAbsolute`, or `Huber`'s estimate of σ.
+    double scale() const { return scale_; }
+    StopReason stop_reason() const { return reason_; }
+
+private:
+    Index parameters_;
+    double scale_;
+    StopReason reason_;
+};
+
+namespace detail {
+
+template <std::invocable<Index> Value>
+double median_of(Index count, const Value& value) {
+    List<WeightedValue> values(count);
+    for (Index i = 0; i < count; ++i) values[i] = {value(i), 1};
+    return weighted_quantile(values, 0.5);
+}
+
+/// A design with the target about its median. About its mean, an outlier would round the rest away.
+template <Real T>
+Design<T> robust_design(const Dataset<T>& data) {
+    Design design(data);
+    design.frame.centre[design.terms] =
+        median_of(design.rows, [&](Index i) { return design.y[i]; });
+    return design;
+}
+
+}  // namespace detail
+
+/// Minimises Σ weight × |residual| exactly. Where many fits tie, it returns one that passes through
+/// as many rows as it has coefficients.
+struct LeastAbsolute {
+    /// An iteration is one simplex step, and the error is the mean absolute residual.
+    Limits limits = {};
+    ProgressCallback progress = {};
+
+    template <Real T>
+    RobustModel<T> fit(const Dataset<T>& data) const {
+        const detail::Terms<T> terms(data, detail::Levels::all_but_first);
+        const detail::Design<T> design = detail::robust_design(terms.data);
+        detail::Monitor monitor(limits, {.iterations = 10000 + 1000 * design.terms}, progress);
+        const detail::Solution start = detail::solve_least_squares(design);
+        detail::AbsoluteSimplex simplex = whitened(design, start);
+        const double unit = 1 / design.frame.scale[design.terms];
+        std::optional<StopReason> reason;
+        while (!reason)
+            reason =
+                simplex.step() ? monitor.record(simplex.error() * unit) : StopReason::converged;
+
+        const Eigen::VectorXd& b = simplex.coefficients();
+        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(design.terms), point = start.means;
+        point[design.terms] = b[0];
+        for (Index j = 0, k = 1; j < design.terms; ++j) {
+            if (start.kept(j))
+                slopes += b[k++] * std::sqrt(start.weight) *
+                          start.inverse.row(j).head(design.terms).transpose();
+        }
+        return {{terms.encoding, detail::linear_parts<T>(design.frame, slopes, point)},
+                start.rank,
+                simplex.error() * unit,
+                *reason};
+    }
+
+private:
+    /// The problem on a constant and uncorrelated terms of variance 1, without the aliased ones.
+    template <Real T>
+    static detail::AbsoluteSimplex whitened(const detail::Design<T>& design,
+                                            const detail::Solution& start) {
+        RowMatrix<double> x(design.rows, start.rank);
+        Eigen::VectorXd y(design.rows), weights(design.rows);
+        const double root = std::sqrt(start.weight);
+        start.projection().apply(design, design.all(), [&](Index i, const double* values) {
+            x(i, 0) = 1;
+            for (Index j = 0, k = 1; j < design.terms; ++j) {
+                if (start.kept(j)) x(i, k++) = values[j] * root;
+            }
+            y[i] = (design.y[i] - design.frame.centre[design.terms]) *
+                   design.frame.scale[design.terms];
+            weights[i] = design.weight(i);
+        });
+        return {std::move(x), std::move(y), std::move(weights)};
+    }
+};
+
+/// Huber's (1964) M-estimate: residuals count by their squares up to `threshold` × σ, and by their
+/// size beyond. σ is the median absolute residual / 0.6745, re-estimated as in R's `MASS::rlm`.
+struct Huber {
+    /// Lower resists outliers more. The default is 95% as efficient as least squares on normal
+    /// noise.
+    double threshold = 1.345;
+    /// An iteration is one reweighted fit, 1000 at most by default, and the error is σ.
+    Limits limits = {};
+    ProgressCallback progress = {};
+
+    template <Real T>
+    RobustModel<T> fit(const Dataset<T>& data) const {
+        detail::require(threshold > 0 && std::isfinite(threshold), "Huber.threshold is ", threshold,
+                        ", but must be finite and above 0");
+        detail::Monitor monitor(limits, {.iterations = 1000}, progress);
+        const detail::Terms<T> terms(data, detail::Levels::all_but_first);
+        const detail::Design<T> design = detail::robust_design(terms.data);
+        const double unit = 1 / design.frame.scale[design.terms];
+        const double tolerance = std::max(1e-11, 4.0 * std::numeric_limits<T>::epsilon());
+
+        detail::Design<T> reweighted = design;
+        Eigen::VectorX<T> weights(design.rows);
+        Eigen::VectorXd residuals = Eigen::VectorXd::Constant(design.rows, detail::infinity);
+        while (true) {
+            const detail::Solution solution = detail::solve_least_squares(reweighted);
+            double change = 0;
+            solution.projection(true).apply(
+                design, design.all(), [&](Index i, const double* value) {
+                    const double residual = *value * std::sqrt(design.weight(i));
+                    change += std::abs(residual - std::exchange(residuals[i], residual));
+                });
+            const double sigma =
+                detail::median_of(design.rows, [&](Index i) { return std::abs(residuals[i]); }) /
+                0.6745;
+            const auto rows = static_cast<double>(design.rows);
+            const double explained =
+                std::sqrt(std::max(solution.total_squares - solution.residual_squares, 0.0) / rows);
+            const bool settled = sigma <= 1e-14 * explained ||
+                                 change / rows <= tolerance * sigma + 1e-12 * explained;
+            const auto reason = settled ? StopReason::converged : monitor.record(sigma * unit);
+            if (reason)
+                return {{terms.encoding, detail::linear_parts<T>(solution)},
+                        solution.rank,
+                        sigma * unit,
+                        *reason};
+            for (Index i = 0; i < design.rows; ++i) {
+                weights[i] = static_cast<T>(
+                    design.weight(i) * std::min(1.0, threshold * sigma / std::abs(residuals[i])));
+            }
+            reweighted.weights = weights.data();
+        }
+    }
+};
+
+}  // namespace ockham

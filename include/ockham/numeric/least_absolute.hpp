@@ -1,0 +1,160 @@
+#pragma once
+
+#include <ockham/core/limits.hpp>
+#include <ockham/core/random.hpp>
+#include <ockham/core/ties.hpp>
+#include <ockham/numeric/cholesky.hpp>
+
+namespace ockham::detail {
+
+/// Minimises Σ w |y - x·b| exactly, for rows x of full column rank that are best orthonormal.
+///
+/// Some minimum fits as many rows as there are coefficients: the basis. Each step frees one of them
+/// and follows that edge to its lowest point, however many residuals change sign on the way
+/// (Barrodale and Roberts, 1973). Integer data puts many more rows on the fit, where such a walk
+/// can circle for ever, so y has an infinitesimal random part that gives each of them a side.
+class AbsoluteSimplex {
+public:
+    AbsoluteSimplex(RowMatrix<double> x, Eigen::VectorXd y, Eigen::VectorXd weights)
+        : x_(std::move(x)),
+          y_(std::move(y)),
+          weights_(std::move(weights)),
+          nudges_(y_.size()),
+          sizes_(x_.cwiseAbs().rowwise().sum()),
+          edges_(Eigen::MatrixXd::Identity(x_.cols(), x_.cols())),
+          basis_(x_.cols(), -1),
+          b_(Eigen::VectorXd::Zero(x_.cols())),
+          nudged_b_(b_),
+          residuals_(y_.size()) {
+        Random generator(0);
+        for (double& nudge : nudges_) nudge = generator.uniform(-1, 1);
+        measure();
+    }
+
+    const Eigen::VectorXd& coefficients() const { return b_; }
+    /// Σ w |residual| / Σ w.
+    double error() const { return error_ / weight_; }
+
+    /// Moves to a better vertex, or returns false at a minimum.
+    bool step() {
+        const Index k = steepest_edge();
+        if (k < 0) return false;
+        const double pull = pull_.dot(edges_.col(k));
+        const Index row = lowest_point(edges_.col(k) * (pull < -slack(k) ? -1 : 1),
+                                       std::abs(pull) - cost(k) - slack(k));
+        if (row < 0) return false;
+        basis_[k] = row;
+        edges_.col(k) /= at(row, edges_.col(k).data());
+        for (Index j = 0; j < basis_.size(); ++j) {
+            if (j != k) edges_.col(j) -= at(row, edges_.col(j).data()) * edges_.col(k);
+        }
+        measure();
+        return true;
+    }
+
+private:
+    /// A number, and its infinitesimal part.
+    using Nudged = std::pair<double, double>;
+
+    double at(Index row, const double* b) const {
+        return dot(x_.data() + row * x_.cols(), b, x_.cols());
+    }
+    /// What leaving a basis row costs for each unit of its residual. At first there are no rows.
+    double cost(Index k) const { return basis_[k] < 0 ? 0 : weights_[basis_[k]]; }
+    /// A slope along edge k below this is rounding.
+    double slack(Index k) const { return 1e-12 * edges_.col(k).norm() * weight_; }
+
+    /// Corrects `b` until it fits `target` on the basis, so that rounding does not build up.
+    void interpolate(Eigen::VectorXd& b, const Eigen::VectorXd& target) const {
+        for (int pass = 0; pass < 2; ++pass) {
+            for (Index k = 0; k < basis_.size(); ++k) {
+                if (basis_[k] >= 0)
+                    b += (target[basis_[k]] - at(basis_[k], b.data())) * edges_.col(k);
+            }
+        }
+    }
+
+    /// Finds the vertex, its residuals, and the pull Σ w sign(residual) x of the rows off it.
+    void measure() {
+        interpolate(b_, y_);
+        interpolate(nudged_b_, nudges_);
+        const double rounding = 1e-13 * b_.lpNorm<1>();
+        for (Index i = 0; i < y_.size(); ++i) {
+            const double residual = y_[i] - at(i, b_.data());
+            const bool on_fit = std::abs(residual) <= rounding * sizes_[i];
+            residuals_[i] =
+                on_fit ? Nudged(0, nudges_[i] - at(i, nudged_b_.data())) : Nudged(residual, 0);
+        }
+        for (const Index row : basis_) {
+            if (row >= 0) residuals_[row] = {};
+        }
+        pull_.setZero(x_.cols());
+        error_ = 0;
+        for (Index i = 0; i < y_.size(); ++i) {
+            const double side = residuals_[i].first + residuals_[i].second;
+            if (side != 0) pull_ += std::copysign(weights_[i], side) * x_.row(i).transpose();
+            error_ += weights_[i] * std::abs(residuals_[i].first);
+        }
+    }
+
+    Index steepest_edge() const {
+        Index best = -1;
+        double steepest = 0;
+        for (Index k = 0; k < basis_.size(); ++k) {
+            if (basis_[k] < 0) return k;
+            const double descent = std::abs(pull_.dot(edges_.col(k))) - cost(k);
+            if (descent > slack(k) && clearly_lower(steepest, descent / edges_.col(k).norm())) {
+                steepest = descent / edges_.col(k).norm();
+                best = k;
+            }
+        }
+        return best;
+    }
+
+    /// The row whose residual crosses 0 where the descent along `direction` is used up.
+    Index lowest_point(const Eigen::VectorXd& direction, double descent) const {
+        struct Crossing {
+            Nudged distance;
+            double bend;
+            Index row;
+        };
+        List<Crossing> crossings;
+        const double rounding = 1e-11 * direction.lpNorm<1>();
+        for (Index i = 0; i < y_.size(); ++i) {
+            const auto [residual, nudge] = residuals_[i];
+            const double rate = at(i, direction.data());
+            if (std::abs(rate) <= rounding * sizes_[i] || (residual + nudge) / rate <= 0) continue;
+            crossings.push_back(
+                {{residual / rate, nudge / rate}, 2 * weights_[i] * std::abs(rate), i});
+        }
+        const auto later = [](const Crossing& a, const Crossing& b) {
+            if (clearly_lower(a.distance.first, b.distance.first)) return false;
+            if (clearly_lower(b.distance.first, a.distance.first)) return true;
+            return std::pair(a.distance.second, a.row) > std::pair(b.distance.second, b.row);
+        };
+        std::make_heap(crossings.begin(), crossings.end(), later);
+        Index row = -1;
+        for (; !crossings.empty() && (row < 0 || descent > 0); crossings.pop_back()) {
+            std::pop_heap(crossings.begin(), crossings.end(), later);
+            descent -= crossings.back().bend;
+            row = crossings.back().row;
+        }
+        return row;
+    }
+
+    RowMatrix<double> x_;
+    Eigen::VectorXd y_;
+    Eigen::VectorXd weights_;
+    double weight_ = weights_.sum();
+    Eigen::VectorXd nudges_;
+    Eigen::VectorXd sizes_;
+    Eigen::MatrixXd edges_;  // column k moves the fit by 1 at basis row k, and by 0 at the others
+    List<Index> basis_;
+    Eigen::VectorXd b_;
+    Eigen::VectorXd nudged_b_;
+    List<Nudged> residuals_;
+    Eigen::VectorXd pull_;
+    double error_ = 0;
+};
+
+}  // namespace ockham::detail

@@ -1,0 +1,121 @@
+#include <ockham/numeric.hpp>
+
+#include "support/testing.hpp"
+
+using namespace ockham;
+using namespace ockham::testing;
+using detail::Wide;
+
+namespace {
+
+/// √w [terms, target, 1] in the design's frame, by plain loops.
+template <Real T>
+Eigen::MatrixXd framed_rows(const detail::Design<T>& design, const detail::RowSet& rows) {
+    Eigen::MatrixXd z = Eigen::MatrixXd::Ones(rows.size(), design.terms + 2);
+    for (Index i = 0; i < rows.size(); ++i) {
+        for (Index j = 0; j <= design.terms; ++j) {
+            const double value =
+                j < design.terms ? design.x[rows[i] * design.terms + j] : design.y[rows[i]];
+            z(i, j) = (value - design.frame.centre[j]) * design.frame.scale[j];
+        }
+        z.row(i) *= std::sqrt(design.weight(rows[i]));
+    }
+    return z;
+}
+
+template <class Number>
+Eigen::MatrixXd symmetric(const detail::CrossProducts<Number>& products) {
+    Eigen::MatrixXd full(products.terms + 2, products.terms + 2);
+    for (Index j = 0; j < full.rows(); ++j) {
+        for (Index k = 0; k <= j; ++k)
+            full(j, k) = full(k, j) = static_cast<double>(products.sums[j][k]);
+    }
+    return full;
+}
+
+template <Real T>
+void check_products(const Dataset<T>& data, const detail::RowSet& rows) {
+    const detail::Design design(data);
+    const Eigen::MatrixXd z = framed_rows(design, rows);
+    const Eigen::MatrixXd expected = z.transpose().lazyProduct(z);
+    CHECK(gap(symmetric(detail::cross_products<double>(design, rows)), expected) < 1e-13);
+    CHECK(gap(symmetric(detail::cross_products<Wide>(design, rows)), expected) < 1e-13);
+}
+
+}  // namespace
+
+TEST_CASE("wide numbers keep what doubles round away") {
+    CHECK((Wide(1e16) + 1 - 1e16).high == 1);
+    const Wide square = Wide(1 + 0x1p-40) * (1 + 0x1p-40);
+    CHECK(square.high == 1 + 0x1p-39);
+    CHECK(square.low == 0x1p-80);
+    CHECK(std::abs((Wide(1) / 3 * 3 - 1).high) < 1e-31);
+    CHECK(std::abs((sqrt(Wide(2)) * sqrt(Wide(2)) - 2).high) < 1e-30);
+}
+
+TEST_CASE("cross products equal plain loops at every width and remainder") {
+    const std::vector<Index> listed = {250, 3, 3, 77, 120, 9, 41, 42, 43, 8, 7, 6, 200, 201, 0};
+    for (Index cols = 0; cols <= 51; ++cols) {
+        CAPTURE(cols);
+        const Dataset<> data = linear_table(251 + cols, cols, 1);
+        check_products(data, {0, data.rows()});
+        check_products(to_float(data.with_weights(random_weights(data.rows(), 2))), {5, 130});
+        check_products(data, std::span(listed));
+    }
+}
+
+TEST_CASE("wide cross products are exact for integers whose products pass 2^53") {
+    const Dataset<> data = table({0x1p40 + 1, 0x1p40 + 3, 5}, {0x1p40 - 1, -0x1p40 + 3, 1});
+    const detail::Design design(data, false);
+    const Wide sum = detail::cross_products<Wide>(design, design.all()).sums[1][0];
+    CHECK(sum.high / design.frame.scale.prod() == -1 + 9 + 5);
+}
+
+TEST_CASE("cross products merge, and are the same on any number of threads") {
+    const Dataset<> data = linear_table(30000, 5, 1);
+    const detail::Design design(data);
+    const Eigen::MatrixXd whole = symmetric(detail::cross_products<double>(design, design.all()));
+    check_products(data, design.all());
+    for (const int threads : {1, 3}) {
+        with_threads(threads, [&] {
+            CHECK(gap(symmetric(detail::cross_products<double>(design, design.all())), whole) == 0);
+        });
+    }
+    auto merged = detail::cross_products<double>(design, {0, 777});
+    merged.merge(detail::cross_products<double>(design, {777, 30000}));
+    CHECK(merged.rows == 30000);
+    CHECK(gap(symmetric(merged), whole) < 1e-14);
+}
+
+TEST_CASE("a projection equals the matrix product at every width") {
+    for (Index cols = 0; cols <= 27; ++cols) {
+        const Dataset<> data = linear_table(131, cols, 1);
+        const detail::Design design(data);
+        for (const bool triangular : {false, true}) {
+            Eigen::MatrixXd map = normal_matrix(cols + 2, cols + 1, 2);
+            detail::Projection projection(cols, cols + 1, triangular);
+            for (Index k = 0; k <= cols; ++k) {
+                if (triangular) map.col(k).segment(k + 1, cols - k).setZero();
+                for (Index j = 0; j <= cols; ++j) projection.slope(j, k) = map(j, k);
+                projection.constant(k) = map(cols + 1, k);
+            }
+            RowMatrix<double> actual(131, cols + 1);
+            projection.apply(design, design.all(), [&](Index i, const double* row) {
+                std::copy_n(row, cols + 1, &actual(i, 0));
+            });
+            CHECK(gap(actual, framed_rows(design, design.all()).lazyProduct(map)) < 1e-14);
+        }
+    }
+}
+
+TEST_CASE("the triangular factor reproduces the centred rows' products") {
+    RowMatrix<double> x = normal_matrix(100, 4, 1);
+    x.col(2) = x.col(0) + x.col(1);
+    const Dataset data{x, normal_matrix(100, 1, 2)};
+    const detail::Design design(data);
+    const Eigen::MatrixXd upper = detail::triangular_factor(design, {10, 70});
+    Eigen::MatrixXd z = framed_rows(design, {10, 70}).leftCols(5);
+    z.rowwise() -= z.colwise().mean().eval();
+    CHECK(gap(upper.transpose().lazyProduct(upper), z.transpose().lazyProduct(z)) < 1e-14);
+    CHECK(upper.row(2).isZero(0));
+}
