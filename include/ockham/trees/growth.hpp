@@ -86,8 +86,9 @@ void sort_by_mean(List<Level>& levels, Code Level::* code, double spread) {
     std::sort(levels.begin(), levels.end(),
               [](const Level& a, const Level& b) { return a.mean < b.mean; });
     for (auto first = levels.begin(), last = first; first != levels.end(); first = last) {
-        while (++last != levels.end() && last->mean - first->mean <= tie_tolerance * spread)
-            continue;
+        const double limit = first->mean + tie_tolerance * spread;
+        last = std::find_if(first + 1, levels.end(),
+                            [&](const Level& level) { return level.mean > limit; });
         if (last - first == 1) continue;
         std::sort(first, last, [&](const Level& a, const Level& b) { return a.*code < b.*code; });
     }

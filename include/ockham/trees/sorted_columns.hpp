@@ -63,9 +63,9 @@ public:
 
         const bool settled = std::countr_zero(all_bits) >= shift;
         for (Index begin = 0, end = 0; begin < present; begin = end) {
-            do {
+            const std::uint64_t leading = items_[begin] >> 32;
+            for (; end < present && items_[end] >> 32 == leading; ++end)
                 out[end] = static_cast<Entry>(items_[end]);
-            } while (++end < present && items_[end] >> 32 == items_[begin] >> 32);
             if (end - begin > 1 && !settled) settle(cells, out + begin, end - begin);
             out[begin] |= new_value;
         }
