@@ -35,7 +35,7 @@ public:
         parallel_for(std::ssize(given.trees), [&](Index t) {
             detail::require_valid_tree(given.trees.data()[t], this->schema());
         });
-        std::optional<detail::Sweep> sweep = detail::Sweep::of(given.trees, cols);
+        std::optional<detail::TreeSweep> sweep = detail::TreeSweep::of(given.trees, cols);
         shared_ = std::make_shared<const Shared>(Shared{std::move(given), std::move(sweep)});
     }
 
@@ -50,7 +50,7 @@ public:
 private:
     struct Shared {
         Parts parts;
-        std::optional<detail::Sweep> sweep;
+        std::optional<detail::TreeSweep> sweep;
     };
 
     T predict_row(const auto& row) const {

@@ -66,10 +66,10 @@ struct SweepKernel {
 
 /// Trees recast as steps over strips of byte codes. Numeric column j has strips 2j and 2j + 1, in
 /// which a missing cell is lowest and highest; each distinct categorical split has one of its own.
-class Sweep {
+class TreeSweep {
 public:
     /// Nothing if the trees are too few to repay the coding, or too large or varied for bytes.
-    static std::optional<Sweep> of(std::span<const DecisionTree> trees, Index cols) {
+    static std::optional<TreeSweep> of(std::span<const DecisionTree> trees, Index cols) {
         const auto large = [](const DecisionTree& tree) { return tree.nodes.size() > 127; };
         if (std::ssize(trees) < std::max<Index>(8, cols / 2) || cols > 1 << 16 ||
             std::ranges::any_of(trees, large)) {
@@ -86,7 +86,7 @@ public:
                 known.insert(place, node.value);
             }
         }
-        return Sweep(trees, thresholds);
+        return TreeSweep(trees, thresholds);
     }
 
     /// base + the sum of each row's leaves.
@@ -122,7 +122,7 @@ private:
         auto operator<=>(const LevelTest&) const = default;
     };
 
-    Sweep(std::span<const DecisionTree> trees, const List<List<double>>& thresholds)
+    TreeSweep(std::span<const DecisionTree> trees, const List<List<double>>& thresholds)
         : ladders_(thresholds.begin(), thresholds.end()) {
         std::map<LevelTest, Index> known_tests;
         for (const DecisionTree& tree : trees) {
