@@ -31,10 +31,8 @@ public:
             search_.visit(search_.best().columns);
     }
 
-    /// The nodes entered so far, in which one that refits counts for `refit_nodes`.
-    Index nodes() const { return nodes_; }
-
 private:
+    /// The nodes of `DropTree` that one fit counts for.
     static constexpr Index refit_nodes = 256;
 
     /// The subsets that hold `fixed` and any of `free`, with what bounds their losses.
@@ -139,9 +137,8 @@ private:
                 limits[extra] = limit_of(branch, extra);
             return more;
         };
-        DropTree tree(fit, bound_.fits->terms_of(branch.free), limits,
-                      {offer_kept, [&] { return go_on(DropTree::pulse); }});
-        return tree.walk() && go_on(tree.nodes() % DropTree::pulse);
+        const DropTree::Visitor visitor{offer_kept, [&](Index work) { return go_on(work); }};
+        return DropTree(fit, bound_.fits->terms_of(branch.free), limits, visitor).walk();
     }
 
     bool offer(const Subset& subset) {

@@ -6,23 +6,27 @@ namespace ockham::detail {
 
 /// Walks the subsets of some well-conditioned terms by dropping one at a time, and cuts each branch
 /// that can beat no size's limit (Gatu and Kontoghiorghes, 2006). Terms are ordered at every node
-/// so that the largest branches lack the strongest terms (Hofmann, Gatu and Kontoghiorghes, 2007).
+/// so that the largest branches lack the strongest ones (Hofmann, Gatu and Kontoghiorghes, 2007).
 ///
 /// A node holds V = (XᵀX)⁻¹ and the slopes b of the terms that it may still drop, as in Furnival
-/// and Wilson (1974). Dropping term j adds b_j² / V_jj to the residual squares, so ordering is free
-/// and a child is judged before it is built. Dropping a set D adds b_Dᵀ V_DD⁻¹ b_D, which is at
-/// least Σ b_j² / (λ V⁰_jj), for the root's V⁰ and the largest eigenvalue λ of its correlation
-/// matrix: dropping only shrinks V. That cuts branches several levels before single terms would.
+/// and Wilson (1974). Dropping term j raises the residual squares by r_j = b_j² / V_jj, so ordering
+/// is free and a child is judged before it is built.
+///
+/// Dropping a set D raises them by b_Dᵀ V_DD⁻¹ b_D, which is at least 2 bᵀz - zᵀ V z for any z on
+/// D. With z_j = θ b_j / V_jj that is θ (2 - θ) Σ r_j - Σ z_j V_jl z_l over j ≠ l. So each term is
+/// sure to add its share of the first sum less its positive overlaps z_j V_jl z_l, and these parts
+/// cut a branch many levels before any single rise would.
 class DropTree {
 public:
     /// What the walk reports to. Both return false to end it.
     struct Visitor {
         /// Gets the positions of the terms that a subset under its limit keeps. May lower limits.
         std::function<bool(const std::vector<Index>& kept)> offer;
-        /// Called after every `pulse` nodes.
-        std::function<bool()> go_on;
+        /// Gets the work done since its last call, in nodes of 32 terms.
+        std::function<bool(Index work)> go_on;
     };
     static constexpr Index pulse = 1 << 14;
+    static constexpr Index most_terms = 256;
 
     /// `terms` are inside `fit`. Only a subset of k of them with residual squares under
     /// `limits[k]` is of interest.
@@ -36,30 +40,24 @@ public:
           root_squares_(fit.residual_squares()) {
         // The root is made by dropping a last term that is unrelated to all others.
         Level& top = levels_[0];
-        top.inverse = List<double>(cell(count_ + 1, 0), 0.0);
-        Eigen::MatrixXd correlations(count_, count_);
+        top.allocate(count_ + 1);
         for (Index a = 0; a < count_; ++a) {
-            const double variance = fit.inverse(terms[a], terms[a]);
-            top.terms.push_back({0, fit.slope(terms[a]), variance, a, a});
-            for (Index b = 0; b <= a; ++b) {
-                top.inverse[cell(a, b)] = fit.inverse(terms[a], terms[b]);
-                correlations(a, b) = correlations(b, a) =
-                    top.inverse[cell(a, b)] / std::sqrt(variance * top.terms[b].variance);
-            }
+            top.terms[a] = {0, fit.slope(terms[a]), fit.inverse(terms[a], terms[a]), a, a};
+            for (Index b = 0; b < a; ++b)
+                top.row(a)[b] = top.row(b)[a] = fit.inverse(terms[a], terms[b]);
         }
-        const double largest = eigenvalue_bound(std::move(correlations));
-        for (const Term& term : top.terms) precisions_.push_back(1 / (largest * term.variance));
-        top.terms.push_back({0, 0, 1, count_, count_});
+        top.terms[count_] = {0, 0, 1, count_, count_};
     }
 
     /// Returns false if the visitor ended the walk.
-    bool walk() { return drop(0, count_, root_squares_); }
-
-    Index nodes() const { return nodes_; }
+    bool walk() { return drop(0, count_, root_squares_) && report_work(); }
 
 private:
+    /// θ. It gives up 2% of each rise, and takes over a quarter off the overlaps.
+    static constexpr double damping = 0.85;
+
     struct Term {
-        double rise;  // of the residual squares, if it is dropped
+        double rise;
         double slope;
         double variance;
         Index position;
@@ -69,22 +67,19 @@ private:
     /// The node at one depth of the current branch, with its terms from weakest to strongest.
     struct Level {
         List<Term> terms;
-        List<double> inverse;  // the lower triangle, row by row
+        List<double> inverse;  // V without its diagonal
         List<Index> children;
-    };
+        Index width = 0;
 
-    static Index cell(Index row, Index column) { return (row * (row + 1) >> 1) + column; }
-
-    /// ‖C^32‖^(1/32) in the Frobenius norm: at least the largest eigenvalue, and close to it.
-    static double eigenvalue_bound(Eigen::MatrixXd power) {
-        double bound = 1;
-        for (int exponent = 1;; exponent *= 2) {
-            const double norm = power.norm();
-            bound *= std::pow(norm, 1.0 / exponent);
-            if (exponent == 32) return bound;
-            power = (power.lazyProduct(power) / (norm * norm)).eval();
+        void allocate(Index size) {
+            width = size;
+            terms.resize(size);
+            inverse.resize(size * size);
+            children.resize(size);
         }
-    }
+        double* row(Index a) { return inverse.data() + a * width; }
+        const double* row(Index a) const { return inverse.data() + a * width; }
+    };
 
     /// Enters the child of `levels_[depth]` that drops its term `free`, may drop the weaker ones,
     /// and keeps the rest.
@@ -93,28 +88,15 @@ private:
         const Index size = count_ - depth;
         dropped_[depth] = parent.terms[free].position;
         if (squares < limits_[size] && !offer(depth)) return false;
-        if (++nodes_ % pulse == 0 && !visitor_.go_on()) return false;
+        work_ += 1 + free * free / 1024;
+        if (work_ >= pulse && !report_work()) return false;
         if (free == 0) return true;
 
         Level& node = levels_[depth + 1];
-        if (node.terms.empty())
-            node = {List<Term>(size), List<double>(cell(size, 0)), List<Index>(size)};
-        const double share = order_terms(parent, free, node.terms.data());
-
-        // Child i drops term i and up to i weaker ones; `room` is the largest rise that it may
-        // have.
-        Index children = 0;
-        double room = -infinity, weaker = 0;
-        const double stretch = 1 / share;
-        for (Index i = 0; i < free; ++i) {
-            const double spare = limits_[size - 1 - i] - squares;
-            room = std::max(room, std::min(spare, spare * stretch - weaker));
-            node.children[children] = i;
-            children += node.terms[i].rise < room ? 1 : 0;
-            weaker += node.terms[i].rise;
-        }
+        if (node.width == 0) node.allocate(size);
+        order_terms(parent, free, node);
+        const Index children = find_children(parent, free, node, &limits_[size - 1], squares);
         if (children == 0) return true;
-
         update_inverse(parent, free, node, node.children[children - 1]);
         for (Index c = 0; c < children; ++c) {
             const Index i = node.children[c];
@@ -123,42 +105,99 @@ private:
         return true;
     }
 
-    /// Fills `terms` with the child's, in order. Returns a share of their summed rises that
-    /// dropping any set of them is sure to add.
-    double order_terms(const Level& parent, Index free, Term* terms) const {
-        const double* row = parent.inverse.data() + cell(free, 0);
-        const double precision = 1 / parent.terms[free].variance;
-        const double slope = parent.terms[free].slope;
-        double share = 1;
+    // The steps of a node stay out of line, so that their buffers are not stacked by the recursion.
+
+    /// Gives `node` the terms that are left free, updated and in order.
+    [[gnu::noinline]] static void order_terms(const Level& parent, Index free, Level& node) {
+        const double* row = parent.row(free);
+        const Term* before = parent.terms.data();
+        const double precision = 1 / before[free].variance, slope = before[free].slope;
+        Term updated[most_terms];
+        // A key is the bits of a rise, which order as it does, with the lowest replaced by a place.
+        std::uint64_t keys[most_terms + 1];
+        keys[0] = 0;
         for (Index a = 0; a < free; ++a) {
-            Term term = parent.terms[a];
-            term.slope -= row[a] * precision * slope;
-            term.variance -= row[a] * precision * row[a];
-            term.rise = term.slope * term.slope / term.variance;
-            term.in_parent = a;
-            share = std::min(share, term.variance * precisions_[term.position]);
-            Index place = a;  // the parent's order is nearly right
-            for (; place > 0 && terms[place - 1].rise > term.rise; --place)
-                terms[place] = terms[place - 1];
-            terms[place] = term;
+            const double b = before[a].slope - row[a] * precision * slope;
+            const double v = before[a].variance - row[a] * precision * row[a];
+            updated[a] = {b * b / v, b, v, before[a].position, a};
+            const std::uint64_t key = (std::bit_cast<std::uint64_t>(updated[a].rise) & ~0xffULL) |
+                                      static_cast<std::uint64_t>(a);
+            std::uint64_t* place = keys + a + 1;  // the parent's order is nearly right
+            for (; place[-1] > key; --place) place[0] = place[-1];
+            *place = key;
         }
-        return share;
+        for (Index a = 0; a < free; ++a) node.terms[a] = updated[keys[a + 1] & 0xff];
     }
 
-    /// V - v vᵀ / V_jj for the dropped term's column v, in the child's order up to its term `last`.
-    static void update_inverse(const Level& parent, Index free, Level& node, Index last) {
-        const double* from = parent.inverse.data();
-        const double* row = from + cell(free, 0);
-        const double precision = 1 / parent.terms[free].variance;
+    /// Lists the children that may hold a subset under its limit, and returns their number. Child i
+    /// drops term i and t ≤ i weaker ones, which leaves the size whose limit is `limits[-t]`.
+    [[gnu::noinline]] static Index find_children(const Level& parent, Index free, Level& node,
+                                                 const double* limits, double squares) {
         const Term* terms = node.terms.data();
-        for (Index a = 1; a <= last; ++a) {
-            const Index i = terms[a].in_parent;
-            const double factor = row[i] * precision;
-            double* to = node.inverse.data() + cell(a, 0);
-            for (Index b = 0; b < a; ++b) {
-                const Index j = terms[b].in_parent;
-                to[b] = from[cell(std::max(i, j), std::min(i, j))] - factor * row[j];
+        const double* dropped = parent.row(free);
+        const double precision = 1 / parent.terms[free].variance;
+        // Much weaker terms would overlap by more than they add, so their z is 0.
+        const double weak = terms[free - 1].rise / 32;
+        double z[most_terms], sure[most_terms];
+        double room = -infinity;  // over the sizes that dropping only weak terms reaches
+        Index children = 0, first = 0;
+        for (; first < free && terms[first].rise < weak; ++first) {
+            room = std::max(room, limits[-first] - squares);
+            if (terms[first].rise < room) node.children[children++] = first;
+        }
+        for (Index i = first; i < free; ++i) {
+            const double* row = parent.row(terms[i].in_parent);
+            const double factor = dropped[terms[i].in_parent] * precision;
+            z[i] = damping * terms[i].slope / terms[i].variance;
+            double own = damping * (2 - damping) * terms[i].rise;
+            for (Index j = first; j < i; ++j) {
+                const Index k = terms[j].in_parent;
+                const double product = z[i] * z[j] * (row[k] - factor * dropped[k]);
+                const double overlap = (product + std::abs(product)) / 2;
+                sure[j] -= overlap;
+                own -= overlap;
             }
+            sure[i] = own;
+            if (terms[i].rise < room ||
+                may_reach(terms[i].rise, sure + first, i - first, limits - first, squares)) {
+                node.children[children++] = i;
+            }
+        }
+        return children;
+    }
+
+    /// Whether dropping the term `count` of `sure`, whose rise is `rise`, and any t of those before
+    /// it may stay under `limits[-t]`. With z = 0 for a term whose sure part is negative, each
+    /// part is at least 0; so any t of them add at least the first t of their minima from the
+    /// right.
+    static bool may_reach(double rise, const double* sure, Index count, const double* limits,
+                          double squares) {
+        double least[most_terms + 1];
+        least[count] = infinity;
+        for (Index j = count; j-- > 0;) least[j] = std::min(least[j + 1], sure[j]);
+        double total = std::max(sure[count], 0.0);
+        for (Index t = 0; t <= count; ++t) {
+            if (squares + std::max(rise, total) < limits[-t]) return true;
+            total += std::max(least[t], 0.0);
+        }
+        return false;
+    }
+
+    /// V - v vᵀ / V_jj for the dropped term's column v, in the node's order up to its term `last`.
+    [[gnu::noinline]] static void update_inverse(const Level& parent, Index free, Level& node,
+                                                 Index last) {
+        const double* dropped = parent.row(free);
+        const double precision = 1 / parent.terms[free].variance;
+        const Index width = node.width;
+        Index sources[most_terms];
+        double v[most_terms];
+        for (Index a = 0; a <= last; ++a) {
+            sources[a] = node.terms[a].in_parent;
+            v[a] = dropped[sources[a]];
+            const double *from = parent.row(sources[a]), factor = v[a] * precision;
+            double *across = node.row(a), *down = node.row(0) + a;
+            for (Index b = 0; b < a; ++b, down += width)
+                across[b] = *down = from[sources[b]] - factor * v[b];
         }
     }
 
@@ -168,14 +207,15 @@ private:
         return visitor_.offer(kept);
     }
 
+    bool report_work() { return visitor_.go_on(std::exchange(work_, 0)); }
+
     Index count_;
     const List<double>& limits_;
     Visitor visitor_;
     List<Level> levels_;
     List<Index> dropped_;
-    List<double> precisions_;  // 1 / (λ V⁰_jj)
     double root_squares_;
-    Index nodes_ = 0;
+    Index work_ = 0;
 };
 
 }  // namespace ockham::detail

@@ -14,10 +14,11 @@ struct Exhaustive {
         detail::require(max_subsets >= 1, "Exhaustive.max_subsets is ", max_subsets,
                         ", but must be at least 1");
         const double count = search.space().count();
-        const auto& make_bound = search.objective().bound;
-        // Past 64 columns, no bound is likely to rule out enough.
-        const auto bound = make_bound && count <= 0x1p64 ? make_bound() : nullptr;
-        if (bound != nullptr) return detail::BranchAndBound(search, *bound, max_subsets).run();
+        if (search.objective().bound && bounding_pays(search.space())) {
+            const auto bound = search.objective().bound();
+            if (bound->fits != nullptr)
+                return detail::BranchAndBound(search, *bound, max_subsets).run();
+        }
         std::ostringstream in_full;
         in_full.imbue(std::locale::classic());
         in_full.precision(15);
@@ -30,6 +31,15 @@ struct Exhaustive {
     }
 
 private:
+    /// Among many columns, small subsets lie deep in the tree of drops and are quicker to list; and
+    /// of more than 2^64 subsets no bound is likely to rule out enough.
+    bool bounding_pays(const SubsetSpace& space) const {
+        const Index columns = std::ssize(space.optional());
+        return columns <= 64 ||
+               (columns <= detail::DropTree::most_terms && space.count() <= 0x1p64 &&
+                space.count() > static_cast<double>(max_subsets));
+    }
+
     /// Smallest first, in batches. An iteration is one batch.
     static void enumerate(SubsetSearch& search) {
         const SubsetSpace& space = search.space();
