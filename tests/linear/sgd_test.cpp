@@ -14,7 +14,8 @@ namespace {
 
 /// The oracle: textbook steps on a standardised copy, in the same order of rows.
 Eigen::VectorXd plain_sgd(const Dataset<>& data, const Sgd& options) {
-    const Eigen::VectorXd& w = data.weights();
+    const Eigen::VectorXd w =
+        data.has_weights() ? data.weights() : Eigen::VectorXd::Ones(data.rows());
     Eigen::MatrixXd z = data.features();
     Eigen::VectorXd deviations(data.cols());
     for (Index j = 0; j < z.cols(); ++j) {
@@ -81,7 +82,8 @@ TEST_CASE("A shuffled order holds each row once") {
 
 TEST_CASE("The vector kernels take the steps of a plain loop") {
     const auto [rows, cols] = GENERATE(std::pair{23, 1}, std::pair{301, 8}, std::pair{9001, 19});
-    const Dataset<> data = linear_table(rows, cols, 1).with_weights(random_weights(rows, 2));
+    Dataset<> data = linear_table(rows, cols, 1);
+    if (GENERATE(false, true)) data = data.with_weights(random_weights(rows, 2));
     // Steps so small that each epoch gains, and the best parameters are the last.
     Sgd options{.epochs = 2, .tolerance = 0, .seed = 3, .step = 0.5 / rows, .average = false};
     options.batch = GENERATE(1, 5);

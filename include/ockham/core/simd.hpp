@@ -40,11 +40,31 @@ using LaneType = std::remove_cvref_t<decltype(std::declval<V>()[0])>;
 template <class V>
 inline constexpr int lane_count = lanes_in<LaneType<V>, sizeof(V)>;
 
+template <class V, class Source, int... I>
+[[gnu::always_inline]] inline void convert(V& to, const Source& from,
+                                           std::integer_sequence<int, I...> /*lanes*/) {
+    const auto twice = __builtin_convertvector(
+        __builtin_shufflevector(from, from, I..., (I * 0 - 1)...), Pack<double, 2 * sizeof...(I)>);
+    to = __builtin_shufflevector(twice, twice, I...);
+}
+
+/// Converts each lane. GCC 12 widens floats half a vector at a time when asked for the whole, but
+/// in one instruction when asked for the lower half of a vector twice as long.
+template <class V, class Source>
+[[gnu::always_inline]] inline void convert(V& to, const Source& from) {
+    if constexpr (std::same_as<LaneType<Source>, float> && std::same_as<LaneType<V>, double>) {
+        convert(to, from, std::make_integer_sequence<int, lane_count<V>>{});
+    } else {
+        to = __builtin_convertvector(from, V);
+    }
+}
+
 /// Reads a vector from memory of any alignment, converting each value to the vector's type.
 template <class V, class T>
 [[gnu::always_inline]] inline void load(V& to, const T* from) {
     using Source = typename PackOf<T, lane_count<V>>::Unaligned;
-    to = __builtin_convertvector(reinterpret_cast<const Source*>(from)->value, V);
+    const Pack<T, lane_count<V>> values = reinterpret_cast<const Source*>(from)->value;
+    convert(to, values);
 }
 
 /// Writes a vector to memory of any alignment.

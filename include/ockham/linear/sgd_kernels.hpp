@@ -54,8 +54,12 @@ struct SgdLoss {
     T knee;
     T cost_scale;
 
-    [[gnu::always_inline]] T pull(T residual) const {
-        return std::min(std::max(gain * residual, -limit), limit);
+    /// Turns a residual, or each in a vector, into its pull.
+    template <class V>
+    [[gnu::always_inline]] void pull(V& residual) const {
+        residual *= gain;
+        residual = residual < limit ? residual : limit;
+        residual = residual > -limit ? residual : -limit;
     }
 
     /// Adds the weighted cost of a residual, or of each in a vector.
@@ -72,25 +76,57 @@ template <Real T>
 struct SgdState {
     T* slopes;
     T* slope_sums;
-    T* scratch;  // room for four rows
+    T* slope_moves;  // of the batch so far
+    T* scratch;      // room for four rows
     T level;
-    T level_sum;
-    T cost;
     T step;
     T decay;  // what the penalty multiplies the slopes by at each step
+    T level_sum = 0;
+    T level_move = 0;
+    T cost = 0;
+    Index pending = 0;  // rows in the batch so far
+    Index summed = 0;   // iterates in the sums
+};
+
+/// A stretch of the row order, looked up beforehand so that the kernels' loops stay short. It runs
+/// on past its end, as far as they prefetch.
+template <Real T>
+struct SgdVisits {
+    static constexpr Index most = 1024;
+    static constexpr Index most_lead = 64;
+
+    void look_up(const SgdRows<T>& table, const RowOrder& order, Index begin, Index end) {
+        const SgdRows<T> from = table;
+        count = end - begin;
+        lead = std::clamp<Index>(4096 / (from.cols * Index{sizeof(T)} + 1), 4, most_lead);
+        const Index known = std::min(end + lead, order.size()) - begin;
+        order.for_each(begin, begin + known, [&](Index i, Index row) {
+            rows[i] = from.row(row);
+            targets[i] = from.targets[row];
+        });
+        std::fill(rows + known, rows + count + lead, from.values);
+        if (from.weights == nullptr) return;
+        order.for_each(begin, end, [&](Index i, Index row) { weights[i] = from.weight(row); });
+    }
+
+    Index count = 0;
+    Index lead = 0;
+    const T* rows[most + most_lead];
+    T targets[most + most_lead];  // in the user's units
+    T weights[most];              // only if the table has them
 };
 
 /// Takes one step for each row, four rows at a time.
 ///
 /// A step must wait for the last one's dot product, and that wait, not the arithmetic, sets the
 /// pace. But if row j moves the slopes by g_j z_j, row i's prediction moves by g_j (z_j·z_i + 1).
-/// So all ten dot products of four rows are taken at once, and only a scalar recurrence is serial.
-template <bool Clamped>
+/// So all ten dot products of four rows are taken at once, and only a short recurrence is serial.
+/// Without `General`, there are no weights and no penalty, and the loss is squared.
+template <bool General>
 struct SgdStepKernel {
     template <int Bytes, Real T>
     [[gnu::always_inline]] static void run(const SgdRows<T>& table, const SgdLoss<T>& given_loss,
-                                           const RowOrder& order, Index first_turn, Index last_turn,
-                                           SgdState<T>& state) {
+                                           const SgdVisits<T>& visits, SgdState<T>& state) {
         constexpr int lanes = std::max(lanes_in<T, Bytes>, 4);
         using V = Pack<T, lanes>;
         using Four = Pack<T, 4>;
@@ -99,26 +135,17 @@ struct SgdStepKernel {
         T* const slopes = state.slopes;
         T* const sums = state.slope_sums;
         T* const kept = state.scratch;
-        const T step = state.step, d1 = state.decay, d2 = d1 * d1, d3 = d2 * d1, d4 = d2 * d2;
-        const Index turns = (order.size() - order.head()) / 4;
-        const Index lead = std::clamp<Index>(1024 / (rows.cols * Index{sizeof(T)} + 1), 1, 16);
-        T level = state.level, level_sum = 0;
-        Four costs = {};
+        const Index count = visits.count, lead = visits.lead;
+        const T step = state.step, d1 = General ? state.decay : 1, d2 = d1 * d1, d3 = d2 * d1;
+        Four level = Four{} + state.level, level_sum = {}, costs = {};
 
-        for (Index turn = first_turn; turn < last_turn; ++turn) {
+        for (Index first = 0; first < count; first += 4) {
             const T *x[4], *ahead[4];
-            Four y, weight;
             OCKHAM_UNROLL
             for (int i = 0; i < 4; ++i) {
-                const Index row = order.in_turn(turn, i),
-                            later = order.in_turn(std::min(turn + lead, turns - 1), i);
-                x[i] = rows.row(row);
-                y[i] = rows.target(row);
-                weight[i] = rows.weight(row);
-                ahead[i] = rows.values + later * rows.cols;
-                __builtin_prefetch(rows.targets + later);
+                x[i] = visits.rows[first + i];
+                ahead[i] = visits.rows[first + i + lead];
             }
-
             V with_slopes[4] = {}, pairs[6] = {}, z[4], w;
             for (Index j = 0; j < rows.cols; j += lanes) {
                 load(w, slopes + j);
@@ -136,99 +163,105 @@ struct SgdStepKernel {
                 pairs[4] += z[1] * z[3];
                 pairs[5] += z[2] * z[3];
             }
-            Four predicted, early, late;
+            // Each pair's sum lands in the lane of its later row, but that of rows 2 and 3 in lane
+            // 0.
+            Four predicted, early, late, y, weight = Four{} + 1;
             sum_each(predicted, with_slopes[0], with_slopes[1], with_slopes[2], with_slopes[3]);
-            sum_each(early, pairs[0], pairs[1], pairs[2], pairs[3]);
-            sum_each(late, pairs[4], pairs[5], pairs[4], pairs[5]);
-            early = early * Four{1, d1, d2, 1} + 1;
-            late = late * Four{d1, 1, 1, 1} + 1;
+            sum_each(early, pairs[5], pairs[0], pairs[1], pairs[2]);
+            sum_each(late, pairs[3], pairs[4], pairs[3], pairs[4]);
+            load(y, visits.targets + first);
+            if (General && rows.weights != nullptr) load(weight, visits.weights + first);
+            const Four rate = step * weight;
+            const Four effects[3] = {(early * Four{0, 1, d1, d2} + Four{0, 1, 1, 1}) * rate[0],
+                                     (late * Four{0, 0, 1, d1} + Four{0, 0, 1, 1}) * rate[1],
+                                     (early[0] + 1) * rate[2] * Four{0, 0, 0, 1}};
 
-            const Four start = (y - level) - predicted * Four{1, d1, d2, d3}, rate = step * weight;
-            const auto pull = [&](T residual) { return Clamped ? loss.pull(residual) : residual; };
-            const T r0 = start[0], p0 = pull(r0);
-            const T r1 = start[1] - p0 * (rate[0] * early[0]), p1 = pull(r1);
-            const T r2 = start[2] - p0 * (rate[0] * early[1]) - p1 * (rate[1] * early[3]),
-                    p2 = pull(r2);
-            const T r3 = start[3] - p0 * (rate[0] * early[2]) - p1 * (rate[1] * late[0]) -
-                         p2 * (rate[2] * late[1]);
-            const T moves[4] = {p0 * (rate[0] * d3), p1 * (rate[1] * d2), p2 * (rate[2] * d1),
-                                pull(r3) * rate[3]};
-            level += p0 * rate[0] + p1 * rate[1] + p2 * rate[2] + moves[3];
+            Four residuals = (y - rows.target_centre) * rows.target_scale - level -
+                             predicted * Four{1, d1, d2, d3};
+            Four pulls;
+            OCKHAM_UNROLL
+            for (int i = 0; i < 4; ++i) {
+                pulls = residuals;
+                if constexpr (General) loss.pull(pulls);
+                if (i < 3) residuals -= pulls[i] * effects[i];
+            }
+            Four moves = pulls * rate;
+            const Four halves = moves + __builtin_shufflevector(moves, moves, 1, 0, 3, 2);
+            level += halves + __builtin_shufflevector(halves, halves, 2, 3, 0, 1);
             level_sum += level;
-            loss.add_cost(costs, Four{r0, r1, r2, r3}, weight);
+            if constexpr (General) {
+                loss.add_cost(costs, residuals, weight);
+                moves *= Four{d3, d2, d1, 1};
+            } else {
+                costs += residuals * residuals;
+            }
 
             for (Index j = 0; j < rows.cols; j += lanes) {
                 V sum;
                 load(w, slopes + j);
                 load(sum, sums + j);
-                w *= d4;
                 OCKHAM_UNROLL
-                for (int i = 0; i < 4; ++i) {
-                    load(z[i], kept + 4 * j + i * lanes);
-                    w += z[i] * moves[i];
-                }
+                for (int i = 0; i < 4; ++i) load(z[i], kept + 4 * j + i * lanes);
+                w = (w * (d2 * d2) + z[0] * moves[0] + z[1] * moves[1]) +
+                    (z[2] * moves[2] + z[3] * moves[3]);
                 store(slopes + j, w);
                 store(sums + j, sum + w);
             }
         }
-        state.level = level;
-        state.level_sum += level_sum;
+        state.level = level[0];
+        state.level_sum += level_sum[0];
         state.cost += fold_lanes<Fold::sum>(costs);
+        state.summed += count / 4;
     }
 };
 
-/// Takes one step for each batch of rows between two positions.
+/// Takes one step for each batch of rows. A batch may span several stretches of visits.
 struct SgdBatchKernel {
     template <int Bytes, Real T>
     [[gnu::always_inline]] static void run(const SgdRows<T>& table, const SgdLoss<T>& loss,
-                                           const RowOrder& order, Index begin, Index end,
-                                           Index batch, SgdState<T>& given) {
+                                           const SgdVisits<T>& visits, Index batch,
+                                           bool last_stretch, SgdState<T>& given) {
         constexpr int lanes = lanes_in<T, Bytes>;
         const SgdRows<T> rows = table;
         SgdState<T> state = given;
-        T* const kept = state.scratch;
-        T* const gradient = kept + round_up(rows.cols, lanes);
         Pack<T, lanes> z, w, sum;
-        std::fill_n(gradient, round_up(rows.cols, lanes), 0);
-        for (Index first = begin; first < end; first += batch) {
-            const Index last = std::min(end, first + batch);
-            T level_move = 0;
-            for (Index position = first; position < last; ++position) {
-                const Index row = order[position];
-                const T* x = rows.row(row);
-                const T* ahead =
-                    rows.values + order[std::min(position + 16, order.size() - 1)] * rows.cols;
-                sum = Pack<T, lanes>{};
-                for (Index j = 0; j < rows.cols; j += lanes) {
-                    __builtin_prefetch(ahead + j);
-                    rows.standardize(z, x, j);
-                    load(w, state.slopes + j);
-                    store(kept + j, z);
-                    sum += z * w;
-                }
-                const T residual = rows.target(row) - state.level - fold_lanes<Fold::sum>(sum);
-                const T move = state.step * rows.weight(row) * loss.pull(residual);
-                loss.add_cost(state.cost, residual, rows.weight(row));
-                level_move += move;
-                for (Index j = 0; j < rows.cols; j += lanes) {
-                    load(z, kept + j);
-                    load(sum, gradient + j);
-                    store(gradient + j, sum + z * move);
-                }
+        for (Index i = 0; i < visits.count; ++i) {
+            sum = Pack<T, lanes>{};
+            for (Index j = 0; j < rows.cols; j += lanes) {
+                __builtin_prefetch(visits.rows[i + visits.lead] + j);
+                rows.standardize(z, visits.rows[i], j);
+                load(w, state.slopes + j);
+                store(state.scratch + j, z);
+                sum += z * w;
             }
+            const T weight = rows.weights != nullptr ? visits.weights[i] : 1;
+            T move = (visits.targets[i] - rows.target_centre) * rows.target_scale - state.level -
+                     fold_lanes<Fold::sum>(sum);
+            loss.add_cost(state.cost, move, weight);
+            loss.pull(move);
+            move *= state.step * weight;
+            state.level_move += move;
+            for (Index j = 0; j < rows.cols; j += lanes) {
+                load(z, state.scratch + j);
+                load(sum, state.slope_moves + j);
+                store(state.slope_moves + j, sum + z * move);
+            }
+            if (++state.pending < batch && !(last_stretch && i + 1 == visits.count)) continue;
+
             // A short last batch counts for its share, so that every row counts alike.
-            const T decay = 1 - (1 - state.decay) * static_cast<T>(last - first);
+            const T decay = 1 - (1 - state.decay) * static_cast<T>(std::exchange(state.pending, 0));
             for (Index j = 0; j < rows.cols; j += lanes) {
                 load(w, state.slopes + j);
-                load(z, gradient + j);
+                load(z, state.slope_moves + j);
                 load(sum, state.slope_sums + j);
                 w = w * decay + z;
                 store(state.slopes + j, w);
                 store(state.slope_sums + j, sum + w);
-                store(gradient + j, Pack<T, lanes>{});
+                store(state.slope_moves + j, Pack<T, lanes>{});
             }
-            state.level += level_move;
+            state.level += std::exchange(state.level_move, T{0});
             state.level_sum += state.level;
+            ++state.summed;
         }
         given = state;
     }

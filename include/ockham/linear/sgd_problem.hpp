@@ -50,9 +50,9 @@ public:
           loss_kind_(settings.loss),
           batch_(std::min(settings.batch, data.rows())),
           width_(round_up(data.cols(), padding)),
-          arrays_(width_ * 8) {
+          arrays_(width_ * 9) {
         const Index cols = data.cols();
-        std::fill_n(arrays_.data(), width_ * 8, 0);
+        std::fill_n(arrays_.data(), width_ * 9, 0);
         for (Index j = 0; j < cols; ++j) {
             array(0)[j] = static_cast<T>(data.schema().summary(j).mean);
             array(1)[j] = inverse(data.schema().summary(j).deviation, data.schema().column(j).name);
@@ -133,37 +133,32 @@ public:
         SgdState<T> state{array(2).data(),
                           array(3).data(),
                           array(4).data(),
+                          array(5).data(),
                           static_cast<T>(parameters[cols]),
-                          0,
-                          0,
                           static_cast<T>(step),
                           static_cast<T>(1 - step * shrinkage_)};
-        double cost = 0;
-        Index summed = 0;
-        mean.setZero();
-        // Sums move to double every few hundred steps, before float would lose digits.
-        const auto in_pieces = [&](Index end, Index per_step, const auto& take_steps) {
-            for (Index begin = 0; begin < end; begin += 256 * per_step) {
-                take_steps(begin, std::min(end, begin + 256 * per_step));
-                mean.head(cols) += array(3).head(cols).template cast<double>();
-                array(3).setZero();
-                mean[cols] += std::exchange(state.level_sum, T{0});
-                cost += std::exchange(state.cost, T{0});
-            }
-            summed += divide_up(end, per_step);
-        };
         const Index in_batches = batch_ > 1 ? order.size() : order.head();
-        in_pieces(in_batches, batch_, [&](Index begin, Index end) {
-            dispatch<SgdBatchKernel, 32>(rows_, loss_, order, begin, end, batch_, state);
-        });
-        in_pieces((order.size() - in_batches) / 4, 1, [&](Index begin, Index end) {
-            if (loss_kind_ == Loss::squared) {
-                dispatch<SgdStepKernel<false>>(rows_, loss_, order, begin, end, state);
+        SgdVisits<T> visits;
+        double cost = 0;
+        mean.setZero();
+        for (Index begin = 0, end = 0; begin < order.size(); begin = end) {
+            end = std::min(begin + visits.most, begin < in_batches ? in_batches : order.size());
+            visits.look_up(rows_, order, begin, end);
+            if (begin < in_batches) {
+                dispatch<SgdBatchKernel, 32>(rows_, loss_, visits, batch_, end == in_batches,
+                                             state);
+            } else if (loss_kind_ == Loss::squared && shrinkage_ == 0 && !data_.has_weights()) {
+                dispatch<SgdStepKernel<false>>(rows_, loss_, visits, state);
             } else {
-                dispatch<SgdStepKernel<true>, 32>(rows_, loss_, order, begin, end, state);
+                dispatch<SgdStepKernel<true>, 32>(rows_, loss_, visits, state);
             }
-        });
-        mean /= static_cast<double>(summed);
+            // Sums move to double after each stretch, before float would lose digits.
+            mean.head(cols) += array(3).head(cols).template cast<double>();
+            array(3).setZero();
+            mean[cols] += std::exchange(state.level_sum, T{0});
+            cost += std::exchange(state.cost, T{0});
+        }
+        mean /= static_cast<double>(state.summed);
         parameters.head(cols) = array(2).head(cols).template cast<double>();
         parameters[cols] = state.level;
         last_cost_ = cost / count();
@@ -191,7 +186,7 @@ private:
         return deviation > 0 ? static_cast<T>(1 / deviation) : 0;
     }
 
-    /// 0: centre, 1: scale, 2: slopes, 3: their sums, 4 to 7: scratch.
+    /// 0: centre, 1: scale, 2: slopes, 3: their sums, 4: their moves, 5 to 8: scratch.
     Eigen::Map<Eigen::VectorX<T>> array(Index which) {
         return {arrays_.data() + which * width_, width_};
     }

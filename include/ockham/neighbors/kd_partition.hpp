@@ -50,20 +50,22 @@ inline std::uint64_t select_smallest(std::uint64_t* items, Index count, Index ra
 template <Real T>
 class KdPartition {
 public:
-    /// Cuts the points, and writes the rows in leaf order to `order`.
+    /// Cuts the rows in `order`, or all rows if it is empty, and leaves them there in leaf order.
     KdPartition(const RowsView<T>& points, const Ruler<T>& ruler, List<std::int32_t>& order)
-        : depth_(static_cast<int>(
-              std::bit_width(static_cast<std::uint64_t>((points.rows() - 1) / leaf_size)))),
+        : size_(order.empty() ? points.rows() : order.size()),
+          depth_(static_cast<int>(
+              std::bit_width(static_cast<std::uint64_t>((size_ - 1) / leaf_size)))),
           cuts_(Index{1} << depth_) {
-        // A coordinate above a row number: all differ, and copies of a point stay in row order.
-        AlignedArray<std::uint64_t> items(points.rows());
-        std::iota(items.data(), items.data() + points.rows(), 0);
+        // A coordinate above a row number, so that all differ.
+        AlignedArray<std::uint64_t> items(size_);
+        std::iota(items.data(), items.data() + size_, 0);
+        std::ranges::copy(order, items.data());
         const Job job{points, ruler.factors.data(), items.data()};
-        const int shared = points.rows() < 4096 ? 0 : 3;  // levels cut before threads take subtrees
+        const int shared = size_ < 4096 ? 0 : 3;  // levels cut before threads take subtrees
         for (int level = 0; level <= shared; ++level) {
             parallel_for(Index{1} << level, [&](Index i) { cut(job, level, i, level == shared); });
         }
-        order.resize(points.rows());
+        order.resize(size_);
         for (Index i = 0; i < order.size(); ++i)
             order[i] = static_cast<std::int32_t>(items.data()[i]);
     }
@@ -104,7 +106,7 @@ private:
     void cut(const Job& job, int level, Index position, bool recurse) {
         if (level == depth_) return;
         const Index half = leaf_size << (depth_ - level - 1), begin = 2 * half * position;
-        const Index count = std::min(2 * half, job.points.rows() - begin);
+        const Index count = std::min(2 * half, size_ - begin);
         if (count <= 0) return;
         if (count > half) {
             std::uint64_t* items = job.items + begin;
@@ -150,6 +152,7 @@ private:
         return widest;
     }
 
+    Index size_;
     int depth_;
     List<Cut> cuts_;  // a heap: node n has the children 2n and 2n + 1
 };

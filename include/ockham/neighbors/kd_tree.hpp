@@ -21,12 +21,11 @@ public:
         Index nodes = 0;
         for (Index children = leaves; levels_ == 0 || children > 1; ++levels_) {
             first_node_[levels_] = nodes;
+            children_[levels_] = children;
             nodes += children = divide_up(children, fan);
         }
-        first_node_[levels_] = nodes;
         boxes_ = AlignedArray<T>(nodes * cols * 2 * fan);
         std::fill_n(boxes_.data(), nodes * cols * 2 * fan, 0);
-        shadowed_ = List<std::int32_t>(nodes * fan, INT32_MAX);
 
         parallel_chunks(leaves, 512, [&](Index begin, Index end) {
             for (Index leaf = begin; leaf < end; ++leaf) {
@@ -35,17 +34,11 @@ public:
                 enclose(leaf, values, values, count, leaf_size);
             }
         });
-        for (Index leaf = 0; leaf < leaves; ++leaf) {
-            shadowed_[leaf] =
-                repeats_last_leaf(leaf) ? shadowed_[leaf - 1] + std::int32_t{leaf_size} : 0;
-        }
         for (int level = 1; level < levels_; ++level) {
-            for (Index node = first_node_[level - 1]; node < first_node_[level]; ++node) {
-                const Index child = first_node_[level] * fan + node - first_node_[level - 1];
-                const std::int32_t* below = &shadowed_[node * fan];
-                enclose(child, box(node * fan), box(node * fan) + fan,
-                        fan - std::count(below, below + fan, INT32_MAX), 2 * fan);
-                shadowed_[child] = *std::min_element(below, below + fan);
+            for (Index node = 0; node < children_[level]; ++node) {
+                const T* below = box((first_node_[level - 1] + node) * fan);
+                enclose(first_node_[level] * fan + node, below, below + fan,
+                        std::min(fan, children_[level - 1] - node * fan), 2 * fan);
             }
         }
     }
@@ -82,23 +75,6 @@ private:
             edges[2 * fan * j] = Values(lows + j * stride, count).minCoeff();
             edges[2 * fan * j + fan] = Values(highs + j * stride, count).maxCoeff();
         }
-    }
-
-    /// Whether this leaf and the last hold copies of one point, and this one the later rows.
-    bool repeats_last_leaf(Index leaf) const {
-        if (leaf == 0) return false;
-        const T *here = box(leaf), *last = box(leaf - 1);
-        for (Index j = 0; j < store_->cols() * 2 * fan; j += 2 * fan) {
-            if (here[j] != here[j + fan] || last[j] != here[j] || last[j + fan] != here[j])
-                return false;
-        }
-        Index latest = 0;
-        const Index first = leaf * leaf_size, end = std::min(first + leaf_size, store_->size());
-        for (Index slot = first - leaf_size; slot < end; ++slot) {
-            if (slot < first) latest = std::max(latest, store_->row(slot));
-            if (slot >= first && store_->row(slot) < latest) return false;
-        }
-        return true;
     }
 
     template <Distance Kind>
@@ -157,7 +133,7 @@ private:
             constexpr int lanes = lanes_in<float, Bytes>, vectors = fan / lanes;
             constexpr std::int32_t done = INT32_MAX;
             const PointStore<T>& store = *tree.store_;
-            const auto k = static_cast<std::int32_t>(list.k());
+
             // For the open node of each level, its children's keys as integers, with the child's
             // number in the lowest three bits: the least is the nearest child, and says which.
             Ints<lanes> children[most_levels][vectors], numbers;
@@ -171,11 +147,12 @@ private:
                                           store.ruler().rounded_factors.data(), store.cols());
                 OCKHAM_UNROLL
                 for (int v = 0; v < vectors; ++v) {
-                    Ints<lanes> shadowed, child = numbers + v * lanes;
-                    load(shadowed, &tree.shadowed_[entry + v * lanes]);
+                    const Ints<lanes> child = numbers + v * lanes;
+                    const auto present =
+                        static_cast<std::int32_t>(tree.children_[level] - node * fan);
                     const Ints<lanes> tagged =
                         (reinterpret_cast<Ints<lanes>>(keys[v]) & 0x7ffffff8) | child;
-                    children[level][v] = (shadowed < k) & (child != visited) ? tagged : done;
+                    children[level][v] = (child < present) & (child != visited) ? tagged : done;
                 }
                 open[level] = node;
             };
@@ -215,11 +192,9 @@ private:
     const PointStore<T>* store_;
     KdPartition<T> cuts_;
     int levels_ = 0;
-    Index first_node_[most_levels + 1] = {};
+    Index first_node_[most_levels] = {};
+    Index children_[most_levels] = {};  // of all the level's nodes together
     AlignedArray<T> boxes_;
-    /// For each entry, how many earlier copies every point under it has at least: k of those hide
-    /// it from a search. Entries with nothing under them have the greatest value.
-    List<std::int32_t> shadowed_;
 };
 
 }  // namespace ockham::detail

@@ -84,7 +84,8 @@ public:
         detail::require(query.rows() == 1 || query.cols() == 1, "search_one takes a vector, not ",
                         query.rows(), " by ", query.cols(), " values");
         require_valid({values.view().data(), 1, query.size()}, "query");
-        return search_segments(values.view().data(), {k});
+        if (segments_.size() > 1) return search_segments(values.view().data(), {k});
+        return segments_[0].segment->search_one(values.view().data(), {k});
     }
 
     /// For each row of `queries`, the points at a distance of at most `radius`, nearest first.
@@ -106,7 +107,7 @@ public:
         require_valid(queries, "query");
         if (segments_.empty()) return;
         segments_[0].segment->search(
-            queries, segments_[0].fitted(wanted),
+            queries, wanted,
             segments_.size() == 1 ? sink : [&](Index query, std::span<Neighbor> nearest) {
                 std::vector<Neighbor> merged =
                     search_segments(queries.data() + query * cols(), wanted, 1, nearest);
@@ -119,11 +120,8 @@ private:
         std::shared_ptr<const detail::Segment<T>> segment;
         Index first;
 
-        Index size() const { return segment->store().size(); }
+        Index size() const { return segment->rows(); }
         Index end() const { return first + size(); }
-        detail::Wanted fitted(const detail::Wanted& wanted) const {
-            return {std::min(wanted.k, size()), wanted.radius};
-        }
     };
 
     void require_k(Index k) const {
@@ -147,8 +145,7 @@ private:
         const Index start = first < segments_.size() ? segments_[first].first : rows();
         RowMatrix<T> all(rows() - start + extra, cols());
         for (Index s = first; s < segments_.size(); ++s) {
-            segments_[s].segment->store().copy_rows(all.data() +
-                                                    (segments_[s].first - start) * cols());
+            segments_[s].segment->copy_rows(all.data() + (segments_[s].first - start) * cols());
         }
         return all;
     }
@@ -184,15 +181,12 @@ private:
         detail::List<Neighbor> nearest(found.begin(), found.end());
         for (Index s = first; s < segments_.size(); ++s) {
             const Part& part = segments_[s];
-            detail::Shortlist<T> list(part.segment->store(), part.fitted(wanted));
-            const std::span<Neighbor> more = part.segment->search_one(query, list);
-            for (Neighbor& point : more) point.row += part.first;
-            nearest.insert(nearest.end(), more.begin(), more.end());
+            for (const auto [row, distance] : part.segment->search_one(query, wanted)) {
+                nearest.push_back({part.first + row, distance});
+            }
         }
-        if (segments_.size() > 1) {
-            detail::order_neighbors(nearest, options_.tolerance);
-            nearest.resize(std::min(nearest.size(), wanted.k));
-        }
+        detail::order_neighbors(nearest, options_.tolerance);
+        nearest.resize(std::min(nearest.size(), wanted.k));
         return nearest;
     }
 

@@ -55,7 +55,7 @@ public:
     /// padded with NaN, which no comparison lets through.
     PointStore(const RowsView<T>& points, Ruler<T> given, List<std::int32_t> order, int block_bits)
         : ruler_(std::move(given)),
-          size_(points.rows()),
+          size_(order.empty() ? points.rows() : order.size()),
           cols_(points.cols()),
           bits_(block_bits),
           rows_(std::move(order)),
@@ -86,7 +86,8 @@ public:
     const T* point(Index slot) const { return values_.data() + offset(slot); }
     Index stride() const { return Index{1} << bits_; }
 
-    /// Each slot with its distance from `query`, in double and in the ruler's unit.
+    /// Each slot with its distance from `query`, in double and in the ruler's unit. `out` has
+    /// room for `count` rounded up to 4.
     void measure(const T* query, const std::int32_t* slots, Index count, Neighbor* out) const {
         if (ruler_.kind == Distance::euclidean) {
             dispatch<MeasureKernel<Distance::euclidean>, 32>(*this, query, slots, count, out);
@@ -95,11 +96,9 @@ public:
         }
     }
 
-    /// Writes the points to `to` as rows, in their first order.
-    void copy_rows(T* to) const {
-        for (Index slot = 0; slot < size_; ++slot) {
-            for (Index j = 0; j < cols_; ++j) to[row(slot) * cols_ + j] = point(slot)[j << bits_];
-        }
+    /// Writes a slot's coordinates next to each other.
+    void copy_point(Index slot, T* to) const {
+        for (Index j = 0; j < cols_; ++j) to[j] = point(slot)[j << bits_];
     }
 
 private:
@@ -108,38 +107,48 @@ private:
         return (slot - lane) * cols_ + lane;
     }
 
+    /// Measures four points at a time: across columns while whole vectors of a row remain, and
+    /// then with a point in each lane.
     template <Distance Kind>
     struct MeasureKernel {
         template <int Bytes>
         [[gnu::always_inline]] static void run(const PointStore& store, const T* query,
                                                const std::int32_t* slots, Index count,
                                                Neighbor* out) {
-            constexpr Index lanes = lanes_in<double, Bytes>;
+            using Four = Pack<double, 4>;
             const Index cols = store.cols_, stride = store.stride();
-            const Index whole = stride == 1 ? cols - cols % (2 * lanes) : 0;
+            const Index whole = stride == 1 ? cols - cols % 4 : 0;
             const double* factors = store.ruler_.factors.data();
-            for (Index i = 0; i < count; ++i) {
-                const T* x = store.point(slots[i]);
-                double sum = 0;
+            const T* values = store.values_.data();
+            for (Index first = 0; first < count; first += 4) {
+                const T* x[4];
+                OCKHAM_UNROLL
+                for (Index i = 0; i < 4; ++i)
+                    x[i] = values + store.offset(slots[std::min(first + i, count - 1)]);
+                Four totals = {};
                 if (whole > 0) {
-                    const T* next = store.point(slots[std::min(i + 2, count - 1)]);
-                    Pack<double, lanes> sums[2] = {}, a, b, factor;
-                    for (Index j = 0; j < whole; j += 2 * lanes) {
-                        __builtin_prefetch(next + j);
+                    Four sums[4] = {}, a, b, factor;
+                    for (Index j = 0; j < whole; j += 4) {
+                        load(b, query + j);
+                        load(factor, factors + j);
                         OCKHAM_UNROLL
-                        for (Index half = 0; half < 2; ++half) {
-                            load(a, x + j + half * lanes);
-                            load(b, query + j + half * lanes);
-                            load(factor, factors + j + half * lanes);
-                            add_difference<Kind>(sums[half], (a - b) * factor);
+                        for (Index i = 0; i < 4; ++i) {
+                            load(a, x[i] + j);
+                            add_difference<Kind>(sums[i], (a - b) * factor);
                         }
                     }
-                    sum = fold_lanes<Fold::sum>(sums[0] + sums[1]);
+                    sum_each(totals, sums[0], sums[1], sums[2], sums[3]);
                 }
-                for (Index j = whole; j < cols; ++j) {
-                    add_difference<Kind>(sum, (double{x[j * stride]} - query[j]) * factors[j]);
+                for (Index j = whole, at = whole; j < cols; ++j, at += stride) {
+                    Four a;
+                    convert(a, Pack<T, 4>{x[0][at], x[1][at], x[2][at], x[3][at]});
+                    add_difference<Kind>(totals, (a - double{query[j]}) * factors[j]);
                 }
-                out[i] = {store.row(slots[i]), Kind == Distance::euclidean ? std::sqrt(sum) : sum};
+                if constexpr (Kind == Distance::euclidean) take_roots(totals);
+                OCKHAM_UNROLL
+                for (Index i = 0; i < 4; ++i) {
+                    out[first + i] = {store.row(slots[std::min(first + i, count - 1)]), totals[i]};
+                }
             }
         }
     };

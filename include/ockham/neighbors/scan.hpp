@@ -106,8 +106,7 @@ private:
                  lane < width_ && slot < store_->size(); ++lane, ++slot) {
                 const T* point = store_->point(slot);
                 if (store_->stride() > 1) {
-                    for (Index j = 0; j < gathered.size(); ++j)
-                        gathered[j] = point[j * store_->stride()];
+                    store_->copy_point(slot, gathered.data());
                     point = gathered.data();
                 }
                 const auto [fits, error, length] =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/neighbors/copies.hpp>
 #include <ockham/neighbors/kd_tree.hpp>
 #include <ockham/neighbors/scan.hpp>
 
@@ -26,11 +27,11 @@ template <Real T>
 class Segment {
 public:
     Segment(const RowsView<T>& points, const Ruler<T>& ruler, SearchMethod method)
-        : method_(method) {
-        List<std::int32_t> order;
+        : method_(method), rows_(points.rows()), copies_(points) {
+        List<std::int32_t> order = copies_.first_rows();
         std::optional<KdPartition<T>> cuts;
         if (points.cols() > 0 && method != SearchMethod::scan &&
-            (method == SearchMethod::kd_tree || tree_may_pay(points, ruler))) {
+            (method == SearchMethod::kd_tree || tree_may_pay(points, order, ruler))) {
             cuts.emplace(points, ruler, order);
         }
         store_.emplace(points, ruler, std::move(order), cuts ? leaf_bits : 0);
@@ -38,20 +39,48 @@ public:
         if (!cuts) scan();
     }
 
-    const PointStore<T>& store() const { return *store_; }
+    Index rows() const { return rows_; }
 
-    /// Searches for one query, with `list` as its workspace.
-    std::span<Neighbor> search_one(const T* query, Shortlist<T>& list) const {
+    /// Writes the points to `to` as rows, in their first order.
+    void copy_rows(T* to) const {
+        for (Index slot = 0; slot < store_->size(); ++slot) {
+            for (Index row = store_->row(slot); row != Copies::none; row = copies_.next(row)) {
+                store_->copy_point(slot, to + row * store_->cols());
+            }
+        }
+    }
+
+    /// The answer to one query.
+    List<Neighbor> search_one(const T* query, const Wanted& wanted) const {
+        Shortlist<T> list(*store_, among_points(wanted));
         if (tree_) {
             search_tree(query, list);
         } else {
             scan().search(query, 1, &list);
         }
-        return list.finish();
+        const std::span<Neighbor> nearest = list.finish();
+        if (copies_.any()) return copies_.expand(nearest, wanted.k, store_->ruler().tolerance);
+        return {nearest.begin(), nearest.end()};
     }
 
     /// Searches for each query, on threads.
     void search(const RowsView<T>& queries, const Wanted& wanted, const AnswerSink& sink) const {
+        if (!copies_.any()) return search_points(queries, among_points(wanted), sink);
+        search_points(queries, among_points(wanted), [&](Index query, std::span<Neighbor> nearest) {
+            List<Neighbor> expanded = copies_.expand(nearest, wanted.k, store_->ruler().tolerance);
+            sink(query, expanded);
+        });
+    }
+
+private:
+    static constexpr Index trials = 12;
+
+    Wanted among_points(const Wanted& wanted) const {
+        return {std::min(wanted.k, store_->size()), wanted.radius};
+    }
+
+    void search_points(const RowsView<T>& queries, const Wanted& wanted,
+                       const AnswerSink& sink) const {
         if (!tree_ || (method_ == SearchMethod::automatic && scan_is_faster(queries, wanted))) {
             return search_by_scan(queries, wanted, sink);
         }
@@ -62,22 +91,22 @@ public:
         }
     }
 
-private:
-    static constexpr Index trials = 12;
-
     /// Whether a tree on a sample of the points prunes enough to be worth building on all.
-    static bool tree_may_pay(const RowsView<T>& points, const Ruler<T>& ruler) {
+    static bool tree_may_pay(const RowsView<T>& points, const List<std::int32_t>& distinct,
+                             const Ruler<T>& ruler) {
         if (points.cols() <= 10) return true;
-        const Index count = std::min<Index>(points.rows() / 4, 4096);
+        const Index size = distinct.empty() ? points.rows() : distinct.size();
+        const auto point = [&](Index i) { return points.row(distinct.empty() ? i : distinct[i]); };
+        const Index count = std::min<Index>(size / 4, 4096);
         if (count < 16 * leaf_size) return false;
         RowMatrix<T> sample(count + trials, points.cols());
-        for (Index i = 0; i < count; ++i) sample.row(i) = points.row(i * points.rows() / count);
+        for (Index i = 0; i < count; ++i) sample.row(i) = point(i * size / count);
         for (Index i = 0; i < trials; ++i)
-            sample.row(count + i) = points.row(i * points.rows() / trials + 1);
+            sample.row(count + i) = point(i * count / trials * size / count + 1);
         const Segment pilot({sample.data(), count, points.cols()}, ruler, SearchMethod::kd_tree);
         const double work = pilot.tree_work({&sample(count, 0), trials, points.cols()}, {1});
         // The share of leaves that a search visits falls as the points grow, at about this rate.
-        const double growth = static_cast<double>(points.rows()) / static_cast<double>(count);
+        const double growth = static_cast<double>(size) / static_cast<double>(count);
         return work * leaf_size / static_cast<double>(count) < 0.25 * std::pow(growth, 0.2);
     }
 
@@ -162,6 +191,8 @@ private:
     }
 
     SearchMethod method_;
+    Index rows_;
+    Copies copies_;
     std::optional<PointStore<T>> store_;
     std::optional<KdTree<T>> tree_;
     mutable std::once_flag scan_built_;

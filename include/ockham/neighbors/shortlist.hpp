@@ -20,6 +20,27 @@ struct KeyError {
     double scale = 1;
 };
 
+/// An uninitialised array that needs no allocation while it is short, as it is for the usual k.
+template <class Item>
+class Scratch {
+public:
+    Scratch() {}  // NOLINT(modernize-use-equals-default): that would let the array be zeroed
+
+    Item* get() { return heap_ ? heap_.get() : local_; }
+
+    /// Makes room for `size` items, keeping the first `kept`.
+    void grow(Index kept, Index size) {
+        if (size <= std::ssize(local_)) return;
+        auto larger = std::make_unique_for_overwrite<Item[]>(static_cast<std::size_t>(size));
+        std::copy_n(get(), kept, larger.get());
+        heap_ = std::move(larger);
+    }
+
+private:
+    std::unique_ptr<Item[]> heap_;
+    Item local_[128];
+};
+
 /// The points that may yet be among one query's nearest.
 ///
 /// A heap of the best k mispredicts a branch or more for each point that enters it. Here vectors of
@@ -80,9 +101,10 @@ public:
 
     /// Offers a point whose key the search cannot approximate.
     void offer_exactly(std::int32_t slot) {
-        Neighbor point;
-        store_->measure(query_, &slot, 1, &point);
-        const auto key = static_cast<float>(store_->ruler().key_of(point.distance * error_.scale));
+        Neighbor point[4];
+        store_->measure(query_, &slot, 1, point);
+        const auto key =
+            static_cast<float>(store_->ruler().key_of(point[0].distance * error_.scale));
         offer(Pack<float, 1>{key}, slot, key <= bound_ ? 1 : 0);
         settle();
     }
@@ -213,20 +235,11 @@ private:
     }
 
     void reserve(Index capacity) {
-        const auto grow = [&]<class Item>(Buffer<Item>& buffer) {
-            auto larger = std::make_unique_for_overwrite<Item[]>(
-                static_cast<std::size_t>(capacity + 2 * burst));
-            std::copy_n(buffer.get(), count_, larger.get());
-            buffer = std::move(larger);
-        };
-        grow(keys_);
-        grow(slots_);
-        grow(found_);
+        keys_.grow(count_, capacity + 2 * burst);
+        slots_.grow(count_, capacity + 2 * burst);
+        found_.grow(0, capacity + 2 * burst);
         capacity_ = capacity;
     }
-
-    template <class Item>
-    using Buffer = std::unique_ptr<Item[]>;
 
     const PointStore<T>* store_;
     Wanted wanted_;
@@ -238,9 +251,9 @@ private:
     Index due_ = 0;
     Index patience_ = 0;
     Index capacity_ = 0;
-    Buffer<float> keys_;
-    Buffer<std::int32_t> slots_;
-    Buffer<Neighbor> found_;
+    Scratch<float> keys_;
+    Scratch<std::int32_t> slots_;
+    Scratch<Neighbor> found_;
 };
 
 }  // namespace ockham::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/random.hpp>
+#include <ockham/core/simd.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -32,21 +33,35 @@ public:
     Index head() const { return head_; }
 
     /// The row at a position.
-    [[gnu::always_inline]] Index operator[](Index position) const {
+    Index operator[](Index position) const {
         if (position < spare_) return position;
         if (position < head_) {
             const Index offset = position - spare_;
-            return starts_[starts_.size() - 1 - (offset >> bits_)] + (offset & ((1 << bits_) - 1));
+            return starts_[starts_.size() - 1 - (offset >> bits_)] + (offset & last_in_block());
         }
-        return in_turn((position - head_) / streams, (position - head_) % streams);
+        const Index turn = (position - head_) / streams, stream = (position - head_) % streams;
+        return starts_[(turn >> bits_) * streams + stream] + (turn & last_in_block());
     }
 
-    /// The row at position `head() + 4 turn + stream`.
-    [[gnu::always_inline]] Index in_turn(Index turn, Index stream) const {
-        return starts_[(turn >> bits_) * streams + stream] + (turn & ((1 << bits_) - 1));
+    /// Calls `visit(position - begin, row)` for the positions [begin, end), in order.
+    template <std::invocable<Index, Index> Visit>
+    [[gnu::always_inline]] void for_each(Index begin, Index end, const Visit& visit) const {
+        Index at = begin;
+        for (; at < end && (at < head_ || (at - head_) % streams != 0); ++at)
+            visit(at - begin, (*this)[at]);
+        const Index* starts = starts_.data();
+        const Index bits = bits_, mask = last_in_block();
+        for (Index turn = (at - head_) / streams; at + streams <= end; at += streams, ++turn) {
+            const Index* group = starts + (turn >> bits) * streams;
+            OCKHAM_UNROLL
+            for (Index i = 0; i < streams; ++i) visit(at - begin + i, group[i] + (turn & mask));
+        }
+        for (; at < end; ++at) visit(at - begin, (*this)[at]);
     }
 
 private:
+    Index last_in_block() const { return (Index{1} << bits_) - 1; }
+
     Index rows_;
     int bits_;
     Index spare_;  // rows in no block

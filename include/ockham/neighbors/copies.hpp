@@ -1,0 +1,89 @@
+#pragma once
+
+#include <ockham/neighbors/neighbor.hpp>
+
+#include <cstring>
+
+namespace ockham::detail {
+
+/// The rows that repeat an earlier point. No bound can prune copies of a neighbour, so where they
+/// are many, only each point's first row is indexed and the others are added to answers.
+///
+/// That loses nothing: if a row is among the k nearest, so is its first copy, and each point ahead
+/// of that has a row ahead of it.
+class Copies {
+public:
+    /// Looks for copies if a sample shows many.
+    template <Real T>
+    explicit Copies(const RowsView<T>& points) {
+        const Index step = std::max<Index>(8, points.rows() / 2048);
+        if (points.rows() < 64) return;
+        const List<std::int32_t> sample = link(points, step);
+        if (50 * std::ranges::count_if(sample, [](std::int32_t next) { return next != none; }) <=
+            sample.size())
+            return;
+        next_ = link(points, 1);
+    }
+
+    /// Each point's first row; empty unless there are `any` copies.
+    List<std::int32_t> first_rows() const {
+        List<std::int32_t> distinct;
+        List<bool> repeats(next_.size(), false);
+        for (std::int32_t row = 0; row < next_.size(); ++row) {
+            if (!repeats[row]) distinct.push_back(row);
+            if (next_[row] != none) repeats[next_[row]] = true;
+        }
+        return distinct;
+    }
+
+    bool any() const { return !next_.empty(); }
+    /// The next row with the same point, or `none`.
+    Index next(Index row) const { return any() ? next_[row] : none; }
+    static constexpr std::int32_t none = -1;
+
+    /// The k nearest rows, given the k nearest points.
+    List<Neighbor> expand(std::span<const Neighbor> points, Index k, double tolerance) const {
+        List<Neighbor> rows;
+        rows.reserve(std::min<Index>(k, 256));
+        bool any_tied = false;
+        for (const auto [first, distance] : points) {
+            const bool tied =
+                !rows.empty() && distance <= rows.back().distance * (1 + 2 * tolerance);
+            if (rows.size() >= k && !tied) break;
+            any_tied = any_tied || tied;
+            for (Index row = first, taken = 0; row != none && taken < k; row = next(row), ++taken) {
+                rows.push_back({row, distance});
+            }
+        }
+        if (any_tied) order_neighbors(rows, tolerance);
+        rows.resize(std::min(rows.size(), k));
+        return rows;
+    }
+
+private:
+    /// For every `step`-th row, the next of those with the same bits; by a hash table of the
+    /// latest.
+    template <Real T>
+    static List<std::int32_t> link(const RowsView<T>& points, Index step) {
+        const std::size_t bytes = static_cast<std::size_t>(points.cols()) * sizeof(T);
+        const auto point = [&](Index i) {
+            return reinterpret_cast<const char*>(points.data() + i * step * points.cols());
+        };
+        List<std::int32_t> next(divide_up(points.rows(), step), none);
+        std::vector<std::int32_t> latest(static_cast<std::size_t>(next.size() * 3 / 2), none);
+        for (std::int32_t i = 0; i < next.size(); ++i) {
+            std::size_t at = std::hash<std::string_view>{}({point(i), bytes}) % latest.size();
+            while (latest[at] != none && bytes > 0 &&
+                   std::memcmp(point(latest[at]), point(i), bytes) != 0) {
+                at = at + 1 < latest.size() ? at + 1 : 0;
+            }
+            if (latest[at] != none) next[latest[at]] = i;
+            latest[at] = i;
+        }
+        return next;
+    }
+
+    List<std::int32_t> next_;  // empty unless there are many copies
+};
+
+}  // namespace ockham::detail
