@@ -78,11 +78,12 @@ template <Real T, class Number, class Solve>
 Shortcut<T> predict_paths(const Design<T>& design, const Folds& folds,
                           const FoldProducts<Number, T>& products, Index count,
                           const Solve& solve) {
-    return predict_folds(design, folds, products, count,
-                         [&](const CrossProducts<Number>& training) {
-                             std::optional<Path> path = solve(training);
-                             return path ? std::optional(std::move(path->slopes)) : std::nullopt;
-                         });
+    return predict_folds(design, folds, count, [&](Index fold) -> std::optional<Projection> {
+        const CrossProducts<Number> training = products.training(fold);
+        const std::optional<Path> path = solve(training);
+        if (!path) return std::nullopt;
+        return through_means(training, design.frame, path->slopes);
+    });
 }
 
 }  // namespace detail

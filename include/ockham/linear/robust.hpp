@@ -63,7 +63,7 @@ struct LeastAbsolute {
         const detail::Design<T> design = detail::robust_design(terms.data);
         detail::Monitor monitor(limits, {.iterations = 10000 + 1000 * design.terms}, progress);
         const detail::Solution start = detail::solve_least_squares(design);
-        detail::AbsoluteSimplex simplex = whitened(design, start);
+        auto simplex = whitened(design, start);
         const double unit = 1 / design.frame.scale[design.terms];
         std::optional<StopReason> reason;
         while (!reason)
@@ -86,9 +86,8 @@ struct LeastAbsolute {
 
 private:
     /// The problem on a constant and uncorrelated terms of variance 1, without the aliased ones.
-    template <Real T>
-    static detail::AbsoluteSimplex whitened(const detail::Design<T>& design,
-                                            const detail::Solution& start) {
+    template <Real T, class Vector = Eigen::VectorXd>
+    static auto whitened(const detail::Design<T>& design, const detail::Solution& start) {
         RowMatrix<double> x(design.rows, start.rank);
         Eigen::VectorXd y(design.rows), weights(design.rows);
         const double root = std::sqrt(start.weight);
@@ -101,7 +100,7 @@ private:
                    design.frame.scale[design.terms];
             weights[i] = design.weight(i);
         });
-        return {std::move(x), std::move(y), std::move(weights)};
+        return detail::AbsoluteSimplex<Vector>(std::move(x), std::move(y), std::move(weights));
     }
 };
 

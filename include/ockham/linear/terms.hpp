@@ -28,20 +28,23 @@ template <Real T>
 typename LinearModel<T>::Parts linear_parts(const Frame& frame, const Eigen::VectorXd& slopes,
                                             const Eigen::VectorXd& point) {
     const Index terms = frame.terms();
-    typename LinearModel<T>::Parts parts{
-        .slopes = slopes.cwiseProduct(frame.scale.head(terms)) / frame.scale[terms],
-        .centre = frame.centre.head(terms),
-        .level = frame.centre[terms] +
-                 (point[terms] - dot(slopes.data(), point.data(), terms)) / frame.scale[terms]};
-    parts.intercept = parts.level - parts.slopes.dot(parts.centre);
+    typename LinearModel<T>::Parts parts{.slopes = slopes, .centre = slopes};
+    for (Index j = 0; j < terms; ++j) {
+        parts.slopes[j] *= frame.scale[j] / frame.scale[terms];
+        parts.centre[j] = frame.centre[j];
+    }
+    parts.level = frame.centre[terms] +
+                  (point[terms] - dot(slopes.data(), point.data(), terms)) / frame.scale[terms];
+    parts.intercept = parts.level - dot(parts.slopes.data(), parts.centre.data(), terms);
     return parts;
 }
 
 /// The same for a least-squares fit, whose intercept may be known to more digits.
 template <Real T>
 typename LinearModel<T>::Parts linear_parts(const Solution& fit) {
-    auto parts = linear_parts<T>(
-        fit.frame, 0 - fit.inverse.row(fit.terms()).head(fit.terms()).array(), fit.means);
+    Eigen::VectorXd slopes(fit.terms());
+    for (Index j = 0; j < fit.terms(); ++j) slopes[j] = 0 - fit.inverse(fit.terms(), j);  // not -0
+    auto parts = linear_parts<T>(fit.frame, slopes, fit.means);
     parts.intercept = fit.coefficients[0].high;
     return parts;
 }
@@ -74,7 +77,7 @@ template <Real T>
 bool can_subtract(const Dataset<T>& data, const Folds& folds) {
     require(folds.rows() == data.rows(), "the folds cover ", folds.rows(),
             " rows, but the data has ", data.rows());
-    return folds.trains_on_rest() && folds.size() > 1 && (data.weights().array() > 0).all();
+    return folds.trains_on_rest() && folds.size() > 1 && data.drop_absent().rows() == data.rows();
 }
 
 }  // namespace ockham::detail

@@ -26,48 +26,66 @@ public:
     }
 
     /// Loads the rows from position `begin`, each times the root of its weight if `weighted`, and
-    /// returns how many there were.
+    /// returns how many there were. Unless the caller reads ahead, this asks for the next block.
     template <Real T>
-    Index fill(const Design<T>& design, const RowSet& rows, Index begin, bool weighted) {
-        const Index count = std::min(height, rows.size() - begin);
-        dispatch<Fill, 32>(design, rows.part(begin, rows.size()), count,
-                           weighted ? design.weights : nullptr, values());
-        return count;
+    Index fill(const Design<T>& design, const RowSet& rows, Index begin, bool weighted,
+               bool reads_ahead = false) {
+        const Index terms = design.terms;
+        const RowSet part = rows.part(begin, height);
+        const double centre = design.frame.centre[terms], scale = design.frame.scale[terms];
+        const T* weights = weighted ? design.weights : nullptr;
+        double *target = values() + offset(terms), *roots = values() + offset(terms + 1);
+        const T* starts[height];
+        for (Index i = 0; i < part.size(); ++i) {
+            const Index row = part[i];
+            const double root = weights != nullptr ? std::sqrt(double{weights[row]}) : 1;
+            starts[i] = design.x + row * terms;
+            target[i * strip] = (design.y[row] - centre) * scale * root;
+            roots[i * strip] = root;
+        }
+        const RowSet next = rows.part(begin + part.size(), reads_ahead ? 0 : height);
+        for (Index i = 0; i < next.size(); ++i) {
+            const T* cells = design.x + next[i] * terms;
+            for (Index j = 0; j < terms; j += 64 / Index{sizeof(T)})
+                __builtin_prefetch(cells + j, 0, 2);
+            __builtin_prefetch(cells + terms, 0, 2);
+            __builtin_prefetch(design.y + next[i], 0, 2);
+        }
+        dispatch<Fill, 32>(starts, part.size(), terms, design.frame.centre.data(),
+                           design.frame.scale.data(), roots, values());
+        return part.size();
     }
 
 private:
+    /// Goes down the block a strip at a time, with the strip's centres and scales in registers.
     struct Fill {
         template <int Bytes, Real T>
-        [[gnu::always_inline]] static void run(const Design<T>& design, RowSet rows, Index count,
-                                               const T* weights, double* block) {
-            constexpr int lanes = lanes_in<double, Bytes>;
-            constexpr Index lead = 12, line = 64 / sizeof(T);
-            const Index terms = design.terms, whole = terms - terms % lanes;
-            const T *x = design.x, *y = design.y;
-            const double *centre = design.frame.centre.data(), *scale = design.frame.scale.data();
-            const Index target = offset(terms), constant = offset(terms + 1);
-            for (Index i = 0; i < count; ++i, block += strip) {
-                if (rows.listed() && i + lead < rows.size()) {
-                    const T* soon = x + rows[i + lead] * terms;
-                    for (Index j = 0; j < terms; j += line) __builtin_prefetch(soon + j);
-                    __builtin_prefetch(soon + terms);
-                    __builtin_prefetch(y + rows[i + lead]);
+        [[gnu::always_inline]] static void run(const T* const* starts, Index count, Index terms,
+                                               const double* centre, const double* scale,
+                                               const double* roots, double* block) {
+            constexpr int lanes = lanes_in<double, Bytes>, vectors = strip / lanes;
+            Index j = 0;
+            for (; j + strip <= terms; j += strip) {
+                Pack<double, lanes> shift[vectors], factor[vectors], value;
+                unrolled<vectors>([&](Index v) {
+                    load(shift[v], centre + j + v * lanes);
+                    load(factor[v], scale + j + v * lanes);
+                });
+                double* to = block + offset(j);
+                for (Index i = 0; i < count; ++i) {
+                    const T* cells = starts[i] + j;
+                    const double root = roots[i * strip];
+                    unrolled<vectors>([&](Index v) {
+                        load(value, cells + v * lanes);
+                        store(to + i * strip + v * lanes, (value - shift[v]) * factor[v] * root);
+                    });
                 }
-                const Index row = rows[i];
-                const T* cells = x + row * terms;
-                const double root = weights != nullptr ? std::sqrt(double{weights[row]}) : 1;
-                for (Index j = 0; j < whole; j += lanes) {
-                    Pack<double, lanes> value, shift, factor;
-                    load(value, cells + j);
-                    load(shift, centre + j);
-                    load(factor, scale + j);
-                    store(block + offset(j), (value - shift) * factor * root);
-                }
-                for (Index j = whole; j < terms; ++j) {
-                    block[offset(j)] = (cells[j] - centre[j]) * scale[j] * root;
-                }
-                block[target] = (y[row] - centre[terms]) * scale[terms] * root;
-                block[constant] = root;
+            }
+            for (; j < terms; ++j) {
+                const double shift = centre[j], factor = scale[j];
+                double* to = block + offset(j);
+                for (Index i = 0; i < count; ++i)
+                    to[i * strip] = (starts[i][j] - shift) * factor * roots[i * strip];
             }
         }
     };

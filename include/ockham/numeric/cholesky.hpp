@@ -5,8 +5,19 @@
 namespace ockham::detail {
 
 inline double dot(const double* a, const double* b, Index count) {
-    using Values = Eigen::Map<const Eigen::VectorXd>;
-    return Values(a, count).dot(Values(b, count));
+    // Written out, so that neither the rounding nor the code depends on the buffers' alignment.
+    Pack<double, 2> left, right, sums[2] = {};
+    Index i = 0;
+    for (; i + 4 <= count; i += 4) {
+        unrolled<2>([&](Index v) {
+            load(left, a + i + 2 * v);
+            load(right, b + i + 2 * v);
+            sums[v] += left * right;
+        });
+    }
+    double sum = fold_lanes<Fold::sum>(sums[0] + sums[1]);
+    for (; i < count; ++i) sum += a[i] * b[i];
+    return sum;
 }
 
 inline Wide dot(const Wide* a, const Wide* b, Index count) {
@@ -17,8 +28,14 @@ inline Wide dot(const Wide* a, const Wide* b, Index count) {
 
 /// to -= factor × from.
 inline void subtract_multiple(double* to, double factor, const double* from, Index count) {
-    Eigen::Map<Eigen::VectorXd>(to, count) -=
-        factor * Eigen::Map<const Eigen::VectorXd>(from, count);
+    Pack<double, 2> before, part;
+    Index i = 0;
+    for (; i + 2 <= count; i += 2) {
+        load(before, to + i);
+        load(part, from + i);
+        store(to + i, before - factor * part);
+    }
+    if (i < count) to[i] -= factor * from[i];
 }
 
 inline void subtract_multiple(Wide* to, Wide factor, const Wide* from, Index count) {

@@ -126,7 +126,7 @@ template <Real T>
 void add_rows(CrossProducts<double>& products, const Design<T>& design, const RowSet& rows) {
     Block block(design.terms);
     for (Index begin = 0; begin < rows.size(); begin += Block::height) {
-        const Index count = block.fill(design, rows, begin, true);
+        const Index count = block.fill(design, rows, begin, true, !rows.listed());
         dispatch<GramKernel>(block.values(), count, design.terms + 2, products.sums[0],
                              products.sums.size(), ReadAhead(design, rows, begin));
     }

@@ -16,7 +16,7 @@ public:
           pulls_(problem.pulls) {}
 
     const Eigen::VectorXd& coefficients() const { return b_; }
-    Index nonzeros() const { return (b_.array() != 0).count(); }
+    Index nonzeros() const { return b_.size() - std::count(b_.data(), b_.data() + b_.size(), 0.0); }
 
     /// Sweeps until optimal, or until `monitor` objects. It sees `objective_unit` × the objective.
     StopReason solve(double threshold, Monitor monitor, double objective_unit) {
@@ -29,22 +29,30 @@ public:
                 waited = 0;
             }
             const double objective =
-                (problem_.target_variance - b_.dot(problem_.pulls + pulls_)) / 2 +
-                threshold * b_.lpNorm<1>();
+                (problem_.target_variance - along(problem_.pulls) - along(pulls_)) / 2 +
+                threshold * magnitude();
             if (const auto reason = monitor.record(objective * objective_unit)) return *reason;
         }
     }
 
 private:
+    double along(const Eigen::VectorXd& pulls) const {
+        return dot(b_.data(), pulls.data(), b_.size());
+    }
+    double magnitude() const {
+        return std::accumulate(b_.data(), b_.data() + b_.size(), 0.0,
+                               [](double sum, double b) { return sum + std::abs(b); });
+    }
+
     void move(Index j, double to) {
-        pulls_ -= (to - b_[j]) * problem_.correlations.col(j);
+        subtract_multiple(pulls_.data(), to - b_[j], &problem_.correlations(0, j), b_.size());
         b_[j] = to;
     }
 
     /// Returns whether any coefficient was further than rounding from its own optimum.
     bool sweep(double threshold) {
         const double tolerance =
-            1e-13 * std::sqrt(problem_.target_variance) + 8 * epsilon * b_.lpNorm<1>();
+            1e-13 * std::sqrt(problem_.target_variance) + 8 * epsilon * magnitude();
         bool moved = false;
         for (Index j = 0; j < b_.size(); ++j) {
             const double free = b_[j] + pulls_[j], excess = std::abs(free) - threshold;
@@ -109,7 +117,7 @@ inline std::optional<Path> lasso_path(const CrossProducts<double>& products, con
         path.reasons[c] =
             solver.solve(penalties[c] * scale * ratio, {limits, {.iterations = 100000}, progress},
                          1 / ratio / scale / scale);
-        path.slopes.col(c) = solver.coefficients().cwiseProduct(problem.to_frame);
+        problem.to_slopes(solver.coefficients(), path.slopes.data() + c * products.terms);
         path.freedoms[c] = static_cast<double>(solver.nonzeros());
     }
     return path;

@@ -13,17 +13,22 @@ namespace ockham::detail {
 /// and follows that edge to its lowest point, however many residuals change sign on the way
 /// (Barrodale and Roberts, 1973). Integer data puts many more rows on the fit, where such a walk
 /// can circle for ever, so y has an infinitesimal random part that gives each of them a side.
+///
+/// It is a template only so that programs that do not use it do not compile it.
+template <std::same_as<Eigen::VectorXd> Vector>
 class AbsoluteSimplex {
+    using Number = typename Vector::Scalar;
+
 public:
-    AbsoluteSimplex(RowMatrix<double> x, Eigen::VectorXd y, Eigen::VectorXd weights)
+    AbsoluteSimplex(RowMatrix<Number> x, Vector y, Vector weights)
         : x_(std::move(x)),
           y_(std::move(y)),
           weights_(std::move(weights)),
           nudges_(y_.size()),
           sizes_(x_.cwiseAbs().rowwise().sum()),
-          edges_(Eigen::MatrixXd::Identity(x_.cols(), x_.cols())),
+          edges_(Eigen::MatrixX<Number>::Identity(x_.cols(), x_.cols())),
           basis_(x_.cols(), -1),
-          b_(Eigen::VectorXd::Zero(x_.cols())),
+          b_(Vector::Zero(x_.cols())),
           nudged_b_(b_),
           residuals_(y_.size()) {
         Random generator(0);
@@ -31,7 +36,7 @@ public:
         measure();
     }
 
-    const Eigen::VectorXd& coefficients() const { return b_; }
+    const Vector& coefficients() const { return b_; }
     /// Σ w |residual| / Σ w.
     double error() const { return error_ / weight_; }
 
@@ -65,7 +70,7 @@ private:
     double slack(Index k) const { return 1e-12 * edges_.col(k).norm() * weight_; }
 
     /// Corrects `b` until it fits `target` on the basis, so that rounding does not build up.
-    void interpolate(Eigen::VectorXd& b, const Eigen::VectorXd& target) const {
+    void interpolate(Vector& b, const Vector& target) const {
         for (int pass = 0; pass < 2; ++pass) {
             for (Index k = 0; k < basis_.size(); ++k) {
                 if (basis_[k] >= 0)
@@ -78,7 +83,7 @@ private:
     void measure() {
         interpolate(b_, y_);
         interpolate(nudged_b_, nudges_);
-        const double rounding = 1e-13 * b_.lpNorm<1>();
+        const double rounding = 1e-13 * b_.cwiseAbs().sum();
         for (Index i = 0; i < y_.size(); ++i) {
             const double residual = y_[i] - at(i, b_.data());
             const bool on_fit = std::abs(residual) <= rounding * sizes_[i];
@@ -112,14 +117,14 @@ private:
     }
 
     /// The row whose residual crosses 0 where the descent along `direction` is used up.
-    Index lowest_point(const Eigen::VectorXd& direction, double descent) const {
+    Index lowest_point(const Vector& direction, double descent) const {
         struct Crossing {
             Nudged distance;
             double bend;
             Index row;
         };
         List<Crossing> crossings;
-        const double rounding = 1e-11 * direction.lpNorm<1>();
+        const double rounding = 1e-11 * direction.cwiseAbs().sum();
         for (Index i = 0; i < y_.size(); ++i) {
             const auto [residual, nudge] = residuals_[i];
             const double rate = at(i, direction.data());
@@ -142,18 +147,19 @@ private:
         return row;
     }
 
-    RowMatrix<double> x_;
-    Eigen::VectorXd y_;
-    Eigen::VectorXd weights_;
+    RowMatrix<Number> x_;
+    Vector y_;
+    Vector weights_;
     double weight_ = weights_.sum();
-    Eigen::VectorXd nudges_;
-    Eigen::VectorXd sizes_;
-    Eigen::MatrixXd edges_;  // column k moves the fit by 1 at basis row k, and by 0 at the others
+    Vector nudges_;
+    Vector sizes_;
+    Eigen::MatrixX<Number>
+        edges_;  // column k moves the fit by 1 at basis row k, and by 0 at the others
     List<Index> basis_;
-    Eigen::VectorXd b_;
-    Eigen::VectorXd nudged_b_;
+    Vector b_;
+    Vector nudged_b_;
     List<Nudged> residuals_;
-    Eigen::VectorXd pull_;
+    Vector pull_;
     double error_ = 0;
 };
 

@@ -70,7 +70,9 @@ public:
           factor_(factorise(whole, ridge)) {
         variances_ = factor_.inverse_diagonal();
         for (Index j = 0; j < products.terms; ++j) {
-            doubtful_ = doubtful_ || !(variances_[j] * norms_[j] * norms_[j] < max_inflation);
+            const double inflation = variances_[j] * norms_[j] * norms_[j];
+            doubtful_ = doubtful_ || !(inflation < max_inflation);
+            mean_inflation_ += inflation / static_cast<double>(products.terms);
         }
         for (Index j = 0; j <= products.terms; ++j) {
             residual_bound_ +=
@@ -92,9 +94,7 @@ public:
     /// Whether each coefficient has thirteen digits of its own, however small it is.
     bool resolves_each(const Solution& fit) const {
         const Index terms = products_.terms;
-        const double push = epsilon * residual_bound_ *
-                            (variances_.cwiseSqrt().cwiseProduct(norms_.head(terms))).norm() /
-                            std::sqrt(static_cast<double>(std::max<Index>(terms, 1)));
+        const double push = epsilon * residual_bound_ * std::sqrt(mean_inflation_);
         double intercept_error =
             frame_.intercept ? epsilon * residual_bound_ / std::sqrt(fit.weight) : 0;
         for (Index j = 0; j < terms; ++j) {
@@ -162,6 +162,7 @@ private:
     double total_squares_ = 0;
     Cholesky<Number> factor_;
     Eigen::VectorXd variances_;
+    double mean_inflation_ = 0;
     double residual_bound_ = 0;  // the residual's norm if nothing in it cancelled
 };
 

@@ -59,30 +59,35 @@ private:
     List<CrossProducts<Number>> tested_;
 };
 
-/// Predicts each fold's rows by `slopes_of(its training products)`: in the frame, one column a
-/// candidate. A fold for which that returns nothing is left to be refitted.
-template <class Number, Real T, std::invocable<const CrossProducts<Number>&> SlopesOf>
-Shortcut<T> predict_folds(const Design<T>& design, const Folds& folds,
-                          const FoldProducts<Number, T>& products, Index candidates,
-                          const SlopesOf& slopes_of) {
-    const Index terms = design.terms;
-    const double centre = design.frame.centre[terms], unit = 1 / design.frame.scale[terms];
-    Shortcut<T> shortcut(folds, candidates);
-    List<char> done(folds.size(), 0);
-    parallel_for(folds.size(), [&](Index fold) {
-        const CrossProducts<Number> training = products.training(fold);
-        const std::optional<Eigen::MatrixXd> slopes = slopes_of(training);
-        if (!slopes) return;
-        Projection map(terms, candidates);
-        for (Index j = 0; j <= terms; ++j) {
-            const double mean = design.frame.intercept ? static_cast<double>(training.mean(j)) : 0;
-            for (Index c = 0; c < candidates; ++c) {
-                if (j < terms) map.slope(j, c) = (*slopes)(j, c);
-                map.constant(c) += j < terms ? -mean * (*slopes)(j, c) : mean;
-            }
+/// The functions with `slopes`, one a column, that pass through the means of `training`.
+template <class Number>
+Projection through_means(const CrossProducts<Number>& training, const Frame& frame,
+                         const Eigen::MatrixXd& slopes) {
+    Projection map(training.terms, slopes.cols());
+    for (Index j = 0; j <= training.terms; ++j) {
+        const double mean = frame.intercept ? static_cast<double>(training.mean(j)) : 0;
+        for (Index c = 0; c < slopes.cols(); ++c) {
+            if (j < training.terms) map.slope(j, c) = slopes(j, c);
+            map.constant(c) += j < training.terms ? -mean * slopes(j, c) : mean;
         }
+    }
+    return map;
+}
+
+/// Predicts each fold's rows by `fit(fold)`, which has an output in the frame for each candidate. A
+/// fold for which that returns nothing is left to be refitted.
+template <Real T>
+Shortcut<T> predict_folds(const Design<T>& design, const Folds& folds, Index candidates,
+                          const std::function<std::optional<Projection>(Index)>& fit) {
+    const double centre = design.frame.centre[design.terms],
+                 unit = 1 / design.frame.scale[design.terms];
+    Shortcut<T> shortcut(folds, candidates);
+    List<Index> done(folds.size(), 0);
+    parallel_for(folds.size(), [&](Index fold) {
+        const std::optional<Projection> map = fit(fold);
+        if (!map) return;
         const Index* slots = folds.slots(fold).data();
-        map.apply(design, folds.test(fold), [&](Index i, const double* values) {
+        map->apply(design, folds.test(fold), [&](Index i, const double* values) {
             for (Index c = 0; c < candidates; ++c) {
                 shortcut.predictions(slots[i], c) = static_cast<T>(centre + values[c] * unit);
             }
@@ -128,18 +133,17 @@ std::optional<Shortcut<T>> least_squares_folds(const Design<T>& design, const Fo
     const FoldProducts<Number, T> products(design, folds);
     const Reduction whole(products.whole(), design.frame, products.whole());
     if (!whole.trusted()) return std::nullopt;
-    return predict_folds(
-        design, folds, products, 1,
-        [&](const CrossProducts<Number>& training) -> std::optional<Eigen::MatrixXd> {
-            const Reduction part(training, design.frame, products.whole());
-            if (!part.trusted()) return std::nullopt;
-            Eigen::MatrixXd slopes(design.terms, 1);
-            for (Index j = 0; j < design.terms; ++j) {
-                if (part.factor().kept(j) != whole.factor().kept(j)) return std::nullopt;
-                slopes(j, 0) = static_cast<double>(part.factor().slope(j));
-            }
-            return slopes;
-        });
+    return predict_folds(design, folds, 1, [&](Index fold) -> std::optional<Projection> {
+        const CrossProducts<Number> training = products.training(fold);
+        const Reduction part(training, design.frame, products.whole());
+        if (!part.trusted()) return std::nullopt;
+        Eigen::MatrixXd slopes(design.terms, 1);
+        for (Index j = 0; j < design.terms; ++j) {
+            if (part.factor().kept(j) != whole.factor().kept(j)) return std::nullopt;
+            slopes(j, 0) = static_cast<double>(part.factor().slope(j));
+        }
+        return through_means(training, design.frame, slopes);
+    });
 }
 
 /// The out-of-fold predictions of least squares, for folds that train on all they do not test.

@@ -65,13 +65,14 @@ std::optional<Path> ridge_path(const CrossProducts<Number>& products, const Fram
     const Standardized problem(products, whole);
     if (!problem.resolved || products.terms == 0) return std::nullopt;
     const ShiftedSolver<Eigen::MatrixX<Number>> solver(problem.correlations, problem.pulls);
-    const auto constants = static_cast<double>((problem.to_frame.array() == 0).count());
+    const auto constants =
+        static_cast<double>(std::count(problem.to_frame.begin(), problem.to_frame.end(), 0.0));
     Path path(products.terms, penalties.size());
     Eigen::VectorXd b;
     for (Index c = 0; c < penalties.size(); ++c) {
         const double shift = penalties[c] / problem.freedom, trace = solver.solve(shift, b);
         if (!(trace < 1e6)) return std::nullopt;
-        path.slopes.col(c) = b.cwiseProduct(problem.to_frame);
+        problem.to_slopes(b, path.slopes.data() + c * products.terms);
         path.freedoms[c] =
             static_cast<double>(products.terms) - shift * trace - constants / (1 + shift);
     }

@@ -33,14 +33,19 @@ struct Standardized {
         target_variance = std::max(moments[terms][terms], 0.0) * unit;
     }
 
+    /// Writes the slopes in the frame that the standardised `b` stand for.
+    void to_slopes(const Eigen::VectorXd& b, double* slopes) const {
+        for (Index j = 0; j < b.size(); ++j) slopes[j] = b[j] * to_frame[j];
+    }
+
     double rows;
     /// The divisor of the variances: n - 1.
     double freedom;
     Eigen::MatrixXd correlations;
     /// Each standardised term's covariance with the target.
     Eigen::VectorXd pulls;
-    /// What turns b into slopes in the frame: 1 / deviation.
-    Eigen::VectorXd to_frame;
+    /// 1 / deviation, or 0 for a constant.
+    List<double> to_frame;
     double target_variance = 0;
     /// False if the subtraction left too few digits of some column's variance.
     bool resolved = true;

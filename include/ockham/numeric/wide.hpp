@@ -51,17 +51,17 @@ struct Wide {
         add_exactly(a.high, error, b.high);
         return {a.high, error};
     }
-    friend Wide operator*(Wide a, Wide b) {
+    [[gnu::noinline]] friend Wide operator*(Wide a, Wide b) {
         // A plain a * b could be fused into the next addition, and never be rounded.
         const double product = std::fma(a.high, b.high, 0.0);
         return {product, std::fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high)};
     }
-    friend Wide operator/(Wide a, Wide b) {
+    [[gnu::noinline]] friend Wide operator/(Wide a, Wide b) {
         const double first = a.high / b.high;
         return {first, (a - b * first).high / b.high};
     }
     friend Wide operator-(Wide a, Wide b) { return a + -b; }
-    friend Wide sqrt(Wide a) {
+    [[gnu::noinline]] friend Wide sqrt(Wide a) {
         const double root = std::sqrt(a.high);
         return {root, (a - Wide(root) * root).high / (2 * root)};
     }

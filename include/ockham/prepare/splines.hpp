@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/numeric/cholesky.hpp>
 #include <ockham/prepare/monomials.hpp>
 #include <ockham/prepare/transformer.hpp>
 
@@ -21,18 +22,19 @@ public:
         }
         // Slopes match at knot k if h₋ m₋ + 2 (h₋ + h) m + h m₊ = 6 × (the change in chord slope),
         // for second derivatives m that are 0 at the ends. The system is tridiagonal.
-        bends_.setZero(count, count);
+        bends_ = Square<double>(count);
         List<double> pivots(count, infinity);
         for (Index k = 1; k + 1 < count; ++k) {
             const double before = gap(k - 1), after = gap(k), ratio = before / pivots[k - 1];
-            bends_(k, k - 1) = 6 / before;
-            bends_(k, k) = -6 / before - 6 / after;
-            bends_(k, k + 1) = 6 / after;
-            bends_.row(k) -= ratio * bends_.row(k - 1);
+            bends_[k][k - 1] = 6 / before;
+            bends_[k][k] = -6 / before - 6 / after;
+            bends_[k][k + 1] = 6 / after;
+            subtract_multiple(bends_[k], ratio, bends_[k - 1], count);
             pivots[k] = 2 * (before + after) - ratio * before;
         }
         for (Index k = count - 2; k > 0; --k) {
-            bends_.row(k) = (bends_.row(k) - gap(k) * bends_.row(k + 1)) / pivots[k];
+            for (Index j = 0; j < count; ++j)
+                bends_[k][j] = (bends_[k][j] - gap(k) * bends_[k + 1][j]) / pivots[k];
         }
     }
 
@@ -52,7 +54,7 @@ public:
         for (Index j = 1; j < knots_.size(); ++j) {
             const double chord = (j == k ? left : 0) + (j == k + 1 ? right : 0);
             out[j - 1] =
-                static_cast<T>(chord + from_left * bends_(k, j) + from_right * bends_(k + 1, j));
+                static_cast<T>(chord + from_left * bends_[k][j] + from_right * bends_[k + 1][j]);
         }
     }
 
@@ -63,7 +65,7 @@ private:
     }
 
     List<double> knots_;
-    RowMatrix<double> bends_;  // at each knot, each spline's second derivative
+    Square<double> bends_;  // at each knot, each spline's second derivative
 };
 
 }  // namespace detail
