@@ -57,8 +57,8 @@ void print_verdict(const Comparison<double>& result, const std::string& settings
     fmt::print("On the {} it misses {} by an RMSE of {}{}; R² is {}.\n",
                detail::counted(result.test_rows, "test row"), target, figure(test.rmse), interval,
                share(test.r2));
-    if (result.test_rows < 10)
-        fmt::print("So few test rows give only a rough idea of the error.\n");
+    if (interval.empty())
+        fmt::print("So few test rows or groups give only a rough idea of the error.\n");
 }
 
 Json comparison_fields(const Comparison<double>& result, const std::string& settings) {

@@ -9,6 +9,7 @@
 #include <ockham/linear/sgd.hpp>
 #include <ockham/linear/tuned_penalty.hpp>
 #include <ockham/neighbors.hpp>
+#include <ockham/subset.hpp>
 #include <ockham/trees.hpp>
 #include <ockham/validate.hpp>
 
@@ -46,6 +47,12 @@ Details details_of(const TunedModel<double, Knn>& model) {
     return {fmt::format("k = {}{}", model.learner().k, uniform ? "" : ", weighted by distance")};
 }
 
+Details details_of(const SelectedModel<double, LeastSquaresModel<double>>& model) {
+    if (model.columns().empty()) return {"no columns"};
+    // Standard errors after a search are too small, so they are not shown.
+    return {fmt::format("using {}", fmt::join(model.names(), ", ")), model.model()};
+}
+
 Details details_of(const TunedModel<double, Ridge>& model) {
     return {fmt::format("penalty {:.3g}", model.learner().penalty), model.model()};
 }
@@ -77,6 +84,8 @@ std::vector<Family> all_families(std::uint64_t seed) {
     constexpr bool takes_missing = true;
     return {
         family("mean", "the mean, as a baseline", Mean{}, takes_missing),
+        family("subset", "least squares on the columns that BIC selects",
+               Selected{LeastSquares{}, Forward{}, Bic{}}),
         family("linear", "least squares", LeastSquares{}),
         family("ridge", "ridge regression", TunedPenalty{Ridge{}, UpToKFold{.seed = seed}}),
         family("sgd", "stochastic gradient descent", Sgd{.seed = seed}),

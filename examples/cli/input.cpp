@@ -13,9 +13,11 @@ namespace {
 std::vector<std::string> as_spelled(std::vector<std::string> names, const Dataset<>& data,
                                     const std::string& option) {
     const detail::List<std::string> features = data.names();
+    const CsvOptions defaults;
+    const detail::CsvSource source{option + ": the feature table", defaults};
     for (std::string& name : names) {
         detail::require(!features.empty(), option, " names a feature, but there are none");
-        name = features[detail::find_column(features, name, {option + ": the feature table", {}})];
+        name = features[detail::find_column(features, name, source)];
     }
     return names;
 }

@@ -3,6 +3,7 @@
 #include "compare.hpp"
 #include "families.hpp"
 #include "fit.hpp"
+#include "select.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -84,6 +85,19 @@ void add_fit(CLI::App& app, FitCommand& command) {
         .add_option("-m,--model", command.model, "Linear by default; one of:" + family_names());
 }
 
+void add_select(CLI::App& app, SelectCommand& command) {
+    CLI::App& parser = add_command(app, command, "select", "Find the few columns that matter");
+    parser.add_option("-m,--model", command.model, "Linear by default; one of:" + family_names());
+    parser.add_option("--search", command.search,
+                      "Forward by default; one of: " + SelectCommand::search_names());
+    parser.add_option("--criterion", command.criterion,
+                      "BIC for linear, else kfold; one of: " + SelectCommand::criterion_names());
+    add_list(parser, "--force", command.forced, "Columns that every subset has");
+    parser.add_option("--max-size", command.max_size, "The most columns in a subset");
+    parser.add_option("--seconds", command.seconds, "A time limit for each search");
+    parser.add_option("--folds", command.folds, "The number of folds (default 5)");
+}
+
 /// The library's messages name its options, which the command line spells as flags.
 std::string with_flags(std::string message) {
     const std::initializer_list<std::pair<std::string_view, std::string_view>> spellings = {
@@ -111,8 +125,10 @@ int main(int argc, char** argv) {
     app.require_subcommand(0, 1);
     CompareCommand compare;
     FitCommand fit;
+    SelectCommand select;
     add_compare(app, compare);
     add_fit(app, fit);
+    add_select(app, select);
     try {
         app.parse(argc, argv);
         if (app.get_subcommands().empty()) {

@@ -175,7 +175,7 @@ TEST_CASE("A file of many chunks is read whole") {
     }
     const Dataset<> data = parsed(text, {.target = "y"});
     CHECK(gap(data.features().col(0), Eigen::VectorXd::LinSpaced(rows, 0, rows - 1)) == 0);
-    CHECK(data.features().col(1).sum() == rows / 2);
+    CHECK(data.features().col(1).sum() * 2 == rows);
     CHECK(data.schema().column(2).levels == Names{"on"});
     CHECK(data.schema().summary(2).missing == 50000);
 }

@@ -98,6 +98,11 @@ TEST_CASE("fit gives the coefficients by name") {
     CHECK_THAT(run("fit" + cars).output, mentions({"origin=Japan", "Std. Error", "'horsepower'"}));
 }
 
+TEST_CASE("select keeps forced columns, within a size") {
+    const Json result = result_of("select" + cars + " --force year --max-size 2");
+    CHECK(result.at("chosen") == Json::array({"weight", "year"}));
+}
+
 TEST_CASE("Names stay text in JSON") {
     const Json result = result_of("fit - --target y", R"("a""</script>",y\n0,1\n1,3\n2,4\n3,8\n)");
     CHECK_THAT(result.at("coefficients").at("a\"</script>").get<double>(), near(2.2));

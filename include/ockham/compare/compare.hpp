@@ -28,7 +28,7 @@ struct Skipped {
 /// The chosen model's scores on rows that had no part in fitting or choosing it.
 struct TestScores {
     double rmse = detail::not_a_number;
-    /// An approximate 95% interval for the RMSE; NaN with a single test row or group.
+    /// An approximate 95% interval for the RMSE; NaN with under five test rows or groups.
     double rmse_low = detail::not_a_number;
     double rmse_high = detail::not_a_number;
     double mae = detail::not_a_number;
@@ -171,7 +171,7 @@ private:
         const double error = test.score(rmse);
         const auto freedom = static_cast<double>(std::ranges::max(truth->parts));
         double factor = detail::not_a_number;
-        if (freedom > 0) {
+        if (freedom >= 4) {
             factor = error > 0
                          ? std::exp(t_critical(0.95, freedom) * test.standard_error(rmse) / error)
                          : 1;

@@ -79,8 +79,8 @@ inline bool is_missing_number(std::string_view cell) {
 /// A finite number in C's spelling, correctly rounded.
 template <Real T>
 bool parse_plain(std::string_view text, T& value) {
-    const char* const last = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), last, value);
+    const char *const first = text.data(), *const last = first + text.size();
+    const auto [stop, error] = std::from_chars(first, last, value);
     return stop == last && error == std::errc() && std::isfinite(value);
 }
 

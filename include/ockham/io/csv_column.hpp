@@ -92,7 +92,8 @@ private:
     T code(std::string_view label, Index line) {
         if (const auto known = codes_.find(label); known != codes_.end()) return known->second;
         const auto next = static_cast<T>(labels_.size());
-        if (next + 1 == next) refuse(line, label, "is one label more than a float can number");
+        if (next >= 2 / std::numeric_limits<T>::epsilon())
+            refuse(line, label, "is one label more than a float can number");
         return codes_[labels_.emplace_back(label)] = next;
     }
 

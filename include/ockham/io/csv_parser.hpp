@@ -113,7 +113,8 @@ private:
         char* const first = buffer_.data() + (cell.data() - buffer_.data());
         char* out = first;
         for (std::size_t i = 0; i < cell.size(); ++i) {
-            if ((*out++ = cell[i]) == '"') ++i;
+            *out++ = cell[i];
+            if (cell[i] == '"') ++i;
         }
         cell = {first, out};
     }

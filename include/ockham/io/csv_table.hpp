@@ -29,7 +29,7 @@ public:
     }
 
     Dataset<T> finish() && {
-        if (has_totals_) release_held_row();
+        if (has_totals_ || target_.empty()) release_held_row();
         if (!held_cells_.empty()) {
             source_.note("Line " + std::to_string(held_line_) + " holds totals, and is left out.");
         }
