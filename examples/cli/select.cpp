@@ -12,13 +12,13 @@ namespace {
 
 struct Strategy {
     template <SubsetStrategy S>
-    Strategy(S strategy) : run([strategy](SubsetSearch& search) { strategy.run(search); }) {}
+    Strategy(const S& strategy) : run([strategy](SubsetSearch& search) { strategy.run(search); }) {}
     std::function<void(SubsetSearch&)> run;
 };
 
 struct Resampling {
     template <Resampler R>
-    Resampling(R resampler)
+    Resampling(const R& resampler)
         : partition([resampler](const Dataset<>& data) { return resampler.partition(data); }) {}
     std::function<Folds(const Dataset<>&)> partition;
 };
@@ -175,9 +175,7 @@ void SelectCommand::run() const {
         "--criterion ", judged_by,
         " counts the parameters of a linear or ridge model: use kfold, holdout or loo for ", model);
 
-    Input keeping = input;
-    keeping.keep.insert(keeping.keep.end(), forced.begin(), forced.end());
-    Screened<double> table = load_table(keeping);
+    Screened<double> table = load_table(input);
     if (!candidate.takes_missing) note_gaps(table, "are filled in within each fold");
     if (!input.json) print_table_facts(table);
 

@@ -53,7 +53,8 @@ struct LossOfSubset {
 /// Any strategy behind one type, so that the tests compile `Selected` less often.
 struct AnyStrategy {
     template <SubsetStrategy S>
-    AnyStrategy(S strategy) : run([strategy](SubsetSearch& search) { strategy.run(search); }) {}
+    AnyStrategy(const S& strategy)
+        : run([strategy](SubsetSearch& search) { strategy.run(search); }) {}
     std::function<void(SubsetSearch&)> run;
 };
 

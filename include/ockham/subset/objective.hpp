@@ -57,7 +57,7 @@ inline Objective objective_of(std::function<double(const Subset&)> score, double
 /// Lets `shortcut(subsets, near)` go first. It returns an optional for each subset, which `score`
 /// turns into a score, and leaves the rest to the objective as it was.
 template <class Shortcut, class ScoreOf>
-void add_shortcut(Objective& objective, Shortcut shortcut, ScoreOf score) {
+void add_shortcut(Objective& objective, const Shortcut& shortcut, const ScoreOf& score) {
     objective.scores = [=, refit = std::move(objective.scores)](const List<Subset>& subsets,
                                                                 const Subset& near) {
         const auto known = shortcut(subsets, near);

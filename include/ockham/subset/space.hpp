@@ -53,6 +53,7 @@ public:
         using detail::require;
         require(options.min_size >= 0 && options.min_size <= schema_.size(), "min_size is ",
                 options.min_size, ", but must be from 0 to the ", schema_.size(), " columns");
+        require(max_size_ >= 0, "max_size is ", max_size_, ", but must be at least 0");
         require(max_size_ >= min_size_, "max_size is ", max_size_, ", but min_size is ",
                 options.min_size, " and ", forced_.size(), " columns are forced");
         require(cost_weight_ >= 0 && std::isfinite(cost_weight_), "cost_weight is ", cost_weight_,

@@ -19,12 +19,12 @@ namespace detail {
 
 /// The `SelectedModel` that a model is, or that ends its pipeline.
 template <Real T, class M>
-const SelectedModel<T, M>& selection_in(const SelectedModel<T, M>& model) {
-    return model;
+const SelectedModel<T, M>* selection_in(const SelectedModel<T, M>& model) {
+    return &model;
 }
 template <class M>
     requires requires(const M& model) { model.stages(); }
-const auto& selection_in(const M& model) {
+const auto* selection_in(const M& model) {
     return selection_in(model.model());
 }
 
@@ -74,7 +74,7 @@ struct CountingChoices {
     template <Real T>
     Fitted<L, T> fit(const Dataset<T>& data) const {
         Fitted<L, T> model = learner->fit(data);
-        counts->add(selection_in(model).schema(), selection_in(model).columns());
+        counts->add(selection_in(model)->schema(), selection_in(model)->columns());
         return model;
     }
 };
