@@ -17,7 +17,8 @@ int main() {
     const Dataset standards{load, signal, {{"load"}}};
 
     const auto degrees = grid(Polynomial{}, &Polynomial::degree, {1, 2, 3, 4, 5});
-    const auto curve = Tuned{degrees, Bic{}}.fit(standards).model();
+    const auto curve =
+        Tuned{degrees, LeaveOneOut{}, Choice::one_standard_error}.fit(standards).model();
     std::cout << curve.summary();
 
     const Calibration found = calibrate(curve, 12.5);

@@ -32,10 +32,11 @@ TEST_CASE("a recursive update allocates nothing and rejects bad rows unchanged")
     RecursiveLeastSquares online(2);
     const Eigen::MatrixXd by_column = normal_matrix(5, 2, 1);
     STATIC_REQUIRE(noexcept(online.update(by_column, 1.0)));
-    CHECK(allocations_in([&] {
-              for (Index i = 0; i < 5; ++i)
-                  online.update(by_column.row(i), online.predict_one({1, 2}) + 1);
-          }).value_or(0) == 0);
+    const auto learn = [&] {
+        for (Index i = 0; i < 5; ++i)
+            online.update(by_column.row(i), online.predict_one({1, 2}) + 1);
+    };
+    CHECK(allocations_in(learn).value_or(0) == 0);
     const Eigen::VectorXd before = all_coefficients(online);
     CHECK_FALSE(online.update({1, detail::not_a_number}, 1));
     CHECK_FALSE(online.update({detail::infinity, 1}, 1));

@@ -64,7 +64,8 @@ std::vector<PenalizedModel<T>> path_models(const Terms<T>& terms, const Frame& f
                                            const List<double>& penalties) {
     Eigen::VectorXd means(products.terms + 1);
     for (Index j = 0; j < means.size(); ++j) means[j] = static_cast<double>(products.mean(j));
-    std::vector<PenalizedModel<T>> models;
+    List<PenalizedModel<T>> models;
+    models.reserve(penalties.size());
     for (Index c = 0; c < penalties.size(); ++c) {
         models.emplace_back(
             LinearModel<T>(terms.encoding, linear_parts<T>(frame, path.slopes.col(c), means)),

@@ -26,7 +26,8 @@ public:
     Index size() const { return basis_.size() + indicators_.size(); }
 
     std::vector<std::string> names() const {
-        std::vector<std::string> all;
+        List<std::string> all;
+        all.reserve(size());
         for (Index k = 0; k < basis_.size(); ++k)
             all.push_back(basis_.monomials().name(k, schema()));
         for (const auto& [j, k] : indicators_)

@@ -17,7 +17,8 @@ public:
 
 private:
     static Schema outputs(const Schema& columns, const detail::Monomials& terms) {
-        std::vector<Column> made;
+        detail::List<Column> made;
+        made.reserve(terms.size() + columns.size());
         for (Index k = 0; k < terms.size(); ++k) made.push_back({terms.name(k, columns)});
         std::ranges::copy_if(columns.columns(), std::back_inserter(made), &Column::categorical);
         return Schema(std::move(made));
