@@ -101,7 +101,7 @@ private:
                             error = {fold_lanes<Fold::sum>(errors)};
             for (; j < cols; ++j)
                 step<1>(point + j, centre + j, factors + j, out + j, length, error);
-            return {length[0], error[0]};
+            return {fold_lanes<Fold::sum>(length), fold_lanes<Fold::sum>(error)};
         }
     };
 
