@@ -33,12 +33,12 @@ Eigen::VectorXd plain_sgd(const Dataset<>& data, const Sgd& options) {
     Random generator(options.seed);
     for (Index epoch = 1; epoch <= options.epochs; ++epoch) {
         order.shuffle(generator);
-        const double step = *options.step / static_cast<double>(options.batch) /
+        const double step = *options.step / static_cast<double>(*options.batch) /
                             (options.schedule == Schedule::decaying ? std::sqrt(epoch) : 1);
-        for (Index first = 0; first < data.rows(); first += options.batch) {
+        for (Index first = 0; first < data.rows(); first += *options.batch) {
             const Eigen::VectorXd old_slopes = slopes;
             const double old_level = level;
-            for (Index i = first; i < std::min(data.rows(), first + options.batch); ++i) {
+            for (Index i = first; i < std::min(data.rows(), first + *options.batch); ++i) {
                 const Index row = order[i];
                 const double residual = y[row] - old_level - z.row(row).dot(old_slopes);
                 const double pull = w[row] / w.mean() * std::clamp(residual, -limit, limit);
@@ -86,7 +86,7 @@ TEST_CASE("The vector kernels take the steps of a plain loop") {
     if (GENERATE(false, true)) data = data.with_weights(random_weights(rows, 2));
     // Steps so small that each epoch gains, and the best parameters are the last.
     Sgd options{.epochs = 2, .tolerance = 0, .seed = 3, .step = 0.5 / rows, .average = false};
-    options.batch = GENERATE(1, 5);
+    options.batch = GENERATE(1, 5, 16);
     options.penalty = GENERATE(0.0, 0.1) * rows;
     if (GENERATE(false, true)) {
         options.loss = Loss::huber;

@@ -169,7 +169,8 @@ private:
         const auto truth = std::make_shared<const detail::HeldOutTruth>(data, outer);
         const CrossValidation<T> test(truth, std::move(predictions));
         const double error = test.score(rmse);
-        const auto freedom = static_cast<double>(std::ranges::max(truth->parts));
+        const auto freedom =
+            static_cast<double>(detail::Units(data.select_rows(outer.test(0))).size() - 1);
         double factor = detail::not_a_number;
         if (freedom >= 4) {
             factor = error > 0

@@ -17,18 +17,39 @@ namespace detail {
 template <class T>
 concept Printable = requires(std::ostream& out, const T& value) { out << value; };
 
-template <Printable... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
+/// One piece of a message. Its type is erased, so that the many checks share one formatter.
+struct MessagePart {
+    const void* value;
+    void (*print)(std::ostream&, const void*);
+
+    MessagePart(const char* text)
+        : value(text),
+          print([](std::ostream& out, const void* at) { out << static_cast<const char*>(at); }) {}
+
+    template <Printable T>
+        requires(!std::is_array_v<T>)
+    MessagePart(const T& item)
+        : value(&item),
+          print([](std::ostream& out, const void* at) { out << *static_cast<const T*>(at); }) {}
+};
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_error(
+    std::initializer_list<MessagePart> parts) {
     std::ostringstream message;
     message.imbue(std::locale::classic());
     message.precision(10);
-    (message << ... << parts);
+    for (const MessagePart& part : parts) part.print(message, part.value);
     throw Error(message.str());
+}
+
+template <Printable... Parts>
+[[noreturn, gnu::always_inline]] inline void fail(const Parts&... parts) {
+    throw_error({MessagePart(parts)...});
 }
 
 /// Throws an `Error` made of `parts` unless the rule holds. State rules so that NaN breaks them.
 template <Printable... Parts>
-void require(bool rule, const Parts&... parts) {
+[[gnu::always_inline]] inline void require(bool rule, const Parts&... parts) {
     if (!rule) fail(parts...);
 }
 

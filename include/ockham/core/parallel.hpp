@@ -41,34 +41,42 @@ private:
 #endif
 };
 
+/// The loop of `parallel_for`. The body's type is erased, so that a program compiles it once.
+inline void run_tasks(Index count, const void* body, void (*call)(const void*, Index)) {
+#ifdef _OPENMP
+    if (count > 1 && available_threads() > 1) {
+        std::atomic<Index> first_failure = count;
+        std::exception_ptr failure;
+#pragma omp parallel for schedule(dynamic)
+        for (Index i = 0; i < count; ++i) {
+            if (i > first_failure) continue;
+            try {
+                call(body, i);
+            } catch (...) {
+#pragma omp critical(ockham_failure)
+                if (i < first_failure) {
+                    first_failure = i;
+                    failure = std::current_exception();
+                }
+            }
+        }
+        if (failure) std::rethrow_exception(failure);
+        return;
+    }
+#endif
+    for (Index i = 0; i < count; ++i) call(body, i);
+}
+
 }  // namespace detail
 
 /// Calls `body(i)` for each i in [0, count), on OpenMP's threads if there are any. Nested calls run
 /// inline. If bodies throw, the exception of the lowest index is rethrown, as a plain loop would.
 template <std::invocable<Index> Body>
 void parallel_for(Index count, const Body& body) {
-    if (count <= 1 || detail::available_threads() == 1) {
-        for (Index i = 0; i < count; ++i) body(i);
-        return;
-    }
-#ifdef _OPENMP
-    std::atomic<Index> first_failure = count;
-    std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic)
-    for (Index i = 0; i < count; ++i) {
-        if (i > first_failure) continue;
-        try {
-            body(i);
-        } catch (...) {
-#pragma omp critical(ockham_failure)
-            if (i < first_failure) {
-                first_failure = i;
-                failure = std::current_exception();
-            }
-        }
-    }
-    if (failure) std::rethrow_exception(failure);
-#endif
+    const auto task = [&body](Index i) { body(i); };
+    detail::run_tasks(count, &task, [](const void* erased, Index i) {
+        (*static_cast<decltype(&task)>(erased))(i);
+    });
 }
 
 namespace detail {

@@ -48,7 +48,7 @@ public:
     explicit List(Index count) : Base(static_cast<std::size_t>(count)) {}
     List(Index count, const T& value) : Base(static_cast<std::size_t>(count), value) {}
     template <std::input_iterator Iterator>
-    List(Iterator first, Iterator last) : Base(first, last) {}
+    List(const Iterator& first, const Iterator& last) : Base(first, last) {}
 
     Index size() const { return static_cast<Index>(Base::size()); }
     void resize(Index count) { Base::resize(static_cast<std::size_t>(count)); }

@@ -39,8 +39,9 @@ struct Sgd {
     Schedule schedule = Schedule::decaying;
     /// Return an average of the iterates, which cancels their noise, instead of the last.
     bool average = true;
-    /// Rows in each step.
-    Index batch = 1;
+    /// Rows in each step. If empty, 16 where the table is long enough to afford the smaller step
+    /// that this needs, and otherwise, or with a step of your own, 1.
+    std::optional<Index> batch = {};
     /// Adds penalty × the squared coefficients of the standardised columns to the summed loss.
     double penalty = 0;
     Loss loss = Loss::squared;
@@ -81,11 +82,11 @@ private:
         OneHotModel<T> encoding = OneHot{.drop_first = penalty == 0}.fit(data);
         const Dataset<T> terms = encoding.transform(data);
         const Index cols = terms.cols();
-        detail::SgdProblem<T> problem(terms, {loss, threshold.value_or(0), penalty, batch});
-        const detail::DescentStart first{
-            start != nullptr ? parameters_of(*start, data, terms, problem)
-                             : Eigen::VectorXd::Zero(cols + 1),
-            step ? *step : problem.stable_step(), !step, problem.usual_loss()};
+        detail::SgdProblem<T> problem(terms, {loss, threshold.value_or(0), penalty, batch, step});
+        const detail::DescentStart first{start != nullptr
+                                             ? parameters_of(*start, data, terms, problem)
+                                             : Eigen::VectorXd::Zero(cols + 1),
+                                         problem.first_step(), !step, problem.usual_loss()};
         Descent descent = detail::descend(problem, detail::row_order(terms), first, *this);
 
         typename LinearModel<T>::Parts parts{

@@ -1,7 +1,8 @@
 #pragma once
 
 // The inner loops of linear SGD. They standardise each row as they read it, z = (x - centre) scale,
-// so that the table is neither copied nor changed.
+// so that the table is neither copied nor changed. Each of a kernel's two loops prefetches half of
+// the coming rows, which keeps memory busy throughout.
 
 #include <ockham/core/simd.hpp>
 #include <ockham/numeric/row_order.hpp>
@@ -89,7 +90,7 @@ struct SgdState {
 };
 
 /// A stretch of the row order, looked up beforehand so that the kernels' loops stay short. It runs
-/// on past its end, as far as they prefetch.
+/// on past its end, as far as they prefetch and as a group of four rows may reach.
 template <Real T>
 struct SgdVisits {
     static constexpr Index most = 1024;
@@ -99,21 +100,23 @@ struct SgdVisits {
         const SgdRows<T> from = table;
         count = end - begin;
         lead = std::clamp<Index>(4096 / (from.cols * Index{sizeof(T)} + 1), 4, most_lead);
-        const Index known = std::min(end + lead, order.size()) - begin;
+        const Index known = std::min(end + lead + 3, order.size()) - begin;
         order.for_each(begin, begin + known, [&](Index i, Index row) {
             rows[i] = from.row(row);
             targets[i] = from.targets[row];
         });
-        std::fill(rows + known, rows + count + lead, from.values);
+        std::fill(rows + known, rows + count + lead + 3, from.row(0));
+        std::fill(targets + known, targets + count + lead + 3, from.target_centre);
         if (from.weights == nullptr) return;
         order.for_each(begin, end, [&](Index i, Index row) { weights[i] = from.weight(row); });
+        std::fill_n(weights + count, 3, 0);
     }
 
     Index count = 0;
     Index lead = 0;
-    const T* rows[most + most_lead];
-    T targets[most + most_lead];  // in the user's units
-    T weights[most];              // only if the table has them
+    const T* rows[most + most_lead + 3];
+    T targets[most + most_lead + 3];  // in the user's units
+    T weights[most + 3];              // only if the table has them
 };
 
 /// Takes one step for each row, four rows at a time.
@@ -151,7 +154,7 @@ struct SgdStepKernel {
                 load(w, slopes + j);
                 OCKHAM_UNROLL
                 for (int i = 0; i < 4; ++i) {
-                    __builtin_prefetch(ahead[i] + j);
+                    if (i < 2) __builtin_prefetch(ahead[i] + j);
                     rows.standardize(z[i], x[i], j);
                     store(kept + 4 * j + i * lanes, z[i]);
                     with_slopes[i] += z[i] * w;
@@ -198,6 +201,8 @@ struct SgdStepKernel {
 
             for (Index j = 0; j < rows.cols; j += lanes) {
                 V sum;
+                __builtin_prefetch(ahead[2] + j);
+                __builtin_prefetch(ahead[3] + j);
                 load(w, slopes + j);
                 load(sum, sums + j);
                 OCKHAM_UNROLL
@@ -215,54 +220,89 @@ struct SgdStepKernel {
     }
 };
 
-/// Takes one step for each batch of rows. A batch may span several stretches of visits.
+/// Takes one step for each batch of rows, reading them four at a time. A batch may span several
+/// stretches of visits. The columns' scales are applied once a batch, to the slopes and the moves.
 struct SgdBatchKernel {
     template <int Bytes, Real T>
-    [[gnu::always_inline]] static void run(const SgdRows<T>& table, const SgdLoss<T>& loss,
+    [[gnu::always_inline]] static void run(const SgdRows<T>& table, const SgdLoss<T>& given_loss,
                                            const SgdVisits<T>& visits, Index batch,
                                            bool last_stretch, SgdState<T>& given) {
-        constexpr int lanes = lanes_in<T, Bytes>;
+        constexpr int lanes = std::max(lanes_in<T, Bytes>, 4);
+        using Four = Pack<T, 4>;
         const SgdRows<T> rows = table;
+        const SgdLoss<T> loss = given_loss;
         SgdState<T> state = given;
-        Pack<T, lanes> z, w, sum;
-        for (Index i = 0; i < visits.count; ++i) {
-            sum = Pack<T, lanes>{};
-            for (Index j = 0; j < rows.cols; j += lanes) {
-                __builtin_prefetch(visits.rows[i + visits.lead] + j);
-                rows.standardize(z, visits.rows[i], j);
-                load(w, state.slopes + j);
-                store(state.scratch + j, z);
-                sum += z * w;
+        T* const raw_slopes = state.scratch;
+        const Index count = visits.count, lead = visits.lead;
+        Pack<T, lanes> x, centre, scale, w, sum;
+        Four costs = {}, level_moves = {state.level_move};
+        for (Index j = 0; j < rows.cols; ++j) raw_slopes[j] = state.slopes[j] * rows.scale[j];
+
+        for (Index first = 0, taken = 0; first < count; first += taken) {
+            taken = std::min({Index{4}, batch - state.pending, count - first});
+            const T *row[4], *ahead[4];
+            OCKHAM_UNROLL
+            for (int i = 0; i < 4; ++i) {
+                row[i] = visits.rows[first + i];
+                ahead[i] = visits.rows[first + i + lead];
             }
-            const T weight = rows.weights != nullptr ? visits.weights[i] : 1;
-            T move = (visits.targets[i] - rows.target_centre) * rows.target_scale - state.level -
-                     fold_lanes<Fold::sum>(sum);
-            loss.add_cost(state.cost, move, weight);
-            loss.pull(move);
-            move *= state.step * weight;
-            state.level_move += move;
+            Pack<T, lanes> sums[4] = {};
             for (Index j = 0; j < rows.cols; j += lanes) {
-                load(z, state.scratch + j);
+                load(w, raw_slopes + j);
+                load(centre, rows.centre + j);
+                OCKHAM_UNROLL
+                for (int i = 0; i < 4; ++i) {
+                    if (i < 2) __builtin_prefetch(ahead[i] + j);
+                    load(x, row[i] + j);
+                    sums[i] += (x - centre) * w;
+                }
+            }
+            Four moves, y, weight = Four{} + 1;
+            sum_each(moves, sums[0], sums[1], sums[2], sums[3]);
+            load(y, visits.targets + first);
+            if (rows.weights != nullptr) load(weight, visits.weights + first);
+            if (taken < 4) weight = Four{0, 1, 2, 3} < static_cast<T>(taken) ? weight : 0;
+            moves = (y - rows.target_centre) * rows.target_scale - state.level - moves;
+            loss.add_cost(costs, moves, weight);
+            loss.pull(moves);
+            moves *= state.step * weight;
+            level_moves += moves;
+            for (Index j = 0; j < rows.cols; j += lanes) {
+                Pack<T, lanes> part = {};
+                __builtin_prefetch(ahead[2] + j);
+                __builtin_prefetch(ahead[3] + j);
+                load(centre, rows.centre + j);
+                OCKHAM_UNROLL
+                for (int i = 0; i < 4; ++i) {
+                    load(x, row[i] + j);
+                    part += (x - centre) * moves[i];
+                }
                 load(sum, state.slope_moves + j);
-                store(state.slope_moves + j, sum + z * move);
+                store(state.slope_moves + j, sum + part);
             }
-            if (++state.pending < batch && !(last_stretch && i + 1 == visits.count)) continue;
+            state.pending += taken;
+            if (state.pending < batch && !(last_stretch && first + taken == count)) continue;
 
             // A short last batch counts for its share, so that every row counts alike.
             const T decay = 1 - (1 - state.decay) * static_cast<T>(std::exchange(state.pending, 0));
             for (Index j = 0; j < rows.cols; j += lanes) {
                 load(w, state.slopes + j);
-                load(z, state.slope_moves + j);
+                load(x, state.slope_moves + j);
                 load(sum, state.slope_sums + j);
-                w = w * decay + z;
+                load(scale, rows.scale + j);
+                w = w * decay + x * scale;
+                store(raw_slopes + j, w * scale);
                 store(state.slopes + j, w);
                 store(state.slope_sums + j, sum + w);
                 store(state.slope_moves + j, Pack<T, lanes>{});
             }
-            state.level += std::exchange(state.level_move, T{0});
+            state.level += fold_lanes<Fold::sum>(level_moves);
             state.level_sum += state.level;
+            level_moves = Four{};
             ++state.summed;
         }
+        state.level_move = fold_lanes<Fold::sum>(level_moves);
+        state.cost += fold_lanes<Fold::sum>(costs);
         given = state;
     }
 };

@@ -41,14 +41,15 @@ public:
         Loss loss;
         double threshold;  // in the target's units
         double penalty;
-        Index batch;
+        std::optional<Index> batch;
+        std::optional<double> step;
     };
 
     /// `data` is numeric and complete, and outlives the problem.
     SgdProblem(const Dataset<T>& data, const Settings& settings)
         : data_(data),
           loss_kind_(settings.loss),
-          batch_(std::min(settings.batch, data.rows())),
+
           width_(round_up(data.cols(), padding)),
           arrays_(width_ * 9) {
         const Index cols = data.cols();
@@ -85,43 +86,24 @@ public:
                          : SgdLoss<T>{1, threshold, threshold, 1};
         loss_unit_ = absolute ? unit() : unit() * unit();
         shrinkage_ = settings.penalty * (absolute ? 2 * unit() : 1) / count();
+
+        const double curvature = settings.step ? 0 : row_curvature();
+        // Rows in a batch do not wait for each other, but take a smaller step. Take batches if an
+        // epoch still goes far, unless rows are so long that memory sets the pace anyway.
+        const bool room = !settings.step && cols * Index{sizeof(T)} <= 1024 &&
+                          count() * stable_step(curvature, usual_batch) / usual_batch >= far_enough;
+        batch_ = std::min(settings.batch.value_or(room ? usual_batch : 1), data.rows());
+        step_ = settings.step ? *settings.step : stable_step(curvature, batch_);
     }
 
+    /// The first step, for a batch's mean gradient.
+    double first_step() const { return step_; }
     /// The target's deviation.
     double unit() const { return 1 / double{rows_.target_scale}; }
     double usual_loss() const { return loss_unit_; }
     double target_centre() const { return rows_.target_centre; }
     Eigen::VectorXd centre() const { return as_double(rows_.centre); }
     Eigen::VectorXd scale() const { return as_double(rows_.scale); }
-
-    /// The step for a batch's mean gradient. No row's own step then overshoots enough to grow an
-    /// error, however the rows are ordered, so the descent cannot diverge.
-    double stable_step() const {
-        // A row's step scales the error along z by 1 - step w (|z|² + 1).
-        const double heaviest =
-            data_.has_weights() ? data_.weights().maxCoeff() * rows_.weight_scale : 1;
-        double bound = 1;
-        for (Index j = 0; j < rows_.cols; ++j) {
-            const ColumnSummary& column = data_.schema().summary(j);
-            const double reach =
-                std::max(column.high - column.mean, column.mean - column.low) * rows_.scale[j];
-            bound += reach * reach;
-        }
-        // The columns' ranges give a loose bound for free. It will do if an epoch still goes far.
-        double curvature = std::max(heaviest * bound / 2, 2 * static_cast<double>(rows_.cols + 1));
-        if (count() / curvature < 8) {
-            const List<double> largest = over_rows(nullptr, [&](double& most, Index row, T length) {
-                most = std::max<double>(most, rows_.weight(row) * (length + 1));
-            });
-            curvature = std::ranges::max(largest);
-        }
-        // Beyond this, a larger step only adds noise.
-        curvature = std::max(curvature, count() / 1000);
-        // Gower et al. (2019): a batch's curvature falls towards the mean's, at most the trace.
-        const auto batch = static_cast<double>(batch_);
-        return 1 / (curvature / batch + static_cast<double>(rows_.cols + 1) * (1 - 1 / batch) +
-                    shrinkage_);
-    }
 
     double epoch(const RowOrder& order, double step, Eigen::VectorXd& parameters,
                  Eigen::VectorXd& mean) {
@@ -145,8 +127,7 @@ public:
             end = std::min(begin + visits.most, begin < in_batches ? in_batches : order.size());
             visits.look_up(rows_, order, begin, end);
             if (begin < in_batches) {
-                dispatch<SgdBatchKernel, 32>(rows_, loss_, visits, batch_, end == in_batches,
-                                             state);
+                dispatch<SgdBatchKernel>(rows_, loss_, visits, batch_, end == in_batches, state);
             } else if (loss_kind_ == Loss::squared && shrinkage_ == 0 && !data_.has_weights()) {
                 dispatch<SgdStepKernel<false>>(rows_, loss_, visits, state);
             } else {
@@ -178,6 +159,8 @@ public:
 
 private:
     static constexpr Index padding = 16;  // the most lanes in a vector
+    static constexpr Index usual_batch = 16;
+    static constexpr double far_enough = 8;  // for the steps of an epoch to add up to
     static constexpr T huge = std::numeric_limits<T>::max();
 
     static T inverse(double deviation, const std::string& name) {
@@ -194,6 +177,36 @@ private:
         return Eigen::Map<const Eigen::VectorX<T>>(values, rows_.cols).template cast<double>();
     }
     double count() const { return static_cast<double>(data_.rows()); }
+
+    /// A row's step s scales the error along z by 1 - s w (|z|² + 1). With s at most the reciprocal
+    /// of this, that stays between -1 and 1 however the rows are ordered, so no error can grow.
+    double row_curvature() const {
+        const double heaviest =
+            data_.has_weights() ? data_.weights().maxCoeff() * rows_.weight_scale : 1;
+        double bound = 1;
+        for (Index j = 0; j < rows_.cols; ++j) {
+            const ColumnSummary& column = data_.schema().summary(j);
+            const double reach =
+                std::max(column.high - column.mean, column.mean - column.low) * rows_.scale[j];
+            bound += reach * reach;
+        }
+        // The columns' ranges give a loose bound for free. It will do if an epoch still goes far.
+        double curvature = std::max(heaviest * bound / 2, 2 * static_cast<double>(rows_.cols + 1));
+        if (count() / curvature < far_enough) {
+            const List<double> largest = over_rows(nullptr, [&](double& most, Index row, T length) {
+                most = std::max<double>(most, rows_.weight(row) * (length + 1));
+            });
+            curvature = std::ranges::max(largest);
+        }
+        return std::max(curvature, count() / 1000);  // beyond this, a larger step only adds noise
+    }
+
+    /// Gower et al. (2019): a batch's curvature falls towards that of the mean, at most its trace.
+    double stable_step(double curvature, Index batch) const {
+        const double share = 1 / static_cast<double>(batch);
+        return 1 /
+               (curvature * share + static_cast<double>(rows_.cols + 1) * (1 - share) + shrinkage_);
+    }
 
     double objective(double cost, const Eigen::VectorXd& parameters) const {
         const double penalty = shrinkage_ / (loss_kind_ == Loss::absolute ? 2 : 1);
@@ -221,7 +234,8 @@ private:
 
     const Dataset<T>& data_;
     Loss loss_kind_;
-    Index batch_;
+    Index batch_ = 1;
+    double step_ = 0;
     Index width_;
     AlignedArray<T> arrays_;
     Eigen::VectorX<T> last_rows_;

@@ -2,48 +2,12 @@
 
 #include <ockham/core/parallel.hpp>
 #include <ockham/neighbors/point_store.hpp>
+#include <ockham/neighbors/select.hpp>
 
 namespace ockham::detail {
 
 inline constexpr int leaf_bits = 5;
 inline constexpr Index leaf_size = 1 << leaf_bits;
-
-/// Moves the `rank` smallest of distinct `items` to the front, and returns the last of those or
-/// the first of the rest. This is quickselect with Lomuto's partition, which needs no branch and so
-/// beats `std::nth_element`, the fallback for hostile orders.
-inline std::uint64_t select_smallest(std::uint64_t* items, Index count, Index rank) {
-    for (int rounds = 0; rounds < 64; ++rounds) {
-        Index chosen = count / 2;
-        if (count > 512) {
-            // Floyd and Rivest (1975): aim just past the rank, so that the next round is short.
-            const Index samples = count > 8192 ? 127 : 31, step = count / samples;
-            for (Index i = 0; i < samples; ++i) std::swap(items[i], items[i * step]);
-            chosen = rank * samples / count + (4 * rank < count ? 1 : 0) -
-                     (4 * rank > 3 * count ? 1 : 0);
-            std::nth_element(items, items + chosen, items + samples);
-        } else {
-            const std::uint64_t a = items[0], b = items[chosen], c = items[count - 1];
-            chosen = (a < b) == (b < c) ? chosen : ((a < b) == (a < c) ? count - 1 : 0);
-        }
-        const std::uint64_t pivot = std::exchange(items[chosen], items[count - 1]);
-        Index below = 0;
-        for (Index i = 0; i < count - 1; ++i) {
-            const std::uint64_t item = items[i];
-            items[i] = items[below];
-            items[below] = item;
-            below += item < pivot ? 1 : 0;
-        }
-        items[count - 1] = items[below];
-        items[below] = pivot;
-        if (rank == below || rank == below + 1) return pivot;
-        const Index skipped = rank > below ? below + 1 : 0;
-        count = rank > below ? count - skipped : below;
-        items += skipped;
-        rank -= skipped;
-    }
-    std::nth_element(items, items + rank, items + count);
-    return items[rank];
-}
 
 /// The cuts of a kd-tree (Friedman, Bentley and Finkel, 1977) whose leaves are all full but the
 /// last. Each left child has a power of two of them, so the tree needs no pointers.
@@ -56,18 +20,20 @@ public:
           depth_(static_cast<int>(
               std::bit_width(static_cast<std::uint64_t>((size_ - 1) / leaf_size)))),
           cuts_(Index{1} << depth_) {
-        // A coordinate above a row number, so that all differ.
-        AlignedArray<std::uint64_t> items(size_);
-        std::iota(items.data(), items.data() + size_, 0);
-        std::ranges::copy(order, items.data());
-        const Job job{points, ruler.factors.data(), items.data()};
+        if (order.empty()) {
+            order.resize(round_up(size_, leaf_size));
+            std::iota(order.begin(), order.end(), 0);
+        }
+        order.reserve(round_up(size_, leaf_size));
+        order.resize(round_up(size_, leaf_size));
+        AlignedArray<float> keys(order.size());
+        const Job job{points.data(), points.cols(), ruler.factors.data(), order.data(),
+                      keys.data()};
         const int shared = size_ < 4096 ? 0 : 3;  // levels cut before threads take subtrees
         for (int level = 0; level <= shared; ++level) {
             parallel_for(Index{1} << level, [&](Index i) { cut(job, level, i, level == shared); });
         }
         order.resize(size_);
-        for (Index i = 0; i < order.size(); ++i)
-            order[i] = static_cast<std::int32_t>(items.data()[i]);
     }
 
     /// The leaf whose cell holds each of `Count` consecutive queries. They descend in step, so that
@@ -94,13 +60,13 @@ private:
     };
 
     struct Job {
-        const RowsView<T>& points;
+        const T* points;
+        Index cols;
         const double* factors;
-        std::uint64_t* items;
+        std::int32_t* rows;
+        float* keys;
 
-        const T* point(std::uint64_t item) const {
-            return points.data() + static_cast<std::int32_t>(item) * points.cols();
-        }
+        const T* point(Index row) const { return points + row * cols; }
     };
 
     void cut(const Job& job, int level, Index position, bool recurse) {
@@ -109,20 +75,19 @@ private:
         const Index count = std::min(2 * half, size_ - begin);
         if (count <= 0) return;
         if (count > half) {
-            std::uint64_t* items = job.items + begin;
-            const Index column = widest_column(job, items, count);
-            const double origin = job.point(items[0])[column], factor = job.factors[column];
+            std::int32_t* rows = job.rows + begin;
+            float* keys = job.keys + begin;
+            const Index column = widest_column(job, rows, count), cols = job.cols;
+            // Keys only steer the cut: searches rely on the leaves' boxes, whatever they hold.
+            const T* values = job.points + column;
+            const T origin = values[rows[0] * cols], factor = static_cast<T>(job.factors[column]);
+            constexpr T most = std::numeric_limits<float>::max();
             for (Index i = 0; i < count; ++i) {
-                if (i + 24 < count) __builtin_prefetch(job.point(items[i + 24]) + column);
-                const auto key =
-                    static_cast<float>((job.point(items[i])[column] - origin) * factor);
-                // Flipping the sign, and all bits of a negative, makes floats order as integers.
-                const auto bits = std::bit_cast<std::int32_t>(key + 0.0F);
-                const auto ordered = static_cast<std::uint32_t>(bits ^ (bits >> 31 | INT32_MIN));
-                items[i] = std::uint64_t{ordered} << 32 | (items[i] & 0xffffffff);
+                const T key = (values[rows[i] * cols] - origin) * factor;
+                keys[i] = static_cast<float>(std::min(most, std::max(-most, key)));
             }
-            const std::uint64_t edge = select_smallest(items, count, half);
-            cuts_[(Index{1} << level) + position] = {job.point(edge)[column],
+            const T edge = dispatch<SelectKernel, 32>(keys, rows, count, half);
+            cuts_[(Index{1} << level) + position] = {factor > 0 ? origin + edge / factor : origin,
                                                      static_cast<std::int32_t>(column)};
         }
         if (!recurse) return;
@@ -131,14 +96,14 @@ private:
     }
 
     /// The column of greatest variance in a sample.
-    static Index widest_column(const Job& job, const std::uint64_t* items, Index count) {
+    static Index widest_column(const Job& job, const std::int32_t* rows, Index count) {
         constexpr Index most = 64;
         const Index samples = std::clamp<Index>(count / 8, 16, most), step = count / samples;
         const T* sample[most];
-        for (Index i = 0; i < samples; ++i) sample[i] = job.point(items[i * step]);
+        for (Index i = 0; i < samples; ++i) sample[i] = job.point(rows[i * step]);
         Index widest = 0;
         double greatest = 0;
-        for (Index j = 0; j < job.points.cols(); ++j) {
+        for (Index j = 0; j < job.cols; ++j) {
             double sum = 0, squares = 0;
             for (Index i = 1; i < samples; ++i) {
                 const double gap = (sample[i][j] - sample[0][j]) * job.factors[j];

@@ -118,7 +118,19 @@ private:
             OCKHAM_UNROLL
             for (int v = 0; v < vectors; ++v) least = keys[v] < least ? keys[v] : least;
             if (lane_mask(least <= list.bound()) == 0) return;
-            if (list.k() == 1) list.lower_bound_to(fold_lanes<Fold::min>(least));
+            if (list.k() == 1) {
+                const float nearest = fold_lanes<Fold::min>(least);
+                list.found_nearest(nearest);
+                unsigned within = 0;
+                OCKHAM_UNROLL
+                for (int v = 0; v < vectors; ++v)
+                    within |= lane_mask(keys[v] <= list.bound()) << (v * lanes);
+                if (std::has_single_bit(within)) {  // the usual case, and much the cheaper
+                    list.offer(Pack<float, 1>{nearest}, leaf * leaf_size + std::countr_zero(within),
+                               1);
+                    return list.settle();
+                }
+            }
             const float bound = list.bound();
             OCKHAM_UNROLL
             for (int v = 0; v < vectors; ++v) {
@@ -161,23 +173,36 @@ private:
                 open_node(level, home >> (3 * level + 3),
                           static_cast<std::int32_t>(home >> (3 * level) & 7));
             }
-            Index work = tree.levels_;
+            const bool cached = store.size() * store.cols() * Index{sizeof(T)} < 1 << 20;
+            const Index patient = cached ? INT32_MAX : 16;
+            Index work = tree.levels_, waiting = -1;
             int level = 0;
             for (Index child = home;; ++work) {
                 if (level == 0) {
-                    scan_leaf<Bytes>(store, query, child, list);
+                    // On a long search, each leaf waits its turn while it is fetched from memory.
+                    if (work > patient) {
+                        const T* values = store.point(child * leaf_size);
+                        for (Index i = 0; i < leaf_size * store.cols(); i += 64 / Index{sizeof(T)})
+                            __builtin_prefetch(values + i);
+                        std::swap(child, waiting);
+                    }
+                    if (child >= 0) scan_leaf<Bytes>(store, query, child, list);
                 } else {
                     open_node(--level, child, -1);
                 }
                 const std::int32_t limit = std::bit_cast<std::int32_t>(list.bound()) | 7;
-                Ints<lanes> least;
+                Ints<lanes> least = {};
                 for (;; ++level) {
-                    if (level == tree.levels_) return work + 1;
+                    if (level == tree.levels_) break;
                     least = children[level][0];
                     OCKHAM_UNROLL
                     for (int v = 1; v < vectors; ++v)
                         least = children[level][v] < least ? children[level][v] : least;
                     if (lane_mask(least <= limit) != 0) break;
+                }
+                if (level == tree.levels_) {
+                    if (waiting >= 0) scan_leaf<Bytes>(store, query, waiting, list);
+                    return work + 1;
                 }
                 const std::int32_t nearest = fold_lanes<Fold::min>(least);
                 OCKHAM_UNROLL

@@ -127,7 +127,7 @@ private:
         if (probes.size() == 1)
             return dispatch<ScanKernel<Kind, 1>>(*this, 0, count, rounded, probes.data());
         const Index block =
-            divide_up(32768, panel_size());  // 128 kB, which stays in L2 for all tiles
+            divide_up(8192, panel_size());  // 32 kB, which stays in the cache for all tiles
         for (Index begin = 0; begin < count; begin += block) {
             for (Index i = 0; i < probes.size(); i += tile) {
                 dispatch<ScanKernel<Kind, tile>>(*this, begin, std::min(count, begin + block),
@@ -153,6 +153,8 @@ private:
                 for (int i = 0; i < 2 * Queries; ++i)
                     load(scores[i / 2][i % 2], at + i % 2 * lanes);
                 at += 2 * lanes;
+
+#pragma GCC unroll 2
                 for (Index j = 0; j < pairs; ++j, at += 2 * lanes) {
                     load(x[0], at);
                     load(x[1], at + lanes);

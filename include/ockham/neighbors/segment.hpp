@@ -35,8 +35,11 @@ public:
             cuts.emplace(points, ruler, order);
         }
         store_.emplace(points, ruler, std::move(order), cuts ? leaf_bits : 0);
-        if (cuts) tree_.emplace(*store_, *std::move(cuts));
-        if (!cuts) scan();
+        if (cuts) {
+            tree_.emplace(*store_, *std::move(cuts));
+        } else {
+            scan();
+        }
     }
 
     Index rows() const { return rows_; }

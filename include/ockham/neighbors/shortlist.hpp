@@ -64,8 +64,8 @@ public:
         error_ = error;
         patience_ = patience;
         count_ = 0;
-        due_ = std::min(wanted_.k, capacity_);
-        bound_ = std::numeric_limits<float>::infinity();
+        due_ = std::min(std::max<Index>(wanted_.k, 4), capacity_);
+        bound_ = least_ = std::numeric_limits<float>::infinity();
         if (wanted_.radius == infinity) return;
         const Ruler<T>& ruler = store_->ruler();
         lower_bound_to(static_cast<float>(ruler.key_of(wanted_.radius / ruler.unit * error.scale)));
@@ -85,6 +85,13 @@ public:
             if (squared_) widened *= widened;
         }
         bound_ = std::min(bound_, widened);
+    }
+
+    /// For k = 1: records a key, and empties the list if that leaves all of it beyond the bound.
+    [[gnu::always_inline]] void found_nearest(float key) {
+        lower_bound_to(key);
+        count_ = least_ > bound_ ? 0 : count_;
+        least_ = std::min(least_, key);
     }
 
     /// Lists the lanes that `mask` marks; they hold the slots from `first_slot` on.
@@ -116,7 +123,7 @@ public:
 
     /// The answer, nearest first, in the user's units. Valid until the next `start`.
     [[gnu::noinline]] std::span<Neighbor> finish() {
-        if (count_ > wanted_.k)
+        if (count_ > round_up(wanted_.k, 4))
             dispatch<TightenKernel, 32>(*this, count_ > wanted_.k + wanted_.k / 8 + 3);
         std::span<Neighbor> nearest = measure_and_order();
         for (Neighbor& point : nearest) point.distance *= store_->ruler().unit;
@@ -247,6 +254,7 @@ private:
     const T* query_ = nullptr;
     KeyError error_ = {};
     float bound_ = 0;
+    float least_ = 0;  // of the keys given to found_nearest
     Index count_ = 0;
     Index due_ = 0;
     Index patience_ = 0;

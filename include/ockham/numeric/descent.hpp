@@ -33,7 +33,8 @@ template <class Options>
 void require_descent_options(const Options& options) {
     require(options.epochs >= 1, "epochs is ", options.epochs, ", but must be at least 1");
     require(options.tolerance >= 0, "tolerance is ", options.tolerance, ", but must be at least 0");
-    require(options.batch >= 1, "batch is ", options.batch, ", but must be at least 1");
+    const Index batch = std::optional<Index>(options.batch).value_or(1);
+    require(batch >= 1, "batch is ", batch, ", but must be at least 1");
     const double step = std::optional<double>(options.step).value_or(1);
     require(step > 0 && step < infinity, "step is ", step, ", but must be finite and above 0");
 }
@@ -126,7 +127,7 @@ Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
             average = current = result.parameters;
             averaged = 0;
         }
-        const bool failed = stop ? blown_up(loss) : !plateau && !std::isfinite(loss);
+        const bool failed = (stop && blown_up(loss)) || (!plateau && !std::isfinite(loss));
         require(!failed, "stochastic gradient descent diverged: its loss is ", loss,
                 " after epoch ", epoch, ", so the step, ", start.step, ", must be smaller");
         if (!stop) continue;

@@ -143,7 +143,7 @@ public:
           rounding_(8 * std::numeric_limits<T>::epsilon() *
                     std::max(-data.target_summary().low, data.target_summary().high)) {
         for (Index i = 0; i < held_->truth.size(); ++i)
-            exact_.add(0, held_->truth[i] - held_->origin, held_->weights[i]);
+            exact_.add(0, held_->truth[i] - held_->origin, held_->weight(i));
     }
 
     const Folds& folds() const { return held_->folds; }
@@ -190,9 +190,8 @@ Objective resampling_objective(const L& learner, const Dataset<T>& data, Folds p
                 return score(*std::move(predicted));
         }
         const auto validate = [&]<class Used>(const Used& used) {
-            return score(
-                out_of_fold(std::span<const Used>(&used, 1), data.select_columns(subset), folds)
-                    .col(0));
+            return score(out_of_fold(std::span<const Used>(&used, 1), data.select_columns(subset),
+                                     folds)[0]);
         };
         return uses_mean(learner, subset) ? validate(Mean{}) : validate(learner);
     };

@@ -16,38 +16,33 @@ void for_each_fold(const Dataset<T>& data, const Folds& folds, const Body& body)
     });
 }
 
-/// The out-of-fold predictions of each candidate, one a column: by a shortcut where one applies,
-/// and otherwise by refitting, with each fold's rows gathered once for all candidates.
+/// Each candidate's out-of-fold predictions: by a shortcut where one applies, and otherwise by
+/// refitting, with each fold's rows gathered once for all candidates.
 template <Real T, Learner<T> L>
-Eigen::MatrixX<T> out_of_fold(std::span<const L> candidates, const Dataset<T>& data,
-                              const Folds& folds) {
-    const auto checked = [&](auto shortcut) {
-        require(shortcut.rows() == folds.predictions(), "a shortcut made ", shortcut.rows(),
-                " predictions for ", folds.predictions(), " tested rows");
-        return shortcut;
-    };
-    if constexpr (HasOutOfFoldAll<L, T>) {
-        if (auto all = L::out_of_fold_all(candidates, data, folds)) return checked(*std::move(all));
-    }
-    Eigen::MatrixX<T> predictions(folds.predictions(), std::ssize(candidates));
-    List<std::pair<const L*, Index>> refits;
-    for (Index column = 0; const L& candidate : candidates) {
+List<Eigen::VectorX<T>> out_of_fold(std::span<const L> candidates, const Dataset<T>& data,
+                                    const Folds& folds) {
+    List<Eigen::VectorX<T>> predictions(std::ssize(candidates));
+    std::optional<Eigen::MatrixX<T>> all;
+    if constexpr (HasOutOfFoldAll<L, T>) all = L::out_of_fold_all(candidates, data, folds);
+    require(!all || all->cols() == predictions.size(),
+            "a shortcut must make one column for each candidate");
+    List<Index> refits;
+    for (Index c = 0; c < predictions.size(); ++c) {
         std::optional<Eigen::VectorX<T>> shortcut;
-        if constexpr (HasOutOfFold<L, T>) shortcut = candidate.out_of_fold(data, folds);
-        if (shortcut) {
-            predictions.col(column++) = checked(*std::move(shortcut));
-        } else {
-            refits.emplace_back(&candidate, column++);
+        if (all) shortcut = all->col(c);
+        if constexpr (HasOutOfFold<L, T>) {
+            if (!all) shortcut = candidates.data()[c].out_of_fold(data, folds);
         }
+        if (!shortcut) refits.push_back(c);
+        predictions[c] = shortcut ? *std::move(shortcut) : Eigen::VectorX<T>(folds.predictions());
     }
     if (refits.empty()) return predictions;
     for_each_fold(data, folds, [&](Index fold, const Dataset<T>& train, const Dataset<T>& test) {
         parallel_for(refits.size(), [&](Index r) {
-            const auto [candidate, column] = refits[r];
-            const Eigen::VectorX<T> predicted = predict_all(candidate->fit(train), test);
-            for (Index i = 0; const Index slot : folds.slots(fold)) {
-                predictions(slot, column) = predicted[i++];
-            }
+            const Eigen::VectorX<T> predicted =
+                predict_all(candidates.data()[refits[r]].fit(train), test);
+            for (Index i = 0; const Index slot : folds.slots(fold))
+                predictions[refits[r]][slot] = predicted[i++];
         });
     });
     return predictions;
@@ -67,11 +62,12 @@ std::vector<CrossValidation<T>> cross_validate_all(const Candidates& candidates,
         if (data.weight(i) > 0) positions.push_back(i);
     }
     const auto held = std::make_shared<const detail::HeldOutTruth>(
-        present, resampler.partition(present), positions);
-    const Eigen::MatrixX<T> predictions = detail::out_of_fold(
+        present, resampler.partition(present), std::move(positions));
+    auto predictions = detail::out_of_fold(
         std::span<const std::ranges::range_value_t<Candidates>>(candidates), present, held->folds);
     std::vector<CrossValidation<T>> results;
-    for (Index c = 0; c < predictions.cols(); ++c) results.emplace_back(held, predictions.col(c));
+    results.reserve(std::ranges::size(candidates));
+    for (Eigen::VectorX<T>& some : predictions) results.emplace_back(held, std::move(some));
     return results;
 }
 

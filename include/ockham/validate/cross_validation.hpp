@@ -10,58 +10,62 @@ namespace ockham {
 namespace detail {
 
 /// What out-of-fold predictions are compared with. Many candidates can share one.
-struct HeldOutTruth {
+class HeldOutTruth {
+public:
     /// `data` is what `given` partitions, and `positions` says where its rows were in the user's
     /// dataset, if any have been dropped.
     template <Real T>
-    HeldOutTruth(const Dataset<T>& data, Folds given, const List<Index>& positions = {})
-        : folds(std::move(given)),
-          rows(folds.tested_rows()),
-          truth(rows.size()),
-          weights(rows.size()) {
+    HeldOutTruth(const Dataset<T>& data, Folds given, List<Index> positions = {})
+        : folds(std::move(given)), positions_(std::move(positions)) {
         require(folds.rows() == data.rows(), "the folds cover ", folds.rows(),
                 " rows, but the data has ", data.rows());
-        for (Index i = 0; i < rows.size(); ++i) {
-            truth[i] = data.target()[rows[i]];
-            weights[i] = data.weight(rows[i]);
+        if (folds.tests_each_row_once()) {
+            truth = data.target().template cast<double>();
+            weights = data.weights().template cast<double>();
+            origin = data.target_summary().mean;
+            return;
         }
-        origin = describe_values(truth, weights).mean;
-        label_parts(data.groups());
-        if (positions.empty()) return;
-        for (Index& row : rows) row = positions[row];
+        const Dataset<T> tested =
+            data.select_columns(List<Index>()).select_rows(folds.tested_rows());
+        truth = tested.target().template cast<double>();
+        weights = tested.weights().template cast<double>();
+        origin = tested.target_summary().mean;
+        groups_ = tested.groups();
+    }
+
+    double weight(Index i) const { return weights.size() > 0 ? weights[i] : 1; }
+
+    /// The user's row of each prediction.
+    List<Index> rows() const {
+        List<Index> tested = folds.tested_rows();
+        for (Index& row : tested) row = positions_.empty() ? row : positions_[row];
+        return tested;
+    }
+
+    /// The sets of a repeat's predictions that the jackknife leaves out in turn: its folds or, if
+    /// it has only one, that fold's groups or rows. Returns each prediction with its set, set by
+    /// set.
+    List<std::pair<Index, Index>> parts(Index repeat) const {
+        const Index first = folds.first_fold(repeat), last = folds.first_fold(repeat + 1);
+        List<std::pair<Index, Index>> members;
+        for (Index fold = first; fold < last; ++fold) {
+            for (const Index slot : folds.slots(fold)) {
+                members.emplace_back(
+                    last - first > 1 ? fold : (groups_.empty() ? slot : groups_[slot]), slot);
+            }
+        }
+        if (!std::ranges::is_sorted(members)) std::ranges::sort(members);
+        return members;
     }
 
     Folds folds;
-    List<Index> rows;
     Eigen::VectorXd truth;
-    Eigen::VectorXd weights;
+    Eigen::VectorXd weights;  // empty if the rows have none
     double origin = 0;
-    /// For each prediction, the part that the jackknife leaves it out with: its fold or, where a
-    /// repeat has a single fold, its group or row. Parts are numbered from 0 in each repeat.
-    List<Index> parts;
-    List<Index> repeat_ends;
 
 private:
-    void label_parts(const List<Index>& groups) {
-        parts.resize(rows.size());
-        Index end = 0;
-        for (Index repeat = 0; repeat < folds.repeats(); ++repeat) {
-            const Index first = folds.first_fold(repeat), last = folds.first_fold(repeat + 1);
-            const Index begin = end;
-            std::map<Index, Index> part_of_group;
-            for (Index fold = first; fold < last; ++fold) {
-                for (const Index slot : folds.slots(fold)) {
-                    parts[slot] = last - first > 1 ? fold - first : slot - begin;
-                    if (last - first == 1 && !groups.empty()) {
-                        const Index next = std::ssize(part_of_group);
-                        parts[slot] = part_of_group.emplace(groups[rows[slot]], next).first->second;
-                    }
-                    ++end;
-                }
-            }
-            repeat_ends.push_back(end);
-        }
-    }
+    List<Index> positions_;
+    List<Index> groups_;
 };
 
 }  // namespace detail
@@ -72,15 +76,15 @@ class CrossValidation {
 public:
     CrossValidation(std::shared_ptr<const detail::HeldOutTruth> truth, Eigen::VectorX<T> predicted)
         : held_(std::move(truth)), predictions_(std::move(predicted)) {
-        detail::require(predictions_.size() == held_->rows.size(), "there are ",
-                        predictions_.size(), " out-of-fold predictions for ", held_->rows.size(),
+        detail::require(predictions_.size() == held_->truth.size(), "there are ",
+                        predictions_.size(), " out-of-fold predictions for ", held_->truth.size(),
                         " tested rows");
     }
 
     /// One prediction for each of `rows()`, by the model that did not train on it.
     const Eigen::VectorX<T>& predictions() const { return predictions_; }
     /// The tested rows, ascending, repeat after repeat. For plain k-fold, every row once.
-    const std::vector<Index>& rows() const { return held_->rows; }
+    std::vector<Index> rows() const { return held_->rows(); }
     /// The target of each of `rows()`.
     const Eigen::VectorXd& truth() const { return held_->truth; }
 
@@ -112,13 +116,11 @@ public:
     template <Scoring M>
     double standard_error(const M& metric) const {
         double total = 0;
-        Index begin = 0;
-        for (const Index end : held_->repeat_ends) {
-            const Eigen::ArrayXd scores = scores_without_each_part(begin, end, metric);
+        for (Index repeat = 0; repeat < held_->folds.repeats(); ++repeat) {
+            const Eigen::ArrayXd scores = scores_without_each_part(repeat, metric);
             if (scores.size() < 2) return detail::not_a_number;
             total +=
                 static_cast<double>(scores.size() - 1) * (scores - scores.mean()).square().mean();
-            begin = end;
         }
         return std::sqrt(total / static_cast<double>(held_->folds.repeats()));
     }
@@ -126,7 +128,7 @@ public:
 private:
     void add(ErrorSums& sums, Index i) const {
         const double actual = held_->truth[i];
-        sums.add(actual - predictions_[i], actual - held_->origin, held_->weights[i]);
+        sums.add(actual - predictions_[i], actual - held_->origin, held_->weight(i));
     }
 
     template <Scoring M>
@@ -136,35 +138,34 @@ private:
         for (Index i = 0; const Index slot : slots) {
             actual[i] = held_->truth[slot];
             predicted[i] = predictions_[slot];
-            weights[i++] = held_->weights[slot];
+            weights[i++] = held_->weight(slot);
         }
         return metric(actual, predicted, weights);
     }
 
     template <Scoring M>
-    Eigen::ArrayXd scores_without_each_part(Index begin, Index end, const M& metric) const {
-        const detail::List<Index>& parts = held_->parts;
-        Eigen::ArrayXd scores(*std::max_element(parts.begin() + begin, parts.begin() + end) + 1);
-        if (scores.size() < 2) return {};
-        if constexpr (std::same_as<M, Metric>) {
-            ErrorSums all;
-            detail::List<ErrorSums> sums(scores.size());
-            for (Index i = begin; i < end; ++i) {
-                add(all, i);
-                add(sums[parts[i]], i);
+    Eigen::ArrayXd scores_without_each_part(Index repeat, const M& metric) const {
+        const auto members = held_->parts(repeat);
+        ErrorSums all;
+        for (const auto& [part, slot] : members) add(all, slot);
+        detail::List<double> scores;
+        for (Index begin = 0, end = 0; begin < members.size(); begin = end) {
+            ErrorSums sums;
+            for (; end < members.size() && members[end].first == members[begin].first; ++end) {
+                add(sums, members[end].second);
             }
-            for (Index p = 0; p < sums.size(); ++p)
-                scores[p] = metric.from_sums(all.without(sums[p]));
-        } else {
-            for (Index p = 0; p < scores.size(); ++p) {
+            if (end - begin == members.size()) return {};
+            if constexpr (std::same_as<M, Metric>) {
+                scores.push_back(metric.from_sums(all.without(sums)));
+            } else {
                 std::vector<Index> kept;
-                for (Index i = begin; i < end; ++i) {
-                    if (parts[i] != p) kept.push_back(i);
+                for (const auto& [part, slot] : members) {
+                    if (part != members[begin].first) kept.push_back(slot);
                 }
-                scores[p] = score_of(kept, metric);
+                scores.push_back(score_of(kept, metric));
             }
         }
-        return scores;
+        return Eigen::ArrayXd::Map(scores.data(), scores.size());
     }
 
     std::shared_ptr<const detail::HeldOutTruth> held_;

@@ -43,6 +43,8 @@ struct KFold {
     Folds partition(const Dataset<T>& data) const {
         detail::require(folds >= 2, "KFold.folds is ", folds, ", but must be at least 2");
         detail::require(repeats >= 1, "KFold.repeats is ", repeats, ", but must be at least 1");
+        if (detail::rows_are_units(data, folds) && folds <= INT16_MAX)
+            return deal_rows(data.rows());
         const detail::Units units(data);
         units.require_at_least(folds, "KFold with this many folds");
         Folds result;
@@ -54,6 +56,21 @@ struct KFold {
     }
 
 private:
+    /// Shuffles short labels, which stay in the cache where an order of the rows would not.
+    Folds deal_rows(Index rows) const {
+        Folds result;
+        detail::List<std::int16_t> labels(rows);
+        for (Index repeat = 0; repeat < repeats; ++repeat) {
+            for (Index i = 0; i < rows; i += folds) {
+                std::iota(labels.begin() + i, labels.begin() + std::min(rows, i + folds),
+                          std::int16_t{0});
+            }
+            Random(seed, static_cast<std::uint64_t>(repeat)).shuffle(labels);
+            result.add_repeat(labels);
+        }
+        return result;
+    }
+
     detail::List<Index> periods(const detail::Units& units) const {
         units.require_at_least(folds + 1, "KFold with this many folds in time order");
         const detail::List<double> shares(folds + 1, 1 / static_cast<double>(folds + 1));
@@ -67,10 +84,7 @@ private:
     detail::List<Index> deal(const detail::Units& units, Random generator) const {
         detail::List<Index> order = units.order(generator);
         detail::List<Index> labels(units.size());
-        if (units.size() == units.rows()) {
-            for (Index i = 0; i < order.size(); ++i) labels[order[i]] = i % folds;
-            return labels;
-        }
+
         std::ranges::stable_sort(order, std::greater{}, [&](Index unit) {
             return units.rows_in(unit) * 10 * folds / units.rows();
         });
@@ -97,6 +111,7 @@ struct LeaveOneOut {
     Folds partition(const Dataset<T>& data) const {
         detail::require(warm_up >= 0 && warm_up < 1, "LeaveOneOut.warm_up is ", warm_up,
                         ", but must be at least 0 and below 1");
+        if (detail::rows_are_units(data, 2)) return Folds::one_for_each_row(data.rows());
         const detail::Units units(data);
         units.require_at_least(2, "LeaveOneOut");
         detail::List<Index> labels = detail::first_indices(units.size());

@@ -116,4 +116,10 @@ private:
     const char* kind_;
 };
 
+/// Whether any row may be split from any other, and there are at least `needed` of them.
+template <Real T>
+bool rows_are_units(const Dataset<T>& data, Index needed) {
+    return data.groups().empty() && data.times().empty() && data.rows() >= needed;
+}
+
 }  // namespace ockham::detail
