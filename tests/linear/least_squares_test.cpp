@@ -149,4 +149,6 @@ TEST_CASE("the least-squares shortcuts equal refitting on awkward tables") {
     CHECK(least_squares_shortcut_gap(wide, KFold{.folds = 10}, false) < 1e-12);
     CHECK(least_squares_shortcut_gap(linear_table(90, 29, 1), LeaveOneOut{}) < 1e-12);
     CHECK(least_squares_shortcut_gap(linear_table(12, 29, 1), KFold{}) < 1e-12);
+    const Dataset<> tall = linear_table(12'001, 5, 1).with_weights(random_weights(12'001, 2));
+    CHECK(least_squares_shortcut_gap(tall, KFold{.folds = 3}) < 1e-12);
 }

@@ -4,31 +4,12 @@
 
 #include <cstdint>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
 namespace ockham::detail {
-
-/// Asks for huge pages under a large, untouched buffer. Filling it then takes 512 times fewer page
-/// faults, which otherwise cost more than the copy.
-template <class T>
-void prefer_huge_pages([[maybe_unused]] T* buffer, [[maybe_unused]] Index count) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t page = 1 << 21;
-    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
-    if (bytes < 2 * page) return;
-    const std::size_t skip = -reinterpret_cast<std::uintptr_t>(buffer) % page;
-    madvise(reinterpret_cast<char*>(buffer) + skip, (bytes - skip) / page * page, MADV_HUGEPAGE);
-#endif
-}
 
 /// An uninitialised matrix that is quick to fill.
 template <class T>
 RowMatrix<T> allocate_rows(Index rows, Index cols) {
-    RowMatrix<T> matrix(rows, cols);
-    prefer_huge_pages(matrix.data(), matrix.size());
-    return matrix;
+    return allocate<RowMatrix<T>>(rows, cols);
 }
 
 /// An uninitialised array that starts on a cache line, so that vector loads never straddle two.

@@ -53,7 +53,9 @@ Eigen::VectorX<T> to_vector(const Eigen::DenseBase<Expression>& values, const ch
     require(values.rows() == 1 || values.cols() == 1 || values.size() == 0, what, " is ",
             values.rows(), " by ", values.cols(), ", but must be a vector");
     if constexpr (Expression::IsVectorAtCompileTime) {
-        return values.derived().matrix().template cast<T>();
+        auto vector = allocate<Eigen::VectorX<T>>(values.size());
+        vector = values.derived().matrix().template cast<T>();
+        return vector;
     } else {
         const Eigen::MatrixX<T> matrix = values.derived().matrix().template cast<T>();
         return Eigen::Map<const Eigen::VectorX<T>>(matrix.data(), matrix.size());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ockham/core/pages.hpp>
+
 #include <Eigen/Core>
 
 #include <concepts>
@@ -51,8 +53,14 @@ public:
     List(const Iterator& first, const Iterator& last) : Base(first, last) {}
 
     Index size() const { return static_cast<Index>(Base::size()); }
-    void resize(Index count) { Base::resize(static_cast<std::size_t>(count)); }
-    void reserve(Index count) { Base::reserve(static_cast<std::size_t>(count)); }
+    void resize(Index count) {
+        if (Base::capacity() == 0) reserve(count);
+        Base::resize(static_cast<std::size_t>(count));
+    }
+    void reserve(Index count) {
+        Base::reserve(static_cast<std::size_t>(count));
+        if constexpr (!std::same_as<T, bool>) prefer_huge_pages(Base::data(), count);
+    }
     decltype(auto) operator[](Index i) { return Base::operator[](static_cast<std::size_t>(i)); }
     decltype(auto) operator[](Index i) const {
         return Base::operator[](static_cast<std::size_t>(i));
@@ -61,7 +69,8 @@ public:
 
 /// 0, 1, ..., count - 1.
 inline List<Index> first_indices(Index count) {
-    List<Index> indices(count);
+    List<Index> indices;
+    indices.resize(count);
     for (Index i = 0; i < count; ++i) indices[i] = i;
     return indices;
 }

@@ -40,9 +40,10 @@ struct LeastSquares {
     std::optional<Eigen::VectorX<T>> out_of_fold(const Dataset<T>& data, const Folds& folds) const {
         if (!detail::can_subtract(data, folds)) return std::nullopt;
         const detail::Terms<T> terms(data, levels());
-        return detail::complete(
+        const Eigen::MatrixX<T> predictions = detail::complete(
             detail::least_squares_out_of_fold(detail::Design(terms.data, intercept), folds),
             std::span(this, 1), data, folds);
+        return detail::to_vector<T>(predictions.col(0), "the predictions");
     }
 
     double complexity() const { return intercept ? 1 : 0; }

@@ -1,34 +1,10 @@
 #pragma once
 
 #include <ockham/core/predictor.hpp>
+#include <ockham/numeric/linear_kernel.hpp>
 #include <ockham/prepare/one_hot.hpp>
 
 namespace ockham {
-namespace detail {
-
-/// out = level + (x - centre)·slopes for each row, in double.
-struct LinearKernel {
-    template <int Bytes, Real T>
-    [[gnu::always_inline]] static void run(const T* x, Index rows, Index cols, const double* centre,
-                                           const double* slopes, double level, T* out) {
-        constexpr int lanes = lanes_in<double, Bytes>;
-        const Index whole = cols - cols % lanes;
-        for (Index i = 0; i < rows; ++i, x += cols) {
-            Pack<double, lanes> cells, shift, slope, sums = {};
-            for (Index j = 0; j < whole; j += lanes) {
-                load(cells, x + j);
-                load(shift, centre + j);
-                load(slope, slopes + j);
-                sums += (cells - shift) * slope;
-            }
-            double sum = fold_lanes<Fold::sum>(sums);
-            for (Index j = whole; j < cols; ++j) sum += (x[j] - centre[j]) * slopes[j];
-            out[i] = static_cast<T>(level + sum);
-        }
-    }
-};
-
-}  // namespace detail
 
 /// intercept + Σ coefficient × term, where the terms are the one-hot encoded columns.
 ///
@@ -120,7 +96,7 @@ private:
         detail::parallel_chunks(
             rows.rows(), detail::rows_per_chunk(cols), [&](Index begin, Index end) {
                 detail::dispatch<detail::LinearKernel, 32>(
-                    rows.data() + begin * cols, end - begin, cols, parts_.centre.data(),
+                    rows.data(), detail::RowSet(begin, end), cols, parts_.centre.data(),
                     parts_.slopes.data(), parts_.level, out.data() + begin);
             });
         return out;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
+#include <ockham/numeric/row_set.hpp>
 #include <ockham/numeric/wide.hpp>
 
 #include <bit>
@@ -32,30 +33,6 @@ inline double unit_scale(double width) {
         std::clamp<std::uint64_t>(std::bit_cast<std::uint64_t>(width) >> 52, 1, 2045);
     return std::bit_cast<double>((2046 - exponent) << 52);
 }
-
-/// Some of a table's rows: a range, or a list.
-class RowSet {
-public:
-    RowSet(Index begin, Index end) : first_(begin), count_(end - begin) {}
-    RowSet(std::span<const Index> listed) : list_(listed.data()), count_(std::ssize(listed)) {}
-
-    Index size() const { return count_; }
-    bool listed() const { return list_ != nullptr; }
-    Index operator[](Index i) const { return listed() ? list_[first_ + i] : first_ + i; }
-
-    /// Up to `count` rows from position `begin`.
-    RowSet part(Index begin, Index count) const {
-        RowSet rows = *this;
-        rows.first_ += begin;
-        rows.count_ = std::min(count, count_ - begin);
-        return rows;
-    }
-
-private:
-    const Index* list_ = nullptr;
-    Index first_ = 0;
-    Index count_;
-};
 
 /// A weighted regression problem, read in place: row-major terms, a target, and their frame.
 template <Real T>

@@ -10,10 +10,55 @@ namespace ockham::detail {
 /// Out-of-fold predictions, one column a candidate, except for the folds that must be refitted.
 template <Real T>
 struct Shortcut {
-    Shortcut(const Folds& folds, Index candidates) : predictions(folds.predictions(), candidates) {}
+    Shortcut(const Folds& folds, Index candidates)
+        : predictions(allocate<Eigen::MatrixX<T>>(folds.predictions(), candidates)) {}
 
     Eigen::MatrixX<T> predictions;
     List<Index> refits;
+};
+
+/// Visits the test rows of the first `count` folds in nearly the order of the table.
+///
+/// A fold's rows are scattered, and fetching a short row costs more than its arithmetic. So the
+/// table is read a stretch at a time, in order, and each fold then finds its rows in the cache.
+template <Real T>
+class FoldSweep {
+public:
+    FoldSweep(const Design<T>& design, const Folds& folds, Index count)
+        : design_(design), folds_(folds), count_(count), stretch_(count * 8 * Block::height) {}
+
+    /// Whether the rows are short and many, and the folds few.
+    bool pays() const {
+        return design_.terms <= 64 && count_ <= 32 && design_.rows >= 4 * stretch_;
+    }
+    /// The parts of the table that threads take.
+    Index shares() const { return std::min<Index>(8, design_.rows / stretch_); }
+
+    /// Calls `visit(share, fold, first, rows)`, where `rows` are the fold's from position `first`.
+    void run(const std::function<void(Index, Index, Index, const RowSet&)>& visit) const {
+        parallel_for(shares(), [&](Index share) {
+            const Index last = design_.rows * (share + 1) / shares();
+            for (Index begin = design_.rows * share / shares(); begin < last; begin += stretch_) {
+                const Index end = std::min(last, begin + stretch_);
+                for (Index i = begin * design_.terms; i < end * design_.terms;
+                     i += 64 / Index{sizeof(T)}) {
+                    __builtin_prefetch(design_.x + i, 0, 2);
+                }
+                for (Index fold = 0; fold < count_; ++fold) {
+                    const std::span<const Index> tested = folds_.test(fold);
+                    const auto from = std::ranges::lower_bound(tested, begin);
+                    const std::span<const Index> rows(from, std::ranges::lower_bound(tested, end));
+                    visit(share, fold, from - tested.begin(), rows);
+                }
+            }
+        });
+    }
+
+private:
+    const Design<T>& design_;
+    const Folds& folds_;
+    Index count_;
+    Index stretch_;
 };
 
 /// The cross products of each fold's training rows, as those of all rows less those it tests.
@@ -31,8 +76,17 @@ public:
             whole_ = cross_products<Number>(design, design.all());
             return;
         }
-        tested_.resize(count);
-        parallel_for(count, [&](Index fold) { tested_[fold] = of_test(fold); });
+        if (const FoldSweep sweep(design, folds, count); sweep.pays()) {
+            tested_ = List<CrossProducts<Number>>(sweep.shares() * count, whole_);
+            sweep.run([&](Index share, Index fold, Index /*first*/, const RowSet& rows) {
+                add_rows(tested_[share * count + fold], design, rows);
+            });
+            for (Index i = count; i < tested_.size(); ++i) tested_[i % count].merge(tested_[i]);
+            tested_.resize(count);
+        } else {
+            tested_.resize(count);
+            parallel_for(count, [&](Index fold) { tested_[fold] = of_test(fold); });
+        }
         for (const CrossProducts<Number>& part : tested_) whole_.merge(part);
     }
 
@@ -83,17 +137,28 @@ Shortcut<T> predict_folds(const Design<T>& design, const Folds& folds, Index can
                  unit = 1 / design.frame.scale[design.terms];
     Shortcut<T> shortcut(folds, candidates);
     List<Index> done(folds.size(), 0);
-    parallel_for(folds.size(), [&](Index fold) {
-        const std::optional<Projection> map = fit(fold);
-        if (!map) return;
-        const Index* slots = folds.slots(fold).data();
-        map->apply(design, folds.test(fold), [&](Index i, const double* values) {
+    const auto predict = [&](const Projection& map, Index fold, Index first, const RowSet& rows) {
+        const Index* slots = folds.slots(fold).data() + first;
+        map.apply(design, rows, [&](Index i, const double* values) {
             for (Index c = 0; c < candidates; ++c) {
                 shortcut.predictions(slots[i], c) = static_cast<T>(centre + values[c] * unit);
             }
         });
+    };
+    const FoldSweep sweep(design, folds, folds.size());
+    List<std::optional<Projection>> kept(sweep.pays() ? folds.size() : 0);
+    parallel_for(folds.size(), [&](Index fold) {
+        std::optional<Projection> map = fit(fold);
+        if (!map) return;
         done[fold] = 1;
+        if (kept.empty()) return predict(*map, fold, 0, folds.test(fold));
+        kept[fold] = std::move(map);
     });
+    if (!kept.empty()) {
+        sweep.run([&](Index /*share*/, Index fold, Index first, const RowSet& rows) {
+            if (kept[fold]) predict(*kept[fold], fold, first, rows);
+        });
+    }
     for (Index fold = 0; fold < folds.size(); ++fold) {
         if (done[fold] == 0) shortcut.refits.push_back(fold);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/numeric/block.hpp>
+#include <ockham/numeric/linear_kernel.hpp>
 
 namespace ockham::detail {
 
@@ -21,6 +22,7 @@ public:
     /// Calls `visit(i, outputs)` with the values at `rows[i]`, for each i in order.
     template <Real T, std::invocable<Index, const double*> Visit>
     void apply(const Design<T>& design, const RowSet& rows, const Visit& visit) const {
+        if (outputs_ == 1) return apply_one(design, rows, visit);
         Block block(design.terms);
         List<double> results(Block::height * stride_);
         for (Index begin = 0; begin < rows.size(); begin += Block::height) {
@@ -31,6 +33,27 @@ public:
     }
 
 private:
+    /// A single function reads each cell once, so copying rows into a block would not pay.
+    template <Real T, class Visit>
+    void apply_one(const Design<T>& design, const RowSet& rows, const Visit& visit) const {
+        const Index terms = design.terms;
+        Eigen::VectorXd slopes(inputs_);
+        for (Index j = 0; j < inputs_; ++j) slopes[j] = cells_[j * stride_] * design.frame.scale[j];
+        const double* centre = design.frame.centre.data();
+        const double level = cells_[inputs_ * stride_];
+        double results[Block::height];
+        for (Index begin = 0; begin < rows.size(); begin += Block::height) {
+            const RowSet part = rows.part(begin, Block::height);
+            dispatch<LinearKernel, 32>(design.x, part, terms, centre, slopes.data(), level,
+                                       +results);
+            for (Index i = 0; i < part.size(); ++i) {
+                if (slopes[terms] != 0)
+                    results[i] += (design.y[part[i]] - centre[terms]) * slopes[terms];
+                visit(begin + i, results + i);
+            }
+        }
+    }
+
     struct Kernel {
         template <int Bytes>
         [[gnu::always_inline]] static void run(const Projection& map, const double* block,

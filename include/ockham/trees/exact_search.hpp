@@ -16,6 +16,8 @@ struct RowScanKernel {
         constexpr int lanes = lanes_in<double, Bytes>;
         constexpr Index stride = Weighted ? 2 : 1;
         const double origin = sums.origin, offset = sums.offset;
+        // The targets of a large node do not stay in the cache.
+        const Index lead = 24, fetched = count > 4096 ? count - lead : 0;
         for (Index first = 0; first < scan_width; first += lanes) {
             const Entry* orders[lanes];
             unrolled<lanes>([&](int k) { orders[k] = all_orders[first + k]; });
@@ -23,6 +25,11 @@ struct RowScanKernel {
             Pack<double, lanes> sum = {}, left = {}, position = {}, y = {}, w = {};
             Pack<std::int64_t, lanes> changes = {};
             for (Index i = 0; i <= count - min_leaf; ++i) {
+                if (i < fetched) {
+                    unrolled<lanes>([&](int k) {
+                        __builtin_prefetch(targets + row_of(orders[k][i + lead]) * stride);
+                    });
+                }
                 if (i >= min_leaf) {
                     gather(changes, [&](int k) { return static_cast<std::int32_t>(orders[k][i]); });
                     best.template offer<Weighted>(sum, Weighted ? left : position, changes,
@@ -125,8 +132,10 @@ private:
     ExactSplit best_of(const Stretch& rows, std::span<const Index> drawn) {
         Index count = 0;
         for (const Index j : drawn) {
-            if (!is_categorical(j)) orders_[count++] = columns_.column(j) + rows.begin;
+            if (is_categorical(j) || columns_.is_constant(j, rows.begin, rows.count)) continue;
+            orders_[count++] = columns_.column(j) + rows.begin;
         }
+        const Index varied = count;
         for (; count % scan_width != 0; ++count) orders_[count] = orders_[count - 1];
         const auto scan_group = [&](Index group) {
             scan(&orders_[group * scan_width], rows, &cuts_[group * scan_width]);
@@ -140,7 +149,9 @@ private:
         ExactSplit best;
         const double noise = rows.sums.noise();
         for (Index scanned = 0; const Index j : drawn) {
-            if (!is_categorical(j) && cuts_[scanned++].beats(best.cut, noise))
+            const bool was_scanned =
+                scanned < varied && orders_[scanned] == columns_.column(j) + rows.begin;
+            if (was_scanned && cuts_[scanned++].beats(best.cut, noise))
                 best = {cuts_[scanned - 1], j};
             if (const Entry* order = irregular_[j] != 0 ? rearrange(rows, j) : nullptr) {
                 const Entry* orders[scan_width];

@@ -48,7 +48,7 @@ public:
         : data_(data),
           targets_(targets),
           sorted_(sorted),
-          sample_(targets),
+          sample_(data, true),
           drawn_(data.rows()),
           walker_(data.features(), 0, data.rows()),
           units_(data.groups()) {

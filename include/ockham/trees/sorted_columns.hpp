@@ -4,6 +4,7 @@
 // those stretches stably, so they stay sorted (Shafer, Agrawal and Mehta, 1996).
 
 #include <ockham/core/dataset.hpp>
+#include <ockham/core/lanes.hpp>
 
 #include <bit>
 #include <cstring>
@@ -29,8 +30,8 @@ public:
     ColumnSorter(const Dataset<T>& data, std::span<const Index> rows)
         : data_(data),
           rows_(rows),
-          items_(rows.empty() ? data.rows() : std::ssize(rows)),
-          spare_(items_.size()) {}
+          items_(allocate<Buffer<std::uint64_t>>(rows.empty() ? data.rows() : std::ssize(rows))),
+          spare_(allocate<Buffer<std::uint64_t>>(items_.size())) {}
 
     /// Writes the entries, and returns whether any value repeats.
     bool sort(Index column, Entry* out) {
@@ -127,7 +128,7 @@ public:
     template <Real T>
     explicit SortedColumns(const Dataset<T>& data, std::span<const Index> rows = {})
         : rows_(rows.empty() ? data.rows() : std::ssize(rows)),
-          entries_(rows_ * std::max<Index>(data.cols(), 1)),
+          entries_(allocate<Buffer<Entry>>(rows_ * std::max<Index>(data.cols(), 1))),
           repeats_(data.cols()) {
         for (Index i = 0; i < rows_ && cols() == 0; ++i) {  // the root still reads its rows here
             entries_[i] = static_cast<Entry>(rows.empty() ? i : rows.data()[i]);
@@ -170,10 +171,30 @@ public:
         }
     }
 
+    /// Whether a stretch of column `j` holds one value. It then offers no cut, and need not be
+    /// partitioned: whichever rows its parts list, they are constant too.
+    bool is_constant(Index j, Index begin, Index count) const {
+        if (repeats_[j] == 0) return false;
+        const Entry* entries = column(j) + begin;
+        if ((entries[count - 1] | entries[count / 2]) >= new_value) return false;
+        Index i = 1;
+        for (Pack<Entry, 4> a, b; i + 8 <= count; i += 8) {
+            load(a, entries + i);
+            load(b, entries + i + 4);
+            if (lane_mask(reinterpret_cast<Ints<4>>(a | b) < 0) != 0) return false;
+        }
+        Entry flags = 0;
+        for (; i < count; ++i) flags |= entries[i];
+        return flags < new_value;
+    }
+
     /// Moves the rows whose `goes_right` is 1 to the end of a stretch of column `j`.
     void partition(Index j, Index begin, Index count, const std::uint8_t* goes_right,
                    Entry* spare) {
-        if (repeats_[j] != 0) {
+        if (is_constant(j, begin, count)) return;
+        if (count >= 32 && vector_path() != VectorPath::baseline) {
+            dispatch<PartitionKernel, 32>(column(j) + begin, count, goes_right, spare);
+        } else if (repeats_[j] != 0) {
             partition<true>(column(j) + begin, count, goes_right, spare);
         } else {
             partition<false>(column(j) + begin, count, goes_right, spare);
@@ -194,16 +215,51 @@ public:
     }
 
 private:
+    struct PartitionKernel {
+        template <int Bytes>
+        [[gnu::always_inline]] static void run(Entry* entries, Index count,
+                                               const std::uint8_t* goes_right, Entry* spare) {
+            constexpr int lanes = lanes_in<Entry, Bytes>;
+            constexpr unsigned all = (1U << lanes) - 1;
+            Pack<Entry, lanes> some, shifts;
+            count_lanes(shifts);
+            shifts = 31 - shifts;
+            Index i = 0, rights = 0;
+            unsigned owed_left = 0, owed_right = 0;
+            for (; i + lanes <= count; i += lanes) {
+                unsigned right = 0;
+                OCKHAM_UNROLL
+                for (int k = lanes - 1; k >= 0; --k)
+                    right = 2 * right + goes_right[row_of(entries[i + k])];
+                load(some, entries + i);
+                const unsigned changes = lane_mask(reinterpret_cast<Ints<lanes>>(some) < 0);
+                const auto send = [&](Entry* to, unsigned others,
+                                      unsigned& owed) __attribute__((always_inline)) {
+                    // Adding carries a change through a run of the other side's entries.
+                    const unsigned carried = (changes & others) + others + owed;
+                    owed = carried >> lanes;
+                    const Pack<Entry, lanes> flags =
+                        (Pack<Entry, lanes>{} + carried) << shifts & new_value;
+                    compress(to, some | flags, others ^ all);
+                };
+                send(entries + i - rights, right, owed_left);
+                send(spare + rights, right ^ all, owed_right);
+                rights += std::popcount(right);
+            }
+            partition<true>(entries, count, goes_right, spare, i, rights, owed_left << 31,
+                            owed_right << 31);
+        }
+    };
+
     /// Each entry is written to both sides and only one advances, so nothing branches. A change of
     /// value that one side does not take is owed to that side's next entry.
     template <bool Repeats>
-    static void partition(Entry* entries, Index count, const std::uint8_t* goes_right,
-                          Entry* spare) {
+    static void partition(Entry* entries, Index count, const std::uint8_t* goes_right, Entry* spare,
+                          Index done = 0, Index rights = 0, Entry owed_left = 0,
+                          Entry owed_right = 0) {
         Entry* left = entries;
-        Index rights = 0;
-        Entry owed_left = 0, owed_right = 0;
 #pragma GCC unroll 2
-        for (Index i = 0; i < count; ++i) {
+        for (Index i = done; i < count; ++i) {
             const Entry entry = entries[i], right = goes_right[row_of(entry)];
             left[i - rights] = entry | owed_left;
             spare[rights] = entry | owed_right;

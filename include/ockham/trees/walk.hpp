@@ -9,7 +9,7 @@
 namespace ockham::detail {
 
 /// Trees with more nodes do not stay in the nearest caches.
-inline constexpr Index cached_nodes = 1 << 14;
+inline constexpr Index cached_nodes = 1 << 17;
 
 /// Sends batches of rows down trees.
 template <Real T>
@@ -47,10 +47,10 @@ public:
     }
 
 private:
-    /// Eight rows step together until the last has arrived.
+    /// Twelve rows step together until the last has arrived.
     [[gnu::flatten]] void walk_in_step(const TreeNode* nodes, Index count, auto row_at, auto step,
                                        auto arrive) const {
-        constexpr int lanes = 8;
+        constexpr int lanes = 12;
         for (Index first = 0; first < count; first += lanes) {
             const T* rows[lanes];
             const TreeNode* at[lanes];
@@ -111,7 +111,7 @@ template <Real T>
 Eigen::VectorX<T> sum_leaves(std::span<const DecisionTree> trees, double base,
                              const RowsView<T>& rows) {
     // Large trees are worth loading only for many rows; else the rows should stay in the cache.
-    const bool reload = trees.size() > 1 && trees[0].nodes.size() > cached_nodes / 16;
+    const bool reload = trees.size() > 1 && trees[0].nodes.size() > 1024;
     const Index share = round_up(divide_up(rows.rows(), available_threads()), 8);
     const Index most = rows_per_chunk(rows.cols()) * (reload ? 8 : 1) / 2;
     Eigen::VectorX<T> predictions(rows.rows());

@@ -29,7 +29,7 @@ List<Eigen::VectorX<T>> out_of_fold(std::span<const L> candidates, const Dataset
     List<Index> refits;
     for (Index c = 0; c < predictions.size(); ++c) {
         std::optional<Eigen::VectorX<T>> shortcut;
-        if (all) shortcut = all->col(c);
+        if (all) shortcut = to_vector<T>(all->col(c), "the predictions");
         if constexpr (HasOutOfFold<L, T>) {
             if (!all) shortcut = candidates.data()[c].out_of_fold(data, folds);
         }

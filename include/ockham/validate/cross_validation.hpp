@@ -20,7 +20,7 @@ public:
         require(folds.rows() == data.rows(), "the folds cover ", folds.rows(),
                 " rows, but the data has ", data.rows());
         if (folds.tests_each_row_once()) {
-            truth = data.target().template cast<double>();
+            truth = to_vector<double>(data.target(), "the target");
             weights = data.weights().template cast<double>();
             origin = data.target_summary().mean;
             return;
