@@ -93,7 +93,8 @@ class Contest:
             peers, inexact = {}, set()
             for (name, _, _, search), seconds in zip(self.indexes, trials):
                 # FAISS changes algorithm with the size of the batch, so its trial says less.
-                if seconds < (10 if name == "FAISS" else 2.5) * min(trials):
+                # nanoflann always runs in full, as it is also the peer for single queries.
+                if seconds < {"FAISS": 10, "nanoflann": np.inf}.get(name, 2.5) * min(trials):
                     seconds, rows = best_time(lambda: search(self.queries, k, threads), threads, 0.1)
                     seconds /= len(self.queries)
                     theirs = np.sort(distances(self.points, self.queries[:200], rows[:200]))

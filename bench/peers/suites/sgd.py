@@ -85,7 +85,8 @@ def run(quick):
                 assert error <= min(errors), f"{name}: our excess error is {error}, a peer's {min(errors)}"
                 yield Row("SGD: five epochs", name, threads, seconds, peers,
                           {"Excess MSE, ours": f"{error:.0e}", "Best peer's": f"{min(errors):.0e}",
-                           "Ours ÷ limit": f"{seconds / limit:.1f}"})
+                           "Ours ÷ limit": f"{seconds / limit:.1f}",
+                           "scikit-learn ÷ ours": f"{peers['scikit-learn'] / seconds:.1f}"})
 
             def time_to_converge(attempt):
                 for epochs in (1, 2, 3, 5, 8, 12, 20, 40, 80):
