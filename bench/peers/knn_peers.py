@@ -46,6 +46,7 @@ def sklearn(algorithm, points, threads):
 
 
 def faiss_flat(points, threads):
+    faiss.cvar.distance_compute_blas_threshold = 20  # its default keeps narrow batches off BLAS, and slow
     index = faiss.IndexFlatL2(points.shape[1])  # it holds only float, whatever it is given
     index.add(points)
     return lambda queries, k, threads: index.search(queries, k)[1]
@@ -92,7 +93,7 @@ class Contest:
             truth = self.checked_distances(k)
             peers, inexact = {}, set()
             for (name, _, _, search), seconds in zip(self.indexes, trials):
-                # FAISS changes algorithm with the size of the batch, so its trial says less.
+                # FAISS gains much from a large batch, so its trial says less.
                 # nanoflann always runs in full, as it is also the peer for single queries.
                 if seconds < {"FAISS": 10, "nanoflann": np.inf}.get(name, 2.5) * min(trials):
                     seconds, rows = best_time(lambda: search(self.queries, k, threads), threads, 0.1)

@@ -236,7 +236,8 @@ struct SgdBatchKernel {
         const Index count = visits.count, lead = visits.lead;
         Pack<T, lanes> x, centre, scale, w, sum;
         Four costs = {}, level_moves = {state.level_move};
-        for (Index j = 0; j < rows.cols; ++j) raw_slopes[j] = state.slopes[j] * rows.scale[j];
+        for (Index j = 0; j < round_up(rows.cols, lanes); ++j)
+            raw_slopes[j] = state.slopes[j] * rows.scale[j];
 
         for (Index first = 0, taken = 0; first < count; first += taken) {
             taken = std::min({Index{4}, batch - state.pending, count - first});

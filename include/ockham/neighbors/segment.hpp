@@ -131,10 +131,11 @@ private:
         const double narrowness = 32 / static_cast<double>(vector_path());
         const double passes = store_->ruler().kind == Distance::euclidean ? 1 : 2.5;
         const double scan_cost =
-            points * (passes * cols + 4) / 30 * narrowness + 40 * k * std::log(points / k + 1);
+            points * (passes * cols + 5) / 26 * narrowness + 40 * k * std::log(points / k + 1);
         const double tree_cost =
             tree_work(queries, wanted) * (50 + cols * sizeof(T) * 1.2 * std::max(narrowness, 1.0));
-        return scan_cost < tree_cost;
+        const bool cached = points * cols * sizeof(T) < 1 << 23;  // the scan reads in order anyway
+        return scan_cost < tree_cost * (cached ? 1 : 1.6);
     }
 
     Index search_tree(const T* query, Shortlist<T>& list) const {

@@ -87,7 +87,7 @@ private:
 /// A learner that searches its training data for the best subset of columns, and fits that.
 template <detail::AnyScalarLearner L, SubsetStrategy S = Forward, class C = KFold>
 struct Selected {
-    L learner = {};
+    L learner;
     S strategy = {};
     C criterion = {};
     SubsetOptions options = {};

@@ -16,7 +16,7 @@ struct Score {
 /// MSE.
 template <class R, Scoring M = Metric>
 struct ScoredBy {
-    R resampler = {};
+    R resampler;
     M metric = mse;
 };
 

@@ -33,7 +33,7 @@ template <class Make, std::ranges::input_range Values>
 auto grid(const Make& make, const Values& values)
     -> std::vector<std::invoke_result_t<const Make&, std::ranges::range_value_t<Values>>> {
     std::vector<std::invoke_result_t<const Make&, std::ranges::range_value_t<Values>>> candidates;
-    for (const auto& value : values) candidates.push_back(make(value));
+    std::ranges::transform(values, std::back_inserter(candidates), std::cref(make));
     return candidates;
 }
 
