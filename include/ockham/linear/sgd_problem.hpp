@@ -198,7 +198,7 @@ private:
             });
             curvature = std::ranges::max(largest);
         }
-        return std::max(curvature, count() / 1000);  // beyond this, a larger step only adds noise
+        return std::max(curvature, count() / 400);  // beyond this, a larger step only adds noise
     }
 
     /// Gower et al. (2019): a batch's curvature falls towards that of the mean, at most its trace.

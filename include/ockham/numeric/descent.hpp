@@ -68,6 +68,27 @@ inline bool settled(const std::vector<double>& losses, double margin) {
     return *high - *low <= margin;
 }
 
+/// The mean of the epochs' parameters, less the first sixth to third of them, which still remember
+/// the start (Rakhlin, Shamir and Sridharan, 2012). Sums are kept only at powers of two.
+class SuffixAverage {
+public:
+    /// Adds an epoch, and returns the average.
+    Eigen::VectorXd with(const Eigen::VectorXd& parameters) {
+        if (++count_ == 1) total_.setZero(parameters.size());
+        total_ += parameters;
+        if (std::has_single_bit(count_)) early_totals_.push_back(total_);
+        if (count_ == 1) return parameters;
+        const std::size_t dropped = std::bit_floor(std::max<std::size_t>(count_ / 3, 1));
+        return (total_ - early_totals_[std::countr_zero(dropped)]) /
+               static_cast<double>(count_ - dropped);
+    }
+
+private:
+    std::size_t count_ = 0;
+    Eigen::VectorXd total_;
+    List<Eigen::VectorXd> early_totals_;
+};
+
 /// The one loop of stochastic gradient descent: schedules, averaging and stopping.
 template <DescentProblem Problem, class Options>
 Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
@@ -81,7 +102,8 @@ Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
         plateau || !start.stable || options.tolerance > 0 || limits.patience || limits.target_error;
 
     Descent result{start.parameters};
-    Eigen::VectorXd current = start.parameters, epoch_mean = current, average = current;
+    Eigen::VectorXd current = start.parameters, epoch_mean = current;
+    SuffixAverage average;
     const double first_loss = measured ? problem.loss(current) : 0;
     require(std::isfinite(first_loss), "the loss at the start is ", first_loss,
             ", but must be finite");
@@ -89,7 +111,7 @@ Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
     const auto blown_up = [&](double loss) {
         return measured && !(loss - first_loss <= 10 * scale);
     };
-    double step = start.step, best_loss = first_loss, averaged = 0;
+    double step = start.step, best_loss = first_loss;
     double last_gain = first_loss;
     Index idle = 0;
     Random generator(options.seed);
@@ -99,10 +121,7 @@ Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
             step = start.step / std::sqrt(static_cast<double>(epoch));
         order.shuffle(generator);
         double loss = problem.epoch(order, step, current, epoch_mean);
-        // Epoch e weighs about e², which forgets the start (Shamir and Zhang, 2013).
-        const double share = std::min(1.0, 3 / ++averaged);
-        average = (1 - share) * average + share * epoch_mean;
-        const Eigen::VectorXd& candidate = options.average ? average : current;
+        const Eigen::VectorXd candidate = options.average ? average.with(epoch_mean) : current;
         if (measured) loss = problem.loss(candidate);
         if (std::isnan(loss)) loss = infinity;
         if (!measured || loss < best_loss) {
@@ -124,8 +143,8 @@ Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
             if (++idle >= limits.patience.value_or(100) && !stop) stop = StopReason::patience;
         }
         if (plateau && blown_up(loss)) {
-            average = current = result.parameters;
-            averaged = 0;
+            current = result.parameters;
+            average = {};
         }
         const bool failed = (stop && blown_up(loss)) || (!plateau && !std::isfinite(loss));
         require(!failed, "stochastic gradient descent diverged: its loss is ", loss,
