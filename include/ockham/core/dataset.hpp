@@ -46,6 +46,14 @@ public:
         own(std::move(features));
     }
 
+    /// Takes over the target too, and names it.
+    Dataset(RowMatrix<T>&& features, Eigen::VectorX<T>&& target, std::vector<Column> columns,
+            std::string name)
+        : schema_(columns.empty() ? Schema::unnamed(features.cols()) : Schema(std::move(columns))) {
+        set_facts({.target = std::move(target), .target_name = std::move(name)});
+        own(std::move(features));
+    }
+
     /// Views contiguous row-major features, which must outlive the dataset and its copies and stay
     /// unchanged. Models never refer to them.
     template <class X, class Y>

@@ -57,6 +57,8 @@ inline std::string_view take_digits(std::string_view& text) {
 
 /// Without the spaces around it, which may be no-break ones.
 inline std::string_view trimmed(std::string_view text) {
+    const auto visible = [](char c) { return c > ' ' && c <= '~'; };
+    if (!text.empty() && visible(text.front()) && visible(text.back())) return text;
     const Spellings spaces = {" ", "\t", "\u00a0", "\u202f"};
     while (take_prefix(text, spaces) || take_suffix(text, spaces)) {
     }
@@ -74,6 +76,13 @@ inline bool is_missing_number(std::string_view cell) {
         cell, {"",       "na",      "?",       "n/a",   "#n/a",  "nan",    "-nan",  "null",
                "none",   "<na>",    "nat",     "\\n",   ".",     "-",      "--",    "\u2013",
                "\u2014", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"});
+}
+
+/// Whether a row that starts with this cell may be the sum of the others.
+inline bool is_total(std::string_view cell) {
+    cell = trimmed(cell);
+    take_suffix(cell, {":"});
+    return is_one_of_any_case(cell, {"total", "totals", "grand total", "sum"});
 }
 
 /// A finite number in C's spelling, correctly rounded.

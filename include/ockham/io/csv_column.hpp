@@ -2,6 +2,7 @@
 
 #include <ockham/core/column.hpp>
 #include <ockham/io/csv_format.hpp>
+#include <ockham/io/csv_number.hpp>
 
 #include <deque>
 
@@ -15,21 +16,49 @@ public:
         : name_(std::move(name)),
           position_(position),
           format_(std::move(format)),
-          source_(&source) {
-        update_plain();
-    }
+          source_(&source) {}
     ColumnReader(ColumnReader&&) noexcept = default;  // a copy's codes would point into this one
 
     const std::string& name() const { return name_; }
     /// Its place in a record.
     Index position() const { return position_; }
     CellKind kind() const { return format_.kind; }
+    Index label_count() const { return std::ssize(labels_); }
+
+    /// The decimal mark, if whatever `scan_number` makes of a cell is its value.
+    std::optional<char> plain_mark() const {
+        const bool plain = format_.kind == CellKind::number && !format_.mark_open &&
+                           source_->options.missing.empty();
+        return plain ? std::optional(format_.decimal) : std::nullopt;
+    }
+
+    /// The value of a cell, unless it is faulty or teaches something new of the column. Threads may
+    /// call this together.
+    std::optional<T> read_known(std::string_view cell) const {
+        if (const auto known = codes_.find(cell); known != codes_.end()) return known->second;
+        cell = trimmed(cell);
+        if (is_listed(source_->options.missing, cell)) return gap;
+        if (format_.kind == CellKind::label) {
+            return is_missing_label(cell) ? std::optional(gap) : std::nullopt;
+        }
+        if (format_.kind == CellKind::number) {
+            if (const std::optional<T> value = number(cell)) return value;
+        } else if (format_.kind == CellKind::date) {
+            const std::optional<double> day = parse_date(cell, format_.day_first);
+            if (day && (!format_.order_open || day == parse_date(cell, !format_.day_first))) {
+                return static_cast<T>(*day);
+            }
+        }
+        return is_missing_number(cell) ? std::optional(gap) : std::nullopt;
+    }
 
     T read(std::string_view cell, Index line) {
-        T value = 0;
-        if (plain_ && parse_plain(cell, value)) return value;
-        if (const auto known = codes_.find(cell); known != codes_.end()) return known->second;
-        return read_carefully(trimmed(cell), line);
+        if (const std::optional<T> value = read_known(cell)) return *value;
+        cell = trimmed(cell);
+        if (format_.kind != CellKind::label) settle_late(cell, line);
+        if (format_.kind == CellKind::label) return code(cell, line);
+        if (const std::optional<T> value = read_known(cell)) return *value;
+        refuse(line, cell, fault_of(cell));
     }
 
     /// The column with its labels sorted. `recode` receives the new code for each that was read.
@@ -43,74 +72,97 @@ public:
         return column;
     }
 
+    /// Numbers the labels afresh from here on.
+    void forget_labels() {
+        codes_.clear();
+        labels_.clear();
+    }
+
 private:
     static constexpr T gap = std::numeric_limits<T>::quiet_NaN();
 
-    void update_plain() {
-        plain_ = format_.kind == CellKind::number && format_.decimal == '.' &&
-                 source_->options.missing.empty();
+    std::optional<T> number(std::string_view cell) const {
+        if (format_.mark_open && cell.find_first_of(".,") != cell.npos) return std::nullopt;
+        const char *const first = cell.data(), *const last = first + cell.size();
+        T value = 0;
+        if (!cell.empty() && scan_number(first, last, format_.decimal, value) == last) return value;
+        const std::optional<WrittenNumber> written = parse_written(cell, format_.decimal);
+        if (!written || is_doubtful(*written, cell) || has_other_unit(*written))
+            return std::nullopt;
+        return written->value<T>();
     }
 
-    T read_carefully(std::string_view cell, Index line) {
-        if (is_listed(source_->options.missing, cell)) return gap;
-        if (format_.kind == CellKind::label) return is_missing_label(cell) ? gap : code(cell, line);
-        if (is_missing_number(cell)) return gap;
-        if (format_.kind == CellKind::number) return number(cell, line);
-        if (format_.kind == CellKind::date) {
-            const std::optional<double> day = parse_date(cell, format_.day_first);
-            if (!day) refuse(line, cell, "is not a date, as the others are");
-            return static_cast<T>(*day);
-        }
-        // The sample had no value in this column, so the first one decides.
+    bool is_doubtful(const WrittenNumber& written, std::string_view cell) const {
+        return written.grouped && !format_.grouping && cell.find(',') != cell.npos;
+    }
+    bool has_other_unit(const WrittenNumber& written) const {
+        return !written.unit.empty() && written.unit != format_.unit;
+    }
+
+    /// What the sample left open is settled by the first cell that bears on it, or refused.
+    void settle_late(std::string_view cell, Index line) {
         ColumnEvidence evidence;
         evidence.add(cell, line);
-        format_.kind = evidence.kind();
-        format_.unit = evidence.unit();
-        settle_date_order(format_, evidence.orders(), name_, *source_);
-        update_plain();
-        return read_carefully(cell, line);
+        if (format_.kind == CellKind::unknown) {
+            const bool word = evidence.kind() == CellKind::label;
+            format_.kind = word && format_.never_labels ? CellKind::number : evidence.kind();
+            format_.unit = evidence.unit();
+            if (word) first_word_line_ = line;
+        }
+        if (format_.kind == CellKind::date && format_.order_open) {
+            settle_date_order(format_, evidence.orders(), name_, *source_);
+        } else if (format_.kind == CellKind::number && format_.mark_open) {
+            settle_decimal(format_, evidence.marks(), {}, ';', name_, *source_);
+        }
     }
 
-    T number(std::string_view cell, Index line) {
+    std::string fault_of(std::string_view cell) const {
+        if (format_.kind == CellKind::date) return "is not a date, as the others are";
         const std::optional<WrittenNumber> written = parse_written(cell, format_.decimal);
-        if (!written || (written->grouped && !format_.grouping && cell.find(',') != cell.npos)) {
-            const bool other_mark =
-                written || parse_written(cell, format_.decimal == '.' ? ',' : '.');
-            refuse(line, cell,
-                   other_mark ? "does not have the decimal mark of the others (the option decimal)"
-                              : "is not a finite number");
+        if (written ? is_doubtful(*written, cell)
+                    : parse_written(cell, format_.decimal == '.' ? ',' : '.').has_value()) {
+            return "does not have the decimal mark of the others (the option decimal)";
         }
-        if (!written->unit.empty() && written->unit != format_.unit) {
-            refuse(line, cell, "is not in the unit of the other cells");
-        }
-        const std::optional<T> value = written->value<T>();
-        if (!value)
-            refuse(line, cell, sizeof(T) == 4 ? "is too large for a float" : "is too large");
-        return *value;
+        if (!written) return "is not a finite number";
+        if (has_other_unit(*written)) return "is not in the unit of the other cells";
+        return sizeof(T) == 4 ? "is too large for a float" : "is too large";
     }
 
     T code(std::string_view label, Index line) {
         if (const auto known = codes_.find(label); known != codes_.end()) return known->second;
-        const auto next = static_cast<T>(labels_.size());
-        if (next >= 2 / std::numeric_limits<T>::epsilon())
-            refuse(line, label, "is one label more than a float can number");
+        require_utf8(label, line, *source_);
+        if (label_count() == CsvOptions::max_levels) {
+            refuse_text(*source_, line, name_, label,
+                        "is one more than the " + std::to_string(CsvOptions::max_levels) +
+                            " labels that a column may have: name the column in the option drop");
+        }
+        // One word made this a column of labels. Among many numbers, it was a mistake.
+        if (first_word_line_ > 0 && label_count() < 30 && looks_numeric(label) &&
+            ++numeric_labels_ == 20) {
+            refuse(first_word_line_, labels_.front(), "is not a finite number");
+        }
+        const auto next = static_cast<T>(label_count());
         return codes_[labels_.emplace_back(label)] = next;
     }
 
     [[noreturn]] void refuse(Index line, std::string_view cell, const std::string& problem) const {
-        refuse_text(*source_, line, name_, cell,
-                    problem + (name_ == source_->options.target
-                                   ? ": the target must be numeric; correct the cell, or list it "
-                                     "in the option missing"
-                                   : ": correct it, list it in the option missing, or name the "
-                                     "column in the option categorical or drop"));
+        require_utf8(cell, line, *source_);
+        std::string remedy =
+            ": correct it, list it in the option missing, or name the column in "
+            "the option categorical or drop";
+        if (format_.never_labels) {
+            remedy = name_ == source_->options.target ? ": the target" : ": the column";
+            remedy += " must be numeric; correct the cell, or list it in the option missing";
+        }
+        refuse_text(*source_, line, name_, cell, problem + remedy);
     }
 
     std::string name_;
     Index position_;
     CellFormat format_;
     const CsvSource* source_;
-    bool plain_ = false;
+    Index first_word_line_ = 0;  // where a word ended a run of gaps longer than the sample
+    Index numeric_labels_ = 0;
     std::deque<std::string> labels_;  // never moves them, so the keys below stay valid
     std::unordered_map<std::string_view, T> codes_;
 };

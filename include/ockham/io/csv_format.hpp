@@ -19,6 +19,11 @@ struct CellFormat {
     bool day_first = false;
     /// What may stand beside a number, such as "kg" or "$".
     std::string unit = {};
+    /// Whether a word is a mistake, even as the first value.
+    bool never_labels = false;
+    /// Whether no cell has yet shown the decimal mark, or the order of day and month.
+    bool mark_open = false;
+    bool order_open = true;
 };
 
 [[noreturn]] inline void refuse_text(const CsvSource& source, Index line, const std::string& column,
@@ -112,17 +117,22 @@ private:
     Votes marks_, orders_;
 };
 
-/// A column's own cells settle its decimal mark, or else those of the file's other columns.
+/// A column's own cells settle its decimal mark, or else the other columns' if they agree.
 inline void settle_decimal(CellFormat& format, const Votes& own, const Votes& file, char delimiter,
                            const std::string& column, const CsvSource& source) {
     const Votes& votes = own.decided() ? own : file;
-    if (source.options.decimal || votes.decided()) {
+    const bool decided = own.decided() || (file.first > 0) != (file.second > 0);
+    format.mark_open = false;
+    format.grouping = true;
+    if (source.options.decimal || decided) {
         format.decimal = source.options.decimal.value_or(votes.first > votes.second ? '.' : ',');
         return;
     }
-    format.grouping = delimiter == ',';
+    // With commas between cells, and a point elsewhere than with semicolons, custom decides.
+    format.grouping = delimiter == ',' && file.second == 0;
+    format.mark_open = delimiter == ';' || file.second > 0;
     const bool has_comma = own.doubtful.find(',') != std::string_view::npos;
-    if (!own.doubtful.empty() && !format.grouping && (has_comma || delimiter == ';')) {
+    if (!own.doubtful.empty() && !format.grouping && (has_comma || format.mark_open)) {
         refuse_text(source, own.doubtful_line, column, own.doubtful,
                     "could have a decimal mark or a thousands mark: set the option decimal to '.' "
                     "or ','");
@@ -132,7 +142,8 @@ inline void settle_decimal(CellFormat& format, const Votes& own, const Votes& fi
 inline void settle_date_order(CellFormat& format, const Votes& own, const std::string& column,
                               const CsvSource& source) {
     format.day_first = source.options.day_first.value_or(own.first > own.second);
-    if (!source.options.day_first && !own.decided() && !own.doubtful.empty()) {
+    format.order_open = !source.options.day_first && !own.decided();
+    if (format.order_open && !own.doubtful.empty()) {
         refuse_text(source, own.doubtful_line, column, own.doubtful,
                     "could have the day or the month first: set the option day_first to true or "
                     "false");

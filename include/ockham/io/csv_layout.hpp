@@ -50,6 +50,14 @@ struct DelimiterTrial {
     }
 };
 
+/// Removes Excel's "sep=;" line, but for its line end, and returns the delimiter that it names.
+inline std::optional<char> take_delimiter_line(std::string_view& head) {
+    if (!head.starts_with("sep=") || head.find_first_of("\r\n") != 5) return std::nullopt;
+    const char delimiter = head[4];
+    head.remove_prefix(5);
+    return delimiter;
+}
+
 /// The delimiter that gives the most rows one width. The comma loses ties, since it also occurs in
 /// numbers; spaces count only if nothing else divides the rows, and they set numbers apart.
 inline char detect_delimiter(std::string_view head, bool whole) {

@@ -3,6 +3,7 @@
 #include <ockham/core/column.hpp>
 #include <ockham/io/csv_layout.hpp>
 
+#include <bit>
 #include <unordered_map>
 
 namespace ockham::detail {
@@ -14,6 +15,26 @@ inline std::string shown(std::string_view text) {
     std::string result = "'";
     for (const char c : text.substr(0, size)) result += (c & 0xe0) == 0 ? ' ' : c;
     return result.append(size < text.size() ? "...'" : "'");
+}
+
+inline constexpr const char* not_utf8 =
+    " is not UTF-8 text: save it as \"CSV UTF-8\", or convert it with iconv";
+
+/// Names and labels end up in reports and model files, which must be well formed (RFC 3629).
+inline void require_utf8(std::string_view text, Index line, const CsvSource& source) {
+    for (std::size_t i = 0; i < text.size();) {
+        const auto lead = static_cast<unsigned char>(text[i++]);
+        const int size = std::countl_one(lead);
+        if (size == 0) continue;
+        unsigned code = lead & (0x7fU >> size);
+        int found = 1;
+        for (; found < size && i < text.size() && (text[i] & 0xc0) == 0x80; ++found) {
+            code = code << 6 | (static_cast<unsigned char>(text[i++]) & 0x3fU);
+        }
+        const int shortest = code < 0x80 ? 0 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+        require(found == size && size == shortest && code <= 0x10ffff && code >> 11 != 0x1b,
+                source.name, ", line ", line, not_utf8);
+    }
 }
 
 /// A distinct name for each of `width` columns: x0, x1, ... if it has none, and a_2 for a second a.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ockham/core/column.hpp>
+
 #include <functional>
 #include <optional>
 #include <string>
@@ -26,6 +28,16 @@ struct CsvOptions {
     std::optional<bool> day_first = {};
     /// Is told, in a sentence each, of the rows and columns that were left out or reinterpreted.
     std::function<void(const std::string&)> on_note = {};
+    /// The features to read, such as a model's `schema().columns()`. Each is read as labels if it
+    /// has levels, and else as numbers or dates. Other columns are left out.
+    std::optional<std::vector<Column>> columns = {};
+    /// How much text `CsvReader` turns into one chunk.
+    Index chunk_bytes = 1 << 22;
+    /// Whether `CsvReader` keeps the cells of a chunk as text too. It then reads on one thread.
+    bool keep_text = false;
+
+    /// The most labels in a column: as many as a float can number.
+    static constexpr Index max_levels = 1 << 24;
 };
 
 namespace detail {

@@ -21,6 +21,11 @@ struct CsvRecord {
 /// CR. Blanks around a cell are dropped, and a quote inside an unquoted cell is plain text.
 class CsvParser {
 public:
+    /// Text beyond these limits is refused as soon as it is met.
+    static constexpr Index max_cells = 1 << 17;
+    static constexpr Index max_cell_bytes = 1 << 20;
+    static constexpr Index max_row_bytes = 1 << 24;
+
     /// `source` is what errors call the input.
     explicit CsvParser(char delimiter = ',', std::string source = "the input")
         : delimiter_(delimiter), source_(std::move(source)) {
@@ -52,7 +57,23 @@ public:
         return whole;
     }
 
+    /// Whether all that was fed has been taken as records.
+    bool idle() const { return start_ == buffer_.size(); }
+
+    /// Counts lines that were not fed, so that later ones get their right numbers.
+    void skip_lines(Index count) { line_ += count; }
+
 private:
+    void require_within_limits(const CsvRecord& record, const char* cell, const char* at) const {
+        detail::require(at - cell <= max_cell_bytes, source_, ", line ", record.line,
+                        ": a cell is longer than the limit of ", max_cell_bytes, " bytes",
+                        *cell == '"' ? ", or a quote is never closed" : "");
+        detail::require(record.cells.size() <= max_cells, source_, ", line ", record.line,
+                        " has more cells than the limit of ", max_cells);
+        detail::require(at - (buffer_.data() + start_) <= max_row_bytes, source_, ", line ",
+                        record.line, " is longer than the limit of ", max_row_bytes, " bytes");
+    }
+
     static unsigned char byte(char c) { return static_cast<unsigned char>(c); }
     static bool blank(char c) { return c == ' ' || c == '\t'; }
     const char* end() const { return buffer_.data() + buffer_.size(); }
@@ -79,6 +100,7 @@ private:
                 while (stop != first && blank(stop[-1])) --stop;
                 record.cells.emplace_back(first, static_cast<std::size_t>(stop - first));
             }
+            require_within_limits(record, first, at);
             if (at == last) return false;
             if (*at != delimiter_) break;
         }

@@ -16,8 +16,12 @@ struct CsvPlan {
     Index widest = 0;
     /// Lines before this one are not data.
     Index first_line = 0;
+    char delimiter;
+    /// The decimal mark of most numbers.
+    char decimal = '.';
 
-    CsvPlan(const List<CsvRecord>& records, char delimiter, const CsvSource& source) {
+    CsvPlan(const List<CsvRecord>& records, char divider, const CsvSource& source)
+        : delimiter(divider) {
         const CsvLayout layout = find_layout(records, source);
         require(layout.first_row < records.size(), source.name, " has a header, but no rows");
         const std::span<const CsvRecord> rows(records.begin() + layout.first_row, records.end());
@@ -26,8 +30,8 @@ struct CsvPlan {
         widest = narrowest = top.cells.size();
         while (narrowest > 0 && cell_at(top, narrowest - 1).empty()) --narrowest;
         for (Index j = 0; layout.header && j < widest; ++j) header.emplace_back(cell_at(top, j));
-        add_readers(column_names(layout.header ? top : CsvRecord(), widest, source), rows,
-                    delimiter, source);
+        for (const std::string& name : header) require_utf8(name, top.line, source);
+        add_readers(column_names(layout.header ? top : CsvRecord(), widest, source), rows, source);
     }
 
     /// Whether the header gives column j no name.
@@ -36,15 +40,27 @@ struct CsvPlan {
     }
 
 private:
-    enum class Role { feature, labels, target, dropped };
+    enum class Role { feature, numbers, labels, target, dropped };
 
-    List<Role> assign_roles(const List<std::string>& names, std::span<const CsvRecord> rows,
+    /// A column of the option `columns` takes the name that it has there.
+    List<Role> assign_roles(List<std::string>& names, std::span<const CsvRecord> rows,
                             const CsvSource& source) const {
         const CsvOptions& options = source.options;
-        List<Role> roles(widest, Role::feature);
+        List<Role> roles(widest, options.columns ? Role::dropped : Role::feature);
         const auto role = [&](const std::string& name) -> Role& {
             return roles[find_column(names, name, source)];
         };
+        if (options.columns) {
+            for (const Column& column : *options.columns) {
+                const Index j = find_column(names, column.name, source);
+                require(roles[j] == Role::dropped, source.name, " has no column named ",
+                        shown(column.name));
+                roles[j] = column.categorical() ? Role::labels : Role::numbers;
+                names[j] = column.name;
+            }
+            if (!options.target.empty()) role(options.target) = Role::target;
+            return roles;
+        }
         for (const std::string& name : options.categorical) role(name) = Role::labels;
         for (const std::string& name : options.drop) role(name) = Role::dropped;
         if (!options.target.empty()) {
@@ -70,8 +86,8 @@ private:
         });
     }
 
-    void add_readers(const List<std::string>& names, std::span<const CsvRecord> rows,
-                     char delimiter, const CsvSource& source) {
+    void add_readers(List<std::string> names, std::span<const CsvRecord> rows,
+                     const CsvSource& source) {
         const List<Role> roles = assign_roles(names, rows, source);
         List<ColumnEvidence> evidence(widest);
         Votes file_marks;
@@ -85,12 +101,14 @@ private:
             file_marks.first += evidence[j].marks().first;
             file_marks.second += evidence[j].marks().second;
         }
+        decimal = source.options.decimal.value_or(file_marks.second > file_marks.first ? ',' : '.');
         for (Index j = 0; j < widest; ++j) {
             if (roles[j] == Role::dropped) continue;
             CellFormat format{
                 .kind = roles[j] == Role::labels ? CellKind::label : evidence[j].kind(),
-                .unit = std::string(evidence[j].unit())};
-            if (roles[j] == Role::target && format.kind == CellKind::label) {
+                .unit = std::string(evidence[j].unit()),
+                .never_labels = roles[j] == Role::target || roles[j] == Role::numbers};
+            if (format.never_labels && format.kind == CellKind::label) {
                 format.kind = CellKind::number;
             }
             if (format.kind == CellKind::date) {

@@ -5,18 +5,47 @@
 
 namespace ockham::detail {
 
-/// Collects records into a dataset, in little more memory than its matrix.
+/// The cells of some rows as text, all of one width.
+struct RowTexts {
+    std::string characters = {};
+    List<std::size_t> bounds = List<std::size_t>(1, 0);
+    List<Index> lines = {};
+
+    void add(const CsvRecord& record, Index width) {
+        for (Index j = 0; j < width; ++j) {
+            if (j < record.cells.size()) characters += record.cells[j];
+            bounds.push_back(characters.size());
+        }
+        lines.push_back(record.line);
+    }
+
+    CsvRecord record(Index row) const {
+        const Index width = (bounds.size() - 1) / lines.size();
+        CsvRecord result{.line = lines[row]};
+        result.cells.reserve(width);
+        for (Index k = row * width; k < (row + 1) * width; ++k) {
+            result.cells.emplace_back(characters.data() + bounds[k], bounds[k + 1] - bounds[k]);
+        }
+        return result;
+    }
+};
+
+/// Collects records into datasets, in little more memory than their matrices.
 template <Real T>
 class CsvTable {
 public:
     CsvTable(CsvPlan<T> plan, const CsvSource& source) : plan_(std::move(plan)), source_(source) {}
+
+    const CsvPlan<T>& plan() const { return plan_; }
+    /// The rows since the last `take`.
+    Index rows() const { return rows_; }
 
     void add(const CsvRecord& record) {
         const auto first = std::ranges::find_if_not(record.cells, &std::string_view::empty);
         if (record.line < plan_.first_line || first == record.cells.end()) return;
         release_held_row();
         const bool word = !is_digit(first->front());
-        if (word && is_total(trimmed(*first))) {
+        if (word && is_total(*first)) {
             // It is a sum of the others only if it turns out to be the last.
             held_cells_.assign(record.cells.begin(), record.cells.end());
             held_line_ = record.line;
@@ -28,31 +57,61 @@ public:
         }
     }
 
-    Dataset<T> finish() && {
-        if (has_totals_ || target_.empty()) release_held_row();
+    /// Makes room for `count` rows that are read already, and returns the position of the first.
+    Index claim(Index count) {
+        release_held_row();
+        return extend(count);
+    }
+
+    /// Fills claimed rows from features that are each followed by their target.
+    void fill(Index first, Index count, const T* from) {
+        const Index cols = values_.cols();
+        for (Index i = first; i < first + count; ++i, from += cols + 1) {
+            std::copy_n(from, cols, values_.data() + i * cols);
+            target_[i] = from[cols];
+        }
+    }
+
+    /// Says that there are no more records.
+    void finish() {
+        if (has_totals_ || taken_ + rows_ == 0) release_held_row();
         if (!held_cells_.empty()) {
             source_.note("Line " + std::to_string(held_line_) + " holds totals, and is left out.");
         }
-        List<Index> kept;
+    }
+
+    /// Hands over the rows. The first call chooses the columns; `whole` says that it is the only.
+    Dataset<T> take(bool whole) {
+        if (taken_ == 0) choose_columns(whole);
         List<Column> columns;
         List<List<T>> recodes;
         for (Index j = 0; j < plan_.features.size(); ++j) {
-            if (!keeps(plan_.features[j])) continue;
-            kept.push_back(j);
-            columns.push_back(plan_.features[j].sorted_column(recodes.emplace_back()));
-            if (source_.options.on_note) note_similar_labels(columns.back(), source_);
+            ColumnReader<T>& column = plan_.features[j];
+            if (!std::ranges::binary_search(kept_, j)) {
+                require(column.kind() == CellKind::unknown, source_.name, ": column ",
+                        column.position() + 1, " has no name and starts empty, but has values ",
+                        "later: give it a name, or list ", shown(column.name()),
+                        " in the option drop");
+                continue;
+            }
+            columns.push_back(column.sorted_column(recodes.emplace_back()));
+            if (taken_ == 0 && source_.options.on_note)
+                note_similar_labels(columns.back(), source_);
+            // An identifier's labels would otherwise fill the memory.
+            if (column.label_count() > remembered_labels) column.forget_labels();
         }
-        compact(kept, recodes);
-        const Eigen::Map<const Eigen::VectorX<T>> target(target_.data(), target_.size());
-        const Dataset<T> data(std::move(values_), target, std::move(columns));
-        return plan_.target ? data.with_target(target, plan_.target->name()) : data;
+        compact(recodes);
+        target_.conservativeResize(rows_);
+        taken_ += rows_;
+        last_rows_ = std::exchange(rows_, 0);
+        return {std::exchange(values_, {}), std::exchange(target_, {}), std::move(columns),
+                plan_.target ? plan_.target->name() : "y"};
     }
 
+    RowTexts take_texts() { return std::exchange(texts_, {}); }
+
 private:
-    static bool is_total(std::string_view cell) {
-        take_suffix(cell, {":"});
-        return is_one_of_any_case(cell, {"total", "totals", "grand total", "sum"});
-    }
+    static constexpr Index remembered_labels = 4096;
 
     bool is_header(const CsvRecord& record) const {
         return plan_.header.size() > 1 && std::ranges::equal(record.cells, plan_.header);
@@ -63,6 +122,18 @@ private:
         append({{held_cells_.begin(), held_cells_.end()}, held_line_});
         held_cells_.clear();
         has_totals_ = true;
+    }
+
+    /// Eigen grows a row-major matrix by realloc, which remaps large blocks without a copy, and the
+    /// spare rows take no memory until they are written.
+    Index extend(Index count) {
+        if (rows_ + count > target_.size()) {
+            const Index room =
+                std::max(rows_ + rows_ / 4 + count, last_rows_ + last_rows_ / 64) + 4;
+            values_.conservativeResize(room, plan_.features.size());
+            target_.conservativeResize(room);
+        }
+        return std::exchange(rows_, rows_ + count);
     }
 
     void append(const CsvRecord& record) {
@@ -80,47 +151,67 @@ private:
             const Index j = column.position();
             return column.read(j < width ? cells[j] : std::string_view(), record.line);
         };
-        // Eigen grows a row-major matrix by realloc, which remaps large blocks without a copy, and
-        // the spare rows take no memory until they are written.
-        const Index row = target_.size(), cols = plan_.features.size();
-        if (row == values_.rows()) values_.conservativeResize(2 * row + 16, cols);
-        T* out = values_.data() + row * cols;
+        const Index row = extend(1);
+        T* out = values_.data() + row * values_.cols();
         for (ColumnReader<T>& column : plan_.features) *out++ = read(column);
-        target_.push_back(plan_.target ? read(*plan_.target) : std::numeric_limits<T>::quiet_NaN());
+        target_[row] = plan_.target ? read(*plan_.target) : std::numeric_limits<T>::quiet_NaN();
+        if (source_.options.keep_text) texts_.add(record, plan_.widest);
     }
 
-    /// An empty column teaches nothing, but rows to predict may need it for a model's sake.
-    bool keeps(const ColumnReader<T>& column) const {
-        if (column.kind() == CellKind::date) {
-            source_.note("The dates in " + shown(column.name()) + " are read as days since 1970.");
+    /// An empty column teaches nothing, but a model may expect it, and a later chunk may fill it.
+    void choose_columns(bool whole) {
+        const bool expected = source_.options.columns.has_value();
+        for (Index j = 0; j < plan_.features.size(); ++j) {
+            const ColumnReader<T>& column = plan_.features[j];
+            if (column.kind() == CellKind::date) {
+                source_.note("The dates in " + shown(column.name()) +
+                             " are read as days since 1970.");
+            }
+            if (column.kind() == CellKind::unknown && !expected) {
+                if (plan_.unnamed(column.position())) continue;
+                if (whole && plan_.target) {
+                    source_.note(shown(column.name()) + " is empty, and is left out.");
+                    continue;
+                }
+            }
+            kept_.push_back(j);
         }
-        if (column.kind() != CellKind::unknown) return true;
-        if (plan_.unnamed(column.position())) return false;
-        if (plan_.target) source_.note(shown(column.name()) + " is empty, and is left out.");
-        return !plan_.target;
     }
 
     /// Packs the kept columns in place, with the codes of their sorted labels.
-    void compact(const List<Index>& kept, const List<List<T>>& recodes) {
-        const Index rows = target_.size(), cols = plan_.features.size();
-        T* out = values_.data();
-        for (Index i = 0; i < rows; ++i) {
-            for (Index k = 0; k < kept.size(); ++k) {
-                const T value = values_.data()[i * cols + kept[k]];
-                const bool plain = recodes[k].empty() || std::isnan(value);
-                *out++ = plain ? value : recodes[k][static_cast<Index>(value)];
-            }
+    void compact(const List<List<T>>& recodes) {
+        const Index cols = values_.cols(), width = kept_.size();
+        T* const cells = values_.data();
+        for (Index i = 0; i < rows_ && width < cols; ++i) {
+            for (Index k = 0; k < width; ++k) cells[i * width + k] = cells[i * cols + kept_[k]];
         }
+        List<Index> unsorted;
+        for (Index k = 0; k < width; ++k) {
+            if (!std::ranges::is_sorted(recodes[k])) unsorted.push_back(k);
+        }
+        parallel_chunks(unsorted.empty() ? 0 : rows_, 8192, [&](Index begin, Index end) {
+            for (Index i = begin; i < end; ++i) {
+                for (const Index k : unsorted) {
+                    T& code = cells[i * width + k];
+                    if (!std::isnan(code)) code = recodes[k][static_cast<Index>(code)];
+                }
+            }
+        });
         // A resize to as many cells keeps them, so only the middle step reallocates.
         values_.resize(values_.size(), 1);
-        values_.conservativeResize(rows * kept.size(), 1);
-        values_.resize(rows, kept.size());
+        values_.conservativeResize(rows_ * width, 1);
+        values_.resize(rows_, width);
     }
 
     CsvPlan<T> plan_;
     const CsvSource& source_;
+    List<Index> kept_;
     RowMatrix<T> values_;
-    List<T> target_;
+    Eigen::VectorX<T> target_;
+    RowTexts texts_;
+    Index rows_ = 0;
+    Index last_rows_ = 0;
+    Index taken_ = 0;
     std::vector<std::string> held_cells_;
     Index held_line_ = 0;
     bool has_totals_ = false;  // "Total" is then an ordinary label

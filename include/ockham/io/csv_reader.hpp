@@ -1,0 +1,210 @@
+#pragma once
+
+#include <ockham/io/csv_bytes.hpp>
+#include <ockham/io/csv_lines.hpp>
+#include <ockham/io/csv_table.hpp>
+
+namespace ockham {
+
+/// Reads a table a chunk at a time, in memory that does not grow with the file.
+///
+/// All chunks have the same columns, but each has its own list of labels: match levels by label, as
+/// models and `LinearFactor` do. The constructor reads the start of the file, to judge its layout.
+template <Real T = double>
+class CsvReader {
+public:
+    explicit CsvReader(ByteSource input, CsvOptions options = {})
+        : options_(std::move(options)),
+          source_{std::move(input.name), options_},
+          read_(std::move(input.read)),
+          table_(start()) {}
+
+    /// Reads a file, or standard input if `path` is "-".
+    explicit CsvReader(const std::string& path, CsvOptions options = {})
+        : CsvReader(ByteSource::file(path), std::move(options)) {}
+
+    CsvReader(const CsvReader&) = delete;
+    CsvReader& operator=(const CsvReader&) = delete;
+
+    /// The rows in about the next `chunk_bytes` of text, at least one; nothing after the last.
+    std::optional<Dataset<T>> next() {
+        while (table_->rows() == 0 && !finished_) read_block();
+        if (table_->rows() == 0) return std::nullopt;
+        return take(false);
+    }
+
+    /// All the rows that are left.
+    Dataset<T> read_all() {
+        while (!finished_) read_block();
+        return take(true);
+    }
+
+    /// The names of all of the file's columns, also those left out; empty without a header.
+    const std::vector<std::string>& header() const { return table_->plan().header; }
+    char delimiter() const { return table_->plan().delimiter; }
+    /// The decimal mark that most numbers at the start of the file have.
+    char decimal() const { return table_->plan().decimal; }
+
+    /// With `keep_text`, a row of the latest chunk as it was written, with one cell for each of the
+    /// file's columns. It lasts until the next chunk is read.
+    CsvRecord record(Index row) const {
+        detail::require(row >= 0 && row < texts_.lines.size(), "there is no text of row ", row,
+                        ": set keep_text, and ask for a row of the latest chunk");
+        return texts_.record(row);
+    }
+
+private:
+    static constexpr std::size_t sample_bytes = 1 << 18;
+    static constexpr std::size_t piece_bytes = 1 << 17;
+
+    /// Rows of a piece on their way into the table.
+    struct Run {
+        Index first;
+        Index count;
+        const T* values;
+    };
+
+    void read_into(std::string& text, std::size_t size) {
+        text.resize(size);
+        text.resize(read_(text.data(), size));
+        drained_ = text.size() < size;
+    }
+
+    /// Enough of the start to judge the file by, however wide its rows are.
+    std::string read_head() {
+        std::string head, more;
+        for (Index line_ends = 0;
+             !drained_ && line_ends < 100 && std::ssize(head) <= 2 * CsvParser::max_row_bytes;) {
+            read_into(more, sample_bytes);
+            detail::require(more.find('\0') == std::string::npos, source_.name, detail::not_utf8);
+            line_ends += std::ranges::count(more, '\n') + std::ranges::count(more, '\r');
+            head += more;
+        }
+        return head;
+    }
+
+    /// Returns the table with the rows of the sample.
+    std::unique_ptr<detail::CsvTable<T>> start() {
+        const char mark = options_.decimal.value_or('.');
+        detail::require(mark == '.' || mark == ',', "the option decimal is '", mark,
+                        "', but must be '.' or ','");
+        detail::require(options_.chunk_bytes >= 1, "the option chunk_bytes is ",
+                        options_.chunk_bytes, ", but must be at least 1");
+        const std::string text = read_head();
+        std::string_view head = text;
+        detail::take_prefix(head, {"\ufeff"});
+        std::optional<char> divider = detail::take_delimiter_line(head);
+        if (options_.delimiter) divider = options_.delimiter;
+        if (!divider) divider = detail::detect_delimiter(head, drained_);
+
+        parser_ = CsvParser(*divider, source_.name);
+        parser_.feed(head);
+        if (drained_) parser_.finish();
+        detail::List<CsvRecord> sample;
+        while (parser_.next(record_)) {
+            if (detail::filled_cells(record_) > 0) sample.push_back(record_);
+        }
+        detail::require(!sample.empty(), source_.name,
+                        drained_ ? " is empty" : " does not start with a table");
+        auto table = std::make_unique<detail::CsvTable<T>>(
+            detail::CsvPlan<T>(sample, *divider, source_), source_);
+        for (const CsvRecord& sampled : sample) table->add(sampled);
+        return table;
+    }
+
+    void read_block() {
+        const auto size = static_cast<std::size_t>(options_.chunk_bytes);
+        if (ahead_.empty() && !drained_) read_into(ahead_, size);
+        block_.swap(ahead_);
+        finished_ = drained_;
+        if (options_.keep_text) {
+            ahead_.clear();
+            parse(block_);
+        } else {
+            cut_pieces();
+            const detail::LineReader<T> lines(table_->plan());
+            parallel_for(pieces_.size() + 1, [&](Index task) {
+                if (task > 0) return lines.read(pieces_[task - 1]);
+                if (!finished_) read_into(ahead_, size);
+            });
+            gather_pieces();
+        }
+        if (!finished_) return;
+        parser_.finish();
+        parse({});
+        table_->finish();
+    }
+
+    /// Cuts at line ends. The first piece is only the rest of the line that the last block began.
+    void cut_pieces() {
+        Index count = 0;
+        for (std::string_view rest = block_; !rest.empty(); ++count) {
+            const std::size_t end = rest.find('\n', count == 0 ? 0 : piece_bytes);
+            if (count == pieces_.size()) pieces_.emplace_back();
+            pieces_[count].text = rest.substr(0, end == rest.npos ? end : end + 1);
+            rest.remove_prefix(pieces_[count].text.size());
+        }
+        pieces_.resize(count);
+    }
+
+    /// Adds the pieces' rows in order. Inside a quoted cell a line is no record, so what was made
+    /// of a piece counts only as long as the parser is between records.
+    void gather_pieces() {
+        const Index width = table_->plan().features.size() + 1;
+        detail::List<Run> runs;
+        for (const detail::CsvPiece<T>& piece : pieces_) {
+            Index row = 0;
+            const auto accept_rows = [&](Index end) {
+                if (end == row) return;
+                runs.push_back({table_->claim(end - row), end - row, &piece.values[row * width]});
+                parser_.skip_lines(end - row);
+                row = end;
+            };
+            const char* unread = piece.text.data();
+            for (const auto& [rows_before, text] : piece.odd_lines) {
+                if (!parser_.idle()) break;
+                accept_rows(rows_before);
+                parse(text);
+                unread = text.data() + text.size();
+            }
+            if (parser_.idle()) {
+                accept_rows(piece.rows);
+            } else {
+                parse({unread, piece.text.data() + piece.text.size()});
+            }
+        }
+        detail::parallel_chunks(runs.size(), 1 + runs.size() / 64, [&](Index begin, Index end) {
+            for (Index r = begin; r < end; ++r)
+                table_->fill(runs[r].first, runs[r].count, runs[r].values);
+        });
+    }
+
+    void parse(std::string_view text) {
+        for (parser_.feed(text); parser_.next(record_);) table_->add(record_);
+    }
+
+    Dataset<T> take(bool whole) {
+        texts_ = table_->take_texts();
+        if (finished_) {
+            pieces_ = {};
+            std::string().swap(block_);
+            std::string().swap(ahead_);
+        }
+        return table_->take(whole);
+    }
+
+    CsvOptions options_;
+    detail::CsvSource source_;
+    std::function<std::size_t(char*, std::size_t)> read_;
+    bool drained_ = false;   // all bytes are read
+    bool finished_ = false;  // all rows are in the table
+    CsvParser parser_;
+    CsvRecord record_;
+    std::unique_ptr<detail::CsvTable<T>> table_;
+    std::string block_;
+    std::string ahead_;  // the next block, which is read while this one is parsed
+    detail::List<detail::CsvPiece<T>> pieces_;
+    detail::RowTexts texts_;
+};
+
+}  // namespace ockham
