@@ -17,6 +17,7 @@
 #include <ockham/core/row_facts.hpp>
 #include <ockham/core/schema.hpp>
 #include <ockham/core/simd.hpp>
+#include <ockham/core/stages.hpp>
 #include <ockham/core/subset_scorer.hpp>
 #include <ockham/core/summarize.hpp>
 #include <ockham/core/ties.hpp>

@@ -2,6 +2,7 @@
 
 #include <ockham/core/concepts.hpp>
 #include <ockham/core/predictor.hpp>
+#include <ockham/core/stages.hpp>
 
 #include <memory>
 
@@ -41,12 +42,26 @@ public:
         return holder != nullptr ? &holder->model : nullptr;
     }
 
+    /// The first `Part` among the steps, the records of choices and the final model, however they
+    /// are wrapped, or else null: `model.find<TreeModel<double>>()`, `model.find<Tuning>()`.
+    template <class Part>
+    const Part* find() const {
+        for (const detail::Stage& stage : detail::stages_of(*this)) {
+            if (const Part* part = stage.as<Part>()) return part;
+        }
+        return nullptr;
+    }
+
+    void append_stages(std::vector<detail::Stage>& chain) const { held_->append_stages(chain); }
+
 private:
     struct Interface {
         virtual ~Interface() = default;
         virtual Eigen::VectorX<T> predict(const Dataset<T>& data) const = 0;
         virtual Eigen::VectorX<T> predict(const Schema& columns, const RowsView<T>& rows) const = 0;
         virtual double parameter_count() const = 0;
+        virtual T predict_one(const Schema& columns, const RowsView<T>& row) const = 0;
+        virtual void append_stages(std::vector<detail::Stage>& chain) const = 0;
     };
 
     template <class M>
@@ -64,6 +79,15 @@ private:
             return predict(detail::as_dataset(columns, rows));
         }
         double parameter_count() const override { return detail::parameter_count_of(model); }
+        T predict_one(const Schema& columns, const RowsView<T>& row) const override {
+            if constexpr (requires { model.rows_outside(row); }) {
+                if (model.schema().same_columns(columns)) return model.predict_one(row);
+            }
+            return predict(columns, row)[0];
+        }
+        void append_stages(std::vector<detail::Stage>& chain) const override {
+            detail::append_stages(model, chain);
+        }
         M model;
     };
 
@@ -73,7 +97,7 @@ private:
 
     T predict_row(const auto& row) const {
         const RowMatrix<T> copy = detail::copy_row<T>(row, this->schema().size());
-        return predict_rows({copy.data(), 1, copy.cols()})[0];
+        return held_->predict_one(this->schema(), {copy.data(), 1, copy.cols()});
     }
 
     std::shared_ptr<const Interface> held_;

@@ -4,15 +4,9 @@
 #include <ockham/linear/summary.hpp>
 #include <ockham/numeric/least_squares.hpp>
 #include <ockham/stats/distributions.hpp>
+#include <ockham/stats/intervals.hpp>
 
 namespace ockham {
-
-/// Estimates, each with a lower and an upper bound.
-struct Intervals {
-    Eigen::VectorXd estimate = {};
-    Eigen::VectorXd lower = {};
-    Eigen::VectorXd upper = {};
-};
 
 /// How each training row bears on a fit. The last three are NaN for a row of leverage 1 or weight
 /// 0.

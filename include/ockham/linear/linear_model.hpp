@@ -54,6 +54,8 @@ public:
     }
     const Parts& parts() const { return parts_; }
     const OneHotModel<T>& encoding() const { return encoding_; }
+    /// What each level of a categorical column adds to `parts().level`, and last an unseen one.
+    const Eigen::ArrayXd& level_effects(Index column) const { return effects_[column]; }
 
 private:
     /// What each level code adds to a prediction, so that rows need not be encoded.

@@ -22,6 +22,7 @@ public:
     }
 
     const Schema& schema() const { return encoding_.schema(); }
+    const OneHotModel<T>& encoding() const { return encoding_; }
     const ChebyshevBasis& basis() const { return basis_; }
     Index size() const { return basis_.size() + indicators_.size(); }
 

@@ -11,10 +11,16 @@ namespace ockham {
 struct Term {
     static constexpr Index max_columns = 16;
 
+    /// Which of the functions below made the term. Only those can be saved and exported.
+    enum class Form { custom, log, root, reciprocal, power, product, ratio };
+
     std::string name = {};
     std::vector<std::string> columns = {};
     /// Gets the values of `columns`, on many threads at once. If empty, the one column is copied.
     std::function<double(std::span<const double>)> function = {};
+    Form form = Form::custom;
+    /// Of `Form::power`.
+    double exponent = 1;
 
     /// A function with one argument a column: `Term::of("area", std::multiplies{}, "w", "h")`.
     template <class Function, std::convertible_to<std::string>... Names>
@@ -30,26 +36,33 @@ struct Term {
     /// The column as it is, which may be categorical.
     static Term column(const std::string& x) { return {x, {x}}; }
     static Term log(const std::string& x) {
-        return of("log(" + x + ")", [](double value) { return std::log(value); }, x);
+        return of("log(" + x + ")", [](double value) { return std::log(value); }, x).as(Form::log);
     }
     static Term root(const std::string& x) {
-        return of("sqrt(" + x + ")", [](double value) { return std::sqrt(value); }, x);
+        return of(
+                   "sqrt(" + x + ")", [](double value) { return std::sqrt(value); }, x)
+            .as(Form::root);
     }
     static Term reciprocal(const std::string& x) {
-        return of("1/" + x, [](double value) { return 1 / value; }, x);
+        return of("1/" + x, [](double value) { return 1 / value; }, x).as(Form::reciprocal);
     }
-    static Term power(const std::string& x, double exponent) {
+    static Term power(const std::string& x, double to) {
         std::ostringstream label;
         label.imbue(std::locale::classic());
-        label << x << '^' << exponent;
-        return of(label.str(), [=](double value) { return std::pow(value, exponent); }, x);
+        label << x << '^' << to;
+        return of(
+                   label.str(), [=](double value) { return std::pow(value, to); }, x)
+            .as(Form::power, to);
     }
     static Term product(const std::string& a, const std::string& b) {
-        return of(a + "*" + b, std::multiplies{}, a, b);
+        return of(a + "*" + b, std::multiplies{}, a, b).as(Form::product);
     }
     static Term ratio(const std::string& a, const std::string& b) {
-        return of(a + "/" + b, std::divides{}, a, b);
+        return of(a + "/" + b, std::divides{}, a, b).as(Form::ratio);
     }
+
+private:
+    Term as(Form known, double to = 1) const { return {name, columns, function, known, to}; }
 };
 
 /// Terms bound to a table's columns. A term is missing where one of its columns is.

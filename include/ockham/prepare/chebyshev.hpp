@@ -19,6 +19,9 @@ public:
 
     const Monomials& monomials() const { return monomials_; }
     Index size() const { return monomials_.size(); }
+    /// Column j is mapped to (x - middle) × gain.
+    double middle(Index j) const { return middles_[j]; }
+    double gain(Index j) const { return gains_[j]; }
 
     /// Writes each term at the row whose cells are `row(j)`.
     template <class Number, class Row>

@@ -26,7 +26,7 @@ public:
 
     /// Without `interactions`, only each column's own powers. `rows` is for the memory check.
     Monomials(const Schema& columns, Index degree, bool interactions, Index rows)
-        : powers_(columns.size()) {
+        : degree_(degree), interactions_(interactions), powers_(columns.size()) {
         require(degree >= 0, "the degree is ", degree, ", but must be at least 0");
         List<Index> numeric;
         for (Index j = 0; j < columns.size(); ++j) {
@@ -48,6 +48,8 @@ public:
         }
     }
 
+    Index highest_degree() const { return degree_; }
+    bool has_interactions() const { return interactions_; }
     Index size() const { return terms_.size(); }
     const Factors& factors(Index term) const { return terms_[term].factors; }
     /// The term with these factors, or -1 for the constant, which has none.
@@ -110,6 +112,8 @@ private:
         terms_.push_back({term, find({term.begin(), term.end() - 1})});
     }
 
+    Index degree_;
+    bool interactions_;
     List<Recipe> terms_;
     List<List<Index>> powers_;  // for each column, the terms x, x², ...
     std::map<std::vector<std::pair<Index, Index>>, Index> positions_;

@@ -2,6 +2,7 @@
 
 #include <ockham/core/concepts.hpp>
 #include <ockham/core/predictor.hpp>
+#include <ockham/core/stages.hpp>
 
 #include <tuple>
 
@@ -27,6 +28,11 @@ public:
 
     /// The final model's.
     double parameter_count() const { return detail::parameter_count_of(model()); }
+
+    void append_stages(std::vector<detail::Stage>& chain) const {
+        std::apply([&](const Stages&... each) { (detail::append_stages(each, chain), ...); },
+                   stages_);
+    }
 
     using Base::predict;
     Eigen::VectorX<T> predict(const Dataset<T>& data) const {

@@ -15,6 +15,8 @@ public:
     PowersModel(const Schema& columns, detail::Monomials terms)
         : Base(columns, outputs(columns, terms)), monomials_(std::move(terms)) {}
 
+    const detail::Monomials& monomials() const { return monomials_; }
+
 private:
     static Schema outputs(const Schema& columns, const detail::Monomials& terms) {
         detail::List<Column> made;

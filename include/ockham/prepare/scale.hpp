@@ -36,19 +36,21 @@ class ScaleModel : public Transformer<ScaleModel<T>, T> {
 
 public:
     /// The scaling of the columns that `columns` summarizes.
-    ScaleModel(const Schema& columns, Scaling scaling)
+    ScaleModel(const Schema& columns, Scaling how)
         : Base(columns, columns),
+          scaling_(how),
           centres_(Eigen::VectorXd::Zero(columns.size())),
           spreads_(Eigen::VectorXd::Ones(columns.size())) {
         for (Index j = 0; j < columns.size(); ++j) {
-            if (columns.column(j).categorical() || scaling == Scaling::none) continue;
+            if (columns.column(j).categorical() || how == Scaling::none) continue;
             const ColumnSummary& summary = columns.summary(j);
-            const double centre = scaling == Scaling::standard ? summary.mean : summary.low;
+            const double centre = how == Scaling::standard ? summary.mean : summary.low;
             centres_[j] = std::isnan(centre) ? 0 : centre;
-            spreads_[j] = std::isnan(centre) ? 0 : detail::spread(summary, scaling);
+            spreads_[j] = std::isnan(centre) ? 0 : detail::spread(summary, how);
         }
     }
 
+    Scaling scaling() const { return scaling_; }
     const Eigen::VectorXd& centres() const { return centres_; }
     const Eigen::VectorXd& spreads() const { return spreads_; }
 
@@ -60,6 +62,7 @@ private:
         }
     }
 
+    Scaling scaling_;
     Eigen::VectorXd centres_;
     Eigen::VectorXd spreads_;
 };

@@ -39,6 +39,12 @@ public:
     }
 
     const List<double>& knots() const { return knots_; }
+    /// The second derivative, at knot k, of the spline that is 1 at knot j.
+    double bend(Index k, Index j) const { return bends_[k][j]; }
+    /// The width of an interval, as a share of all.
+    double gap(Index k) const {
+        return (knots_[k + 1] - knots_[k]) / std::abs(knots_.back() - knots_[0]);
+    }
 
     template <Real T>
     void evaluate(double x, T* out) const {
@@ -59,11 +65,6 @@ public:
     }
 
 private:
-    /// The width of an interval, as a share of all.
-    double gap(Index k) const {
-        return (knots_[k + 1] - knots_[k]) / std::abs(knots_.back() - knots_[0]);
-    }
-
     List<double> knots_;
     Square<double> bends_;  // at each knot, each spline's second derivative
 };
@@ -90,6 +91,7 @@ public:
     const std::vector<double>& knots(std::string_view column) const {
         return splines_[this->schema().find(column)].knots();
     }
+    const detail::CardinalSplines& basis(Index column) const { return splines_[column]; }
 
 private:
     static Schema outputs(const Schema& columns,

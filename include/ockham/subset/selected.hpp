@@ -5,6 +5,13 @@
 
 namespace ockham {
 
+/// The columns that a search was offered, those that it chose, and what it saw on the way.
+struct ColumnChoice {
+    Schema offered;
+    Subset columns = {};
+    SubsetReport report = {};
+};
+
 /// A model of some of the columns that it was given, with the search that chose them.
 ///
 /// A matrix to predict has all the original columns, and those not chosen may be missing (NaN). A
@@ -17,14 +24,14 @@ class SelectedModel : public Predictor<SelectedModel<T, M>, T, detail::Missing::
 public:
     /// `fitted` takes the columns `chosen` of `all_columns`.
     SelectedModel(Schema all_columns, Subset chosen, AnyModel<T> fitted, SubsetReport found = {})
-        : Base(std::move(all_columns)),
-          columns_(std::move(chosen)),
+        : Base(all_columns),
           fitted_(std::move(fitted)),
-          report_(std::make_shared<const SubsetReport>(std::move(found))) {
-        detail::require_width(fitted_.schema(), columns_.size());
-        detail::require_subset(columns_, this->schema().size());
-        for (Index i = 0; i < columns_.size(); ++i) {
-            const Column& column = this->schema().column(columns_[i]);
+          choice_(std::make_shared<const ColumnChoice>(
+              ColumnChoice{std::move(all_columns), std::move(chosen), std::move(found)})) {
+        detail::require_width(fitted_.schema(), std::ssize(columns()));
+        detail::require_subset(columns(), this->schema().size());
+        for (Index i = 0; i < std::ssize(columns()); ++i) {
+            const Column& column = this->schema().column(columns().data()[i]);
             detail::require(column == fitted_.schema().column(i), "the chosen column '",
                             column.name, "' is not the model's column '",
                             fitted_.schema().column(i).name, "'");
@@ -32,7 +39,7 @@ public:
     }
 
     /// The chosen columns' positions, ascending.
-    const Subset& columns() const { return columns_; }
+    const Subset& columns() const { return choice_->columns; }
     /// The chosen columns' names.
     std::vector<std::string> names() const { return fitted_.schema().names(); }
 
@@ -52,24 +59,29 @@ public:
     /// What predicts: `model()`, or the mean.
     const AnyModel<T>& any_model() const { return fitted_; }
 
-    const SubsetReport& report() const { return *report_; }
-    const std::vector<ScoredSubset>& best_by_size() const { return report_->best_by_size; }
-    const ScoredSubset& best_of_size(Index size) const { return report_->best_of_size(size); }
-    const std::vector<ScoredSubset>& path() const { return report_->path; }
-    Index evaluations() const { return report_->evaluations; }
-    StopReason stop_reason() const { return report_->stop_reason; }
+    const SubsetReport& report() const { return choice_->report; }
+    const std::vector<ScoredSubset>& best_by_size() const { return report().best_by_size; }
+    const ScoredSubset& best_of_size(Index size) const { return report().best_of_size(size); }
+    const std::vector<ScoredSubset>& path() const { return report().path; }
+    Index evaluations() const { return report().evaluations; }
+    StopReason stop_reason() const { return report().stop_reason; }
 
     /// The fitted model's. It does not count the choosing.
     double parameter_count() const { return fitted_.parameter_count(); }
+
+    void append_stages(std::vector<detail::Stage>& chain) const {
+        chain.push_back(detail::Stage::of(*choice_));
+        fitted_.append_stages(chain);
+    }
 
     using Base::predict;
     Eigen::VectorX<T> predict(const Dataset<T>& data) const { return fitted_.predict(data); }
 
 private:
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
-        RowMatrix<T> chosen(rows.rows(), columns_.size());
+        RowMatrix<T> chosen(rows.rows(), std::ssize(columns()));
         for (Index i = 0; i < rows.rows(); ++i) {
-            for (Index j = 0; j < columns_.size(); ++j) chosen(i, j) = rows(i, columns_[j]);
+            for (Index j = 0; const Index column : columns()) chosen(i, j++) = rows(i, column);
         }
         return fitted_.predict(chosen);
     }
@@ -79,9 +91,8 @@ private:
         return predict_rows({copy.data(), 1, copy.cols()})[0];
     }
 
-    detail::List<Index> columns_;
     AnyModel<T> fitted_;
-    std::shared_ptr<const SubsetReport> report_;
+    std::shared_ptr<const ColumnChoice> choice_;
 };
 
 /// A learner that searches its training data for the best subset of columns, and fits that.

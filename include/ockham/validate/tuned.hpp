@@ -35,33 +35,58 @@ Index choose(const List<Score>& scores, double sign, Choice choice, const Simple
 
 }  // namespace detail
 
+/// What tuning found.
+struct Tuning {
+    /// The winner's position among the candidates.
+    Index chosen = 0;
+    /// Each candidate's score. The winner's is optimistic: cross-validate the `Tuned` instead.
+    std::vector<Score> scores = {};
+};
+
+namespace detail {
+
+/// A model with the tuning that led to it. Unlike `TunedModel`, it needs no learner's type.
+template <Real T>
+class TunedResult : public AnyModel<T> {
+public:
+    TunedResult(AnyModel<T> fitted, Tuning found)
+        : AnyModel<T>(std::move(fitted)), tuning_(std::move(found)) {
+        require(chosen() >= 0 && chosen() < std::ssize(scores()), "the chosen candidate is ",
+                chosen(), ", but there are ", scores().size(), " scores");
+    }
+
+    /// As in `Tuning`.
+    Index chosen() const { return tuning_.chosen; }
+    const std::vector<Score>& scores() const { return tuning_.scores; }
+
+    void append_stages(std::vector<Stage>& chain) const {
+        chain.push_back(Stage::of(tuning_));
+        AnyModel<T>::append_stages(chain);
+    }
+
+private:
+    Tuning tuning_;
+};
+
+}  // namespace detail
+
 /// The winning candidate refitted on all rows, with every candidate's score.
 template <Real T, Learner<T> L>
-class TunedModel : public AnyModel<T> {
+class TunedModel : public detail::TunedResult<T> {
 public:
     TunedModel(Fitted<L, T> fitted, Schema columns, L winner, Index position,
                std::vector<Score> all_scores)
-        : AnyModel<T>(std::move(fitted), std::move(columns)),
-          learner_(std::move(winner)),
-          chosen_(position),
-          scores_(std::move(all_scores)) {
-        detail::require(chosen_ >= 0 && chosen_ < std::ssize(scores_), "the chosen candidate is ",
-                        chosen_, ", but there are ", scores_.size(), " scores");
-    }
+        : detail::TunedResult<T>(AnyModel<T>(std::move(fitted), std::move(columns)),
+                                 {position, std::move(all_scores)}),
+          learner_(std::move(winner)) {}
 
     /// The winner's model.
     const Fitted<L, T>& model() const { return *this->template get_if<Fitted<L, T>>(); }
     /// The winner, with its options.
     const L& learner() const { return learner_; }
-    /// The winner's position among the candidates.
-    Index chosen() const { return chosen_; }
-    /// Each candidate's score. The winner's is optimistic: cross-validate the `Tuned` instead.
-    const std::vector<Score>& scores() const { return scores_; }
 
 private:
     L learner_;
-    Index chosen_;
-    std::vector<Score> scores_;
 };
 
 /// A learner that scores each candidate on its training data, and fits the winner.

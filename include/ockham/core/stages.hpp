@@ -1,0 +1,47 @@
+#pragma once
+
+#include <typeinfo>
+#include <vector>
+
+namespace ockham::detail {
+
+/// One link of the chain that every model unfolds into: steps and records of choices, and then the
+/// model that predicts. It points into the model, and has forgotten its type.
+class Stage {
+public:
+    template <class Part>
+    static Stage of(const Part& part) {
+        return {&typeid(Part), &part};
+    }
+
+    /// The part if it is exactly a `Part`, or else null.
+    template <class Part>
+    const Part* as() const {
+        return *type_ == typeid(Part) ? static_cast<const Part*>(part_) : nullptr;
+    }
+
+private:
+    Stage(const std::type_info* type, const void* part) : type_(type), part_(part) {}
+
+    const std::type_info* type_;
+    const void* part_;
+};
+
+/// Appends the stages of a step or a model. One that wraps others has a member that lists them.
+template <class Part>
+void append_stages(const Part& part, std::vector<Stage>& chain) {
+    if constexpr (requires { part.append_stages(chain); }) {
+        part.append_stages(chain);
+    } else {
+        chain.push_back(Stage::of(part));
+    }
+}
+
+template <class M>
+std::vector<Stage> stages_of(const M& model) {
+    std::vector<Stage> chain;
+    append_stages(model, chain);
+    return chain;
+}
+
+}  // namespace ockham::detail
