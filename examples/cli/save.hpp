@@ -2,7 +2,7 @@
 
 #include "input.hpp"
 
-#include <ockham/core/any_model.hpp>
+#include <ockham/io/saved_model.hpp>
 
 namespace ockham::cli {
 
@@ -23,5 +23,8 @@ void require_output_path(const std::string& path, const std::string& input);
 
 /// Writes the model file of a fit to the table of `input`, replacing any old one atomically.
 void save_fit(const std::string& path, const FitToSave& fit, const Input& input);
+
+/// Reads a model file.
+SavedModel<> load_fit(const std::string& path);
 
 }  // namespace ockham::cli

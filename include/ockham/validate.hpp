@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/validate/conformal.hpp>
 #include <ockham/validate/criterion.hpp>
 #include <ockham/validate/cross_validate.hpp>
 #include <ockham/validate/cross_validation.hpp>

@@ -1,0 +1,188 @@
+#pragma once
+
+// Numbers, lists and names in a model file, both ways.
+
+#include <ockham/core/error.hpp>
+#include <ockham/core/types.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <span>
+
+namespace ockham::detail::json {
+
+using Value = nlohmann::json;
+
+/// The names of an enumeration's values, in its order.
+using Names = std::span<const std::string_view>;
+
+/// JSON has no NaN or infinity, so those are text.
+inline Value number(double value) {
+    if (std::isfinite(value)) return value;
+    if (std::isnan(value)) return "nan";
+    return value > 0 ? "inf" : "-inf";
+}
+
+template <Real T>
+Value numbers(const T* values, Index count) {
+    Value::array_t list;
+    list.reserve(static_cast<std::size_t>(count));
+    for (Index i = 0; i < count; ++i) list.push_back(number(values[i]));
+    return list;
+}
+
+template <class Contiguous>
+Value numbers(const Contiguous& values) {
+    return numbers(values.data(), static_cast<Index>(values.size()));
+}
+
+/// An array with a part for each item.
+template <class Items, class Write>
+Value list_of(const Items& items, const Write& write) {
+    Value list = Value::array();
+    for (const auto& item : items) list.push_back(write(item));
+    return list;
+}
+
+/// `count` arrays of `width` consecutive values each.
+template <Real T>
+Value rows_of(const T* values, Index count, Index width) {
+    return list_of(first_indices(count),
+                   [&](Index i) { return numbers(values + i * width, width); });
+}
+
+template <class Enum>
+Value name_of(Enum value, Names names) {
+    return names[static_cast<std::size_t>(value)];
+}
+
+/// A place in a parsed file. Each reading checks the type, and an error gives the path.
+class Field {
+public:
+    explicit Field(const Value& value, std::string path = {})
+        : value_(&value), path_(std::move(path)) {}
+
+    bool has(const char* key) const { return value_->contains(key); }
+
+    Field operator[](const char* key) const {
+        expect(value_->is_object(), "an object");
+        std::string path = path_.empty() ? key : path_ + "." + key;
+        require(has(key), path, " is absent");
+        return Field((*value_)[key], std::move(path));
+    }
+
+    /// The length of an array.
+    Index size() const {
+        expect(value_->is_array(), "an array");
+        return static_cast<Index>(value_->size());
+    }
+
+    void require_size(Index wanted) const {
+        require(size() == wanted, path_, " has ", size(), " entries, but must have ", wanted);
+    }
+
+    Field at(Index i) const { return Field(entry(i), path_ + "[" + std::to_string(i) + "]"); }
+
+    /// What `read` makes of each entry of an array.
+    template <class Read>
+    auto each(const Read& read) const {
+        std::vector<std::invoke_result_t<Read, const Field&>> items;
+        items.reserve(static_cast<std::size_t>(size()));
+        for (Index i = 0; i < size(); ++i) items.push_back(std::invoke(read, at(i)));
+        return items;
+    }
+
+    double number() const {
+        if (value_->is_number()) return value_->get<double>();
+        const std::string word = value_->is_string() ? text() : "";
+        expect(word == "nan" || word == "inf" || word == "-inf", "a number");
+        if (word == "nan") return not_a_number;
+        return word == "inf" ? infinity : -infinity;
+    }
+
+    /// A count or a position.
+    Index whole() const {
+        expect(is_whole(*value_), "a whole number from 0 to 2^53");
+        return value_->get<Index>();
+    }
+
+    bool flag() const {
+        expect(value_->is_boolean(), "true or false");
+        return value_->get<bool>();
+    }
+
+    std::string text() const {
+        expect(value_->is_string(), "text");
+        return value_->get<std::string>();
+    }
+
+    template <class Enum>
+    Enum named(Names names) const {
+        const auto found = std::ranges::find(names, text());
+        require(found != names.end(), path_, " is '", text(),
+                "', which this release does not know");
+        return static_cast<Enum>(found - names.begin());
+    }
+
+    /// Copies an array of exactly `count` numbers.
+    template <Real T>
+    void copy_numbers(T* out, Index count) const {
+        require_size(count);
+        for (Index i = 0; i < count; ++i)
+            out[i] = static_cast<T>(entry(i).is_number() ? entry(i).get<double>() : at(i).number());
+    }
+
+    template <Real T = double>
+    Eigen::VectorX<T> vector() const {
+        Eigen::VectorX<T> values(size());
+        copy_numbers(values.data(), values.size());
+        return values;
+    }
+
+    /// An array of finite numbers, which must have `count`.
+    Eigen::VectorXd finite(Index count) const {
+        require_size(count);
+        Eigen::VectorXd values = vector();
+        expect(values.allFinite(), "finite");
+        return values;
+    }
+
+    std::vector<double> list() const {
+        List<double> values(size());
+        copy_numbers(values.data(), values.size());
+        return values;
+    }
+
+    List<Index> wholes() const {
+        List<Index> values(size());
+        for (Index i = 0; i < values.size(); ++i)
+            values[i] = is_whole(entry(i)) ? entry(i).get<Index>() : at(i).whole();
+        return values;
+    }
+
+    /// Arrays as the rows of a matrix. With `triangular`, row i has only i + 1 entries.
+    template <Real T = double>
+    RowMatrix<T> matrix(Index width, bool triangular = false) const {
+        // Lengths come first, so that no more is allocated than the file accounts for.
+        if (triangular) require_size(width);
+        for (Index i = 0; i < size(); ++i) at(i).require_size(triangular ? i + 1 : width);
+        RowMatrix<T> values = RowMatrix<T>::Zero(size(), width);
+        for (Index i = 0; i < size(); ++i)
+            at(i).copy_numbers(values.data() + i * width, triangular ? i + 1 : width);
+        return values;
+    }
+
+    void expect(bool holds, const char* what) const { require(holds, path_, " must be ", what); }
+
+private:
+    static bool is_whole(const Value& value) {
+        return value.is_number_unsigned() && value.get<std::uint64_t>() <= std::uint64_t{1} << 53;
+    }
+
+    const Value& entry(Index i) const { return (*value_)[static_cast<std::size_t>(i)]; }
+
+    const Value* value_;
+    std::string path_;
+};
+
+}  // namespace ockham::detail::json

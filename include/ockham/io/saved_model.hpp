@@ -1,0 +1,22 @@
+#pragma once
+
+#include <ockham/core/any_model.hpp>
+#include <ockham/validate/conformal.hpp>
+
+namespace ockham {
+
+/// What a model file holds.
+template <Real T = double>
+struct SavedModel {
+    AnyModel<T> model;
+    /// The name of the column that it predicts.
+    std::string target = {};
+    /// Free text, for people.
+    std::string description = {};
+    /// Its errors on held-out rows, which give prediction intervals.
+    Conformal held_out = {};
+    /// The cells that meant "no value" in the training table, besides the usual ones.
+    std::vector<std::string> missing = {};
+};
+
+}  // namespace ockham
