@@ -35,6 +35,8 @@ struct CsvOptions {
     Index chunk_bytes = 1 << 22;
     /// Whether `CsvReader` keeps the cells of a chunk as text too. It then reads on one thread.
     bool keep_text = false;
+    /// Is told the name of each feature that holds dates.
+    std::function<void(const std::string&)> on_dates = {};
 
     /// The most labels in a column: as many as a float can number.
     static constexpr Index max_levels = 1 << 24;

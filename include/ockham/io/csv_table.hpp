@@ -166,6 +166,7 @@ private:
             if (column.kind() == CellKind::date) {
                 source_.note("The dates in " + shown(column.name()) +
                              " are read as days since 1970.");
+                if (source_.options.on_dates) source_.options.on_dates(column.name());
             }
             if (column.kind() == CellKind::unknown && !expected) {
                 if (plan_.unnamed(column.position())) continue;
