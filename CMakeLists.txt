@@ -6,6 +6,7 @@ project(
     LANGUAGES CXX)
 
 option(OCKHAM_OPENMP "Run on threads where the compiler has OpenMP" ON)
+option(OCKHAM_MPI "Add the target ockham::mpi where MPI is installed" ON)
 option(OCKHAM_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
@@ -15,6 +16,9 @@ target_compile_features(ockham INTERFACE cxx_std_20)
 target_include_directories(ockham INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 include(cmake/dependencies.cmake)
+if(OCKHAM_MPI)
+    include(cmake/ockham-mpi.cmake)
+endif()
 
 if(OCKHAM_INSTALL)
     include(cmake/install.cmake)
@@ -29,6 +33,7 @@ include(cmake/targets.cmake)
 ockham_part(OCKHAM_BUILD_PROGRAM "Build the ockham program" CLI11 fmt nlohmann_json)
 ockham_part(OCKHAM_BUILD_TESTS "Build the tests and examples" Catch2 nlohmann_json)
 option(OCKHAM_BUILD_BENCHMARKS "Build the Google Benchmark programs" OFF)
+option(OCKHAM_BUILD_FUZZERS "Build the libFuzzer programs, which need Clang" OFF)
 
 if(OCKHAM_BUILD_PROGRAM)
     add_subdirectory(examples/cli)
@@ -40,4 +45,7 @@ if(OCKHAM_BUILD_TESTS)
 endif()
 if(OCKHAM_BUILD_BENCHMARKS)
     add_subdirectory(bench)
+endif()
+if(OCKHAM_BUILD_FUZZERS)
+    include(tests/cmake/fuzzers.cmake)
 endif()

@@ -9,5 +9,6 @@ install(DIRECTORY include/ockham TYPE INCLUDE)
 install(TARGETS ockham EXPORT ockham-targets)
 install(EXPORT ockham-targets NAMESPACE ockham:: DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/ockham-config.cmake
-              ${PROJECT_BINARY_DIR}/ockham-config-version.cmake DESTINATION ${package_folder})
+              ${PROJECT_BINARY_DIR}/ockham-config-version.cmake cmake/ockham-mpi.cmake
+        DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)

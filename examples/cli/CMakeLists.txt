@@ -10,6 +10,12 @@ target_link_libraries(ockham_cli PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nl
 set_target_properties(ockham_cli PROPERTIES OUTPUT_NAME ockham
                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# The commands share most of their templates, and each translation unit instantiates them again.
+set(OCKHAM_PROGRAM_UNITS 2 CACHE STRING "How many translation units the program's files make up")
+list(LENGTH sources count)
+math(EXPR batch "(${count} + ${OCKHAM_PROGRAM_UNITS} - 1) / ${OCKHAM_PROGRAM_UNITS}")
+set_target_properties(ockham_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch})
+
 # Optional, so that the headers can be installed without building anything.
 if(OCKHAM_INSTALL)
     install(TARGETS ockham_cli OPTIONAL)

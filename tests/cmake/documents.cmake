@@ -3,6 +3,9 @@
 
 file(GLOB documents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md
      ${PROJECT_SOURCE_DIR}/docs/*.md)
+if(NOT TARGET ockham::mpi)
+    list(FILTER documents EXCLUDE REGEX "/mpi\\.md$")
+endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${documents})
 
 set(units ${CMAKE_CURRENT_BINARY_DIR}/documents/blocks.cpp)
@@ -53,5 +56,6 @@ endforeach()
 file(CONFIGURE OUTPUT documents/blocks.cpp CONTENT "@includes@@functions@" @ONLY)
 add_library(ockham_documents OBJECT ${units})
 ockham_configure_quick(ockham_documents)
-target_link_libraries(ockham_documents PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(ockham_documents PRIVATE nlohmann_json::nlohmann_json
+                                               $<TARGET_NAME_IF_EXISTS:ockham::mpi>)
 target_compile_options(ockham_documents PRIVATE -Wno-unused -Wno-shadow)

@@ -1,19 +1,60 @@
-# Each header is compiled alone, and linked with a unit that includes them all again.
+# Each header is compiled with only its own includes in sight, and linked with a unit that includes
+# them all again. One unit serves a chain of headers of which each includes the one before, since
+# that shows none of them anything that it does not include itself.
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
-list(FILTER headers EXCLUDE REGEX "/mpi\\.hpp$")
+set(root ${PROJECT_SOURCE_DIR}/include/ockham)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
+if(NOT TARGET ockham::mpi)
+    list(FILTER headers EXCLUDE REGEX "^mpi")
+endif()
 
-set(units ${CMAKE_CURRENT_BINARY_DIR}/units/all_headers.cpp)
-ockham_write_unit(${units} ${headers})
-foreach(header IN LISTS headers)
-    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/include/ockham ${header})
-    set(unit ${CMAKE_CURRENT_BINARY_DIR}/headers/${name}.cpp)
-    ockham_write_unit(${unit} ${header})
-    list(APPEND units ${unit})
-endforeach()
+function(write_header_unit name)
+    list(TRANSFORM ARGN PREPEND ${root}/)
+    ockham_write_unit(${CMAKE_CURRENT_BINARY_DIR}/headers/${name}.cpp ${ARGN})
+    target_sources(ockham_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers/${name}.cpp)
+endfunction()
 
 file(CONFIGURE OUTPUT headers/main.cpp CONTENT "int main() {}\n")
-add_executable(ockham_headers ${units} ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp)
+add_executable(ockham_headers ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp)
 ockham_configure_quick(ockham_headers)
-target_link_libraries(ockham_headers PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(ockham_headers PRIVATE nlohmann_json::nlohmann_json
+                                             $<TARGET_NAME_IF_EXISTS:ockham::mpi>)
 add_test(NAME headers COMMAND ockham_headers)
+write_header_unit(all ${headers})
+
+foreach(header IN LISTS headers)
+    file(STRINGS ${root}/${header} includes_${header} REGEX "^#include <ockham/")
+    list(TRANSFORM includes_${header} REPLACE "#include <ockham/([^>]+)>.*" "\\1")
+endforeach()
+
+# reach_HEADER is all that the header includes, directly or not.
+set(unchecked "")
+foreach(header IN LISTS headers)
+    set(reach_${header} "")
+    set(queue ${includes_${header}})
+    while(queue)
+        list(POP_FRONT queue next)
+        list(APPEND reach_${header} ${next})
+        list(APPEND queue ${includes_${next}})
+        list(REMOVE_ITEM queue ${reach_${header}})
+    endwhile()
+    list(LENGTH reach_${header} size)
+    list(APPEND unchecked ${size}:${header})
+endforeach()
+list(SORT unchecked COMPARE NATURAL ORDER DESCENDING)
+list(TRANSFORM unchecked REPLACE ".*:" "")
+
+# A chain runs down from the largest header left, each time to the largest left that it reaches.
+while(unchecked)
+    list(POP_FRONT unchecked top)
+    set(chain ${top})
+    set(last ${top})
+    foreach(header IN LISTS unchecked)
+        if(header IN_LIST reach_${last})
+            list(PREPEND chain ${header})
+            set(last ${header})
+        endif()
+    endforeach()
+    list(REMOVE_ITEM unchecked ${chain})
+    write_header_unit(${top} ${chain})
+endwhile()
