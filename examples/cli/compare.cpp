@@ -1,14 +1,15 @@
 #include "compare.hpp"
 
-#include "families.hpp"
 #include "output.hpp"
+#include "report.hpp"
+#include "save.hpp"
+
+#include <ockham/io/atomic_file.hpp>
 
 namespace ockham::cli {
 namespace {
 
-using Families = std::vector<Family>;
-
-std::vector<Candidate<>> candidates_among(const Families& families,
+std::vector<Candidate<>> candidates_among(const std::vector<Family>& families,
                                           const std::vector<std::string>& wanted) {
     for (const std::string& name : wanted) find_family(families, name);
     std::vector<Candidate<>> candidates;
@@ -21,103 +22,122 @@ std::vector<Candidate<>> candidates_among(const Families& families,
     return candidates;
 }
 
-void print_ranking(const Comparison<double>& result, const Families& families) {
+void print_analysis(const Analysis& analysis) {
+    const Comparison<double>& result = analysis.result;
     fmt::print("\n{}-fold cross-validation on {}, with {} set aside for the test:\n\n",
                result.folds, detail::counted(result.training_rows, "row"), result.test_rows);
-    constexpr std::string_view row = "{:1} {:<9} {:>10} {:>10} {:>10} {:>7}{}{}\n";
+    constexpr std::string_view row = "{:1} {:<10} {:>10} {:>10} {:>10} {:>7}{}{}\n";
     fmt::print(row, "", "model", "RMSE", "std. err.", "MAE", "R²", "", "");
-    const double scale = std::max(result.ranking.front().rmse, result.ranking.back().rmse / 1000);
+    const double scale = ranking_scale(result);
     for (const Standing& entry : result.ranking) {
         fmt::print(row, entry.family == result.chosen ? "*" : "", entry.family,
                    figure(entry.rmse, scale), figure(entry.rmse_standard_error, scale),
                    figure(entry.mae, scale), share(entry.r2), "   ",
-                   find_family(families, entry.family).description);
+                   analysis.description(entry.family));
     }
     for (const Skipped& entry : result.skipped) {
-        fmt::print("  {:<9} skipped: {}\n", entry.family, entry.reason);
+        fmt::print("  {:<10} skipped: {}\n", entry.family, entry.reason);
     }
+    for (const std::string& sentence : analysis.sampling()) fmt::print("\n{}\n", sentence);
+    fmt::print("\n{}\n{}\n", analysis.choice(), analysis.test());
 }
 
-void print_verdict(const Comparison<double>& result, const std::string& settings,
-                   const std::string& target, double tolerance) {
-    const std::string& best = result.ranking.front().family;
-    const std::string margin = tolerance > 0
-                                   ? fmt::format("one standard error or {:g}%", 100 * tolerance)
-                                   : "one standard error";
-    fmt::print("\nChosen: {}{}, {}.\n", result.chosen,
-               settings.empty() ? "" : " (" + settings + ")",
-               result.chosen == best ? "which has the lowest error"
-                                     : fmt::format("the simplest within {} of {}", margin, best));
-    const TestScores& test = result.test;
-    const std::string interval =
-        std::isnan(test.rmse_low)
-            ? ""
-            : fmt::format(" (95% interval {} to {})", figure(test.rmse_low, test.rmse),
-                          figure(test.rmse_high, test.rmse));
-    fmt::print("On the {} it misses {} by an RMSE of {}{}; R² is {}.\n",
-               detail::counted(result.test_rows, "test row"), target, figure(test.rmse), interval,
-               share(test.r2));
-    if (interval.empty())
-        fmt::print("So few test rows or groups give only a rough idea of the error.\n");
-}
-
-Json comparison_fields(const Comparison<double>& result, const std::string& settings) {
+Json analysis_fields(const Analysis& analysis) {
+    const Comparison<double>& result = analysis.result;
     Json candidates = Json::array(), skipped = Json::array();
     for (const Standing& entry : result.ranking) {
-        candidates.push_back({{"family", entry.family},
-                              {"cv_rmse", entry.rmse},
-                              {"cv_rmse_standard_error", entry.rmse_standard_error},
-                              {"cv_mae", entry.mae},
-                              {"cv_r2", entry.r2},
-                              {"near_best", entry.near_best}});
+        candidates.push_back(
+            {{"family", entry.family},
+             {"cv_rmse", entry.rmse},
+             {"cv_rmse_standard_error", entry.rmse_standard_error},
+             {"cv_mae", entry.mae},
+             {"cv_r2", entry.r2},
+             {"near_best", entry.near_best},
+             {"rmse_limit", entry.rmse_limit},
+             {"size", entry.size},
+             {"sampled_rows", entry.sampled_rows ? Json(*entry.sampled_rows) : Json()}});
     }
     for (const Skipped& entry : result.skipped) {
         skipped.push_back({{"family", entry.family}, {"reason", entry.reason}});
     }
-    return {{"training_rows", result.training_rows},
-            {"test_rows", result.test_rows},
-            {"folds", result.folds},
-            {"candidates", candidates},
-            {"skipped", skipped},
-            {"chosen", result.chosen},
-            {"settings", settings},
-            {"test_rmse", result.test.rmse},
-            {"test_rmse_interval", {result.test.rmse_low, result.test.rmse_high}},
-            {"test_mae", result.test.mae},
-            {"test_r2", result.test.r2}};
+    Json fields = table_facts(analysis.table);
+    fields.update(Json{{"training_rows", result.training_rows},
+                       {"test_rows", result.test_rows},
+                       {"scored_rows", result.residuals.size()},
+                       {"folds", result.folds},
+                       {"candidates", candidates},
+                       {"skipped", skipped},
+                       {"chosen", result.chosen},
+                       {"settings", analysis.details.settings},
+                       {"test_rmse", result.test.rmse},
+                       {"test_rmse_interval", {result.test.rmse_low, result.test.rmse_high}},
+                       {"test_mae", result.test.mae},
+                       {"test_r2", result.test.r2}});
+    return fields;
 }
 
 Comparison<double> run_with_status(Compare procedure, const std::vector<Candidate<>>& candidates,
                                    const Dataset<>& data) {
     const StatusLine status;
-    procedure.on_candidate = [&](const std::string& name) {
-        status.show("Trying " + name + " ...");
+    procedure.progress = [&](const FitProgress& fit) {
+        const auto done = static_cast<std::size_t>(20 * fit.started / fit.total);
+        status.show(fmt::format("[{:<20}] fit {} of {}: {}", std::string(done, '#'),
+                                fit.started + 1, fit.total, fit.family));
     };
     return procedure.run(candidates, data);
+}
+
+void write_report(const Analysis& analysis, const std::string& path) {
+    const StatusLine status;
+    status.show("Drawing the report ...");
+    const std::string page = report_page(analysis);
+    AtomicFile file(path);
+    file.write(page);
+    file.commit();
+}
+
+void save_refitted(const Analysis& analysis, const std::string& path) {
+    const StatusLine status;
+    const Comparison<double>& result = analysis.result;
+    status.show(fmt::format("Fitting {} on all rows ...", result.chosen));
+    const AnyModel<> model = result.learner.fit(analysis.table.data);
+    const std::string settings = Family::details(model).settings;
+    const std::string description =
+        analysis.description(result.chosen) + (settings.empty() ? "" : ", " + settings);
+    save_fit(path, {model, analysis.target(), description, result.residuals}, analysis.input);
 }
 
 }  // namespace
 
 void CompareCommand::run() const {
-    const Families families = all_families(input.seed);
+    const std::vector<Family> families = all_families(input.seed);
     const std::vector<Candidate<>> candidates = candidates_among(families, models);
-    Screened<double> table = load_table(input);
-    note_gaps(table, "are filled in within each fold, where a model needs it");
+    if (save) require_output_path(*save, input.file);
+    if (report) require_output_path(*report, input.file);
+    const auto resolved = [](const std::string& path) {
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+    };
+    detail::require(!save || !report || resolved(*save) != resolved(*report),
+                    "--save and --report name the same file, but need one each");
+
+    const Screened<double> table = load_and_review(input);
     if (!input.json) print_table_facts(table);
+    std::fflush(stdout);
 
     Compare seeded = procedure;
     seeded.seed = input.seed;
     const Comparison<double> result = run_with_status(seeded, candidates, table.data);
-    const std::string settings =
-        find_family(families, result.chosen).details(result.model).settings;
-    if (input.json) {
-        Json fields = table_facts(table);
-        fields.update(comparison_fields(result, settings));
-        print_json(fields);
-    } else {
-        print_ranking(result, families);
-        print_verdict(result, settings, table.data.target_name(), procedure.tolerance);
+    const Analysis analysis{input, seeded, families, table, result, Family::details(result.model)};
+    if (!input.json) print_analysis(analysis);
+    std::fflush(stdout);
+
+    if (report) write_report(analysis, *report);
+    if (report && !input.json) fmt::print("Wrote the report to {}.\n", *report);
+    if (save) save_refitted(analysis, *save);
+    if (save && !input.json) {
+        fmt::print("Refitted it on all {} rows, and saved it to {}.\n", table.data.rows(), *save);
     }
+    if (input.json) print_json(analysis_fields(analysis));
 }
 
 }  // namespace ockham::cli

@@ -12,6 +12,9 @@ struct CompareCommand {
     Compare procedure = {};
     /// The families to try beside the baseline; all of them if empty.
     std::vector<std::string> models = {};
+    /// Where to write the chosen model, refitted on all rows, and the HTML report.
+    std::optional<std::string> save = {};
+    std::optional<std::string> report = {};
 
     void run() const;
 };

@@ -1,17 +1,9 @@
-// The list of candidates. A line in `all_families` adds one to both `compare` and `fit`.
+// The library's candidates, and what the program shows of each one's model.
 
 #include "families.hpp"
 
+#include <ockham/compare/families.hpp>
 #include <ockham/compare/screen.hpp>
-#include <ockham/linear/least_squares.hpp>
-#include <ockham/linear/mean.hpp>
-#include <ockham/linear/ridge.hpp>
-#include <ockham/linear/sgd.hpp>
-#include <ockham/linear/tuned_penalty.hpp>
-#include <ockham/neighbors.hpp>
-#include <ockham/subset.hpp>
-#include <ockham/trees.hpp>
-#include <ockham/validate.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -19,43 +11,29 @@
 namespace ockham::cli {
 namespace {
 
-/// k-NN, with k and the weighting chosen by cross-validation within its own training rows.
-struct TunedKnn {
-    std::uint64_t seed = 0;
-
-    TunedModel<double, Knn> fit(const Dataset<>& data) const {
-        const UpToKFold resampler{.seed = seed};
-        const Folds folds = resampler.partition(data);
-        std::vector<Index> ks = {1, 2, 3, 5, 7, 10, 15, 20, 30, 50};
-        for (Index fold = 0; fold < folds.size(); ++fold) {
-            std::erase_if(ks, [rows = std::ssize(folds.train(fold))](Index k) { return k > rows; });
-        }
-        const auto candidates = grid(grid(Knn{}, &Knn::k, ks), &Knn::weighting,
-                                     {Weighting::uniform, Weighting::inverse_distance});
-        return Tuned{candidates, resampler}.fit(data);
-    }
-};
-
-Details details_of(const auto& /*model*/) { return {}; }
+using SubsetModel = SelectedModel<double, LeastSquaresModel<double>>;
+template <class L>
+using TunedTo = TunedModel<double, L>;
 
 Details details_of(const LeastSquaresModel<double>& model) {
     return {.line = model, .inference = model.summary()};
 }
 
-Details details_of(const TunedModel<double, Knn>& model) {
-    const bool uniform = model.learner().weighting == Weighting::uniform;
-    return {fmt::format("k = {}{}", model.learner().k, uniform ? "" : ", weighted by distance")};
-}
-
-Details details_of(const SelectedModel<double, LeastSquaresModel<double>>& model) {
+Details details_of(const SubsetModel& model) {
     if (model.columns().empty()) return {"no columns"};
     // Standard errors after a search are too small, so they are not shown.
+    if (model.columns().size() > 6) {
+        return {fmt::format("using {} columns", model.columns().size()), model.model()};
+    }
     return {fmt::format("using {}", fmt::join(model.names(), ", ")), model.model()};
 }
 
-Details details_of(const TunedModel<double, Ridge>& model) {
+template <Penalized L>
+Details details_of(const TunedTo<L>& model) {
     return {fmt::format("penalty {:.3g}", model.learner().penalty), model.model()};
 }
+
+Details details_of(const RobustModel<double>& model) { return {.line = model}; }
 
 Details details_of(const SgdModel<double>& model) {
     return {fmt::format("{} after {}", describe(model.stop_reason()),
@@ -63,37 +41,60 @@ Details details_of(const SgdModel<double>& model) {
             model};
 }
 
+Details details_of(const TunedTo<Polynomial>& model) {
+    const auto [degree, interactions] = model.learner();
+    return {.settings = fmt::format("degree {}{}", degree,
+                                    degree > 1 && interactions ? ", with products of columns" : ""),
+            .inference = model.model().summary()};
+}
+
 Details details_of(const TreeModel<double>& model) {
-    return {fmt::format("{} {}", model.leaf_count(), model.leaf_count() == 1 ? "leaf" : "leaves")};
+    const Index leaves = model.leaf_count();
+    return {.settings = fmt::format("{} {}", leaves, leaves == 1 ? "leaf" : "leaves"),
+            .tree = detail::WeightedTree{model.tree(), model.weights(), model.sse()}};
 }
 
-Details details_of(const BoostingModel<double>& model) {
-    return {detail::counted(model.rounds(), "round")};
+Details details_of(const TunedTo<Knn>& model) {
+    const bool uniform = model.learner().weighting == Weighting::uniform;
+    return {fmt::format("k = {}{}", model.learner().k, uniform ? "" : ", weighted by distance")};
 }
 
-template <Learner L>
-Family family(std::string name, std::string description, L learner, bool takes_missing = false) {
-    return {{std::move(name), std::move(learner), takes_missing},
-            std::move(description),
-            [](const AnyModel<>& model) { return details_of(*model.get_if<Fitted<L>>()); }};
+Details details_of(const TunedTo<Forest>& model) {
+    const Forest& forest = model.learner();
+    return {fmt::format("{} trees, {:.0f}% of the columns a split, {} or more a leaf", forest.trees,
+                        100 * forest.feature_share, detail::counted(forest.min_leaf, "row"))};
+}
+
+Details details_of(const TunedTo<Boosting>& model) {
+    return {fmt::format("{} of up to {} leaves", detail::counted(model.model().rounds(), "tree"),
+                        model.learner().max_leaves)};
+}
+
+template <class... Models>
+Details details_among(const AnyModel<>& model) {
+    Details found;
+    const auto take = [&](const auto* held) {
+        if (held != nullptr) found = details_of(*held);
+    };
+    (take(model.get_if<Models>()), ...);
+    return found;
 }
 
 }  // namespace
 
+Details Family::details(const AnyModel<>& model) {
+    return details_among<SubsetModel, LeastSquaresModel<double>, TunedTo<Lasso>, TunedTo<Ridge>,
+                         RobustModel<double>, SgdModel<double>, TunedTo<Polynomial>,
+                         TreeModel<double>, TunedTo<Knn>, TunedTo<Forest>, TunedTo<Boosting>>(
+        Candidate<>::own_model(model));
+}
+
 std::vector<Family> all_families(std::uint64_t seed) {
-    constexpr bool takes_missing = true;
-    return {
-        family("mean", "the mean, as a baseline", Mean{}, takes_missing),
-        family("subset", "least squares on the columns that BIC selects",
-               Selected{LeastSquares{}, Forward{}, Bic{}}),
-        family("linear", "least squares", LeastSquares{}),
-        family("ridge", "ridge regression", TunedPenalty{Ridge{}, UpToKFold{.seed = seed}}),
-        family("sgd", "stochastic gradient descent", Sgd{.seed = seed}),
-        family("tree", "a pruned regression tree", Tree{.seed = seed}, takes_missing),
-        family("knn", "nearest neighbours", TunedKnn{seed}),
-        family("forest", "a random forest", Forest{.seed = seed}, takes_missing),
-        family("boosting", "gradient-boosted trees", Boosting{.seed = seed}, takes_missing),
-    };
+    std::vector<Family> families;
+    for (const Candidate<>& candidate : every_family(seed)) {
+        families.push_back({candidate, candidate.description});
+    }
+    return families;
 }
 
 }  // namespace ockham::cli

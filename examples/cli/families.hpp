@@ -3,8 +3,17 @@
 #include <ockham/compare/candidate.hpp>
 #include <ockham/linear/linear_model.hpp>
 #include <ockham/linear/summary.hpp>
+#include <ockham/trees/weighted_tree.hpp>
 
 namespace ockham::cli {
+
+/// One formula of a search's front of size against error.
+struct FrontEntry {
+    Index size = 0;
+    double rmse = 0;
+    std::string text = {};
+    bool chosen = false;
+};
 
 /// What can be shown of a fitted model.
 struct Details {
@@ -12,18 +21,17 @@ struct Details {
     std::string settings = {};
     std::optional<LinearModel<double>> line = {};
     std::optional<Summary> inference = {};
+    std::optional<detail::WeightedTree> tree = {};
+    std::vector<FrontEntry> front = {};
 };
 
 /// A kind of model that the program can fit.
 struct Family {
     Candidate<> candidate;
     std::string description;
-    std::function<Details(const AnyModel<>&)> inspect;
 
     /// Of a model that the candidate led to, with or without imputation.
-    Details details(const AnyModel<>& model) const {
-        return inspect(Candidate<>::own_model(model));
-    }
+    static Details details(const AnyModel<>& model);
 };
 
 /// Every family, from the simplest to the most flexible.

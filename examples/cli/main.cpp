@@ -78,6 +78,12 @@ void add_compare(CLI::App& app, CompareCommand& command) {
         "--tolerance", procedure.tolerance,
         "Prefer a simpler model whose RMSE is at most this share higher, such as 0.05");
     add_list(parser, "--models", command.models, "Try only some of:" + family_names());
+    parser.add_option("--effort", procedure.effort,
+                      "Multiplies the rows that slow models get on a huge table; inf for all");
+    parser.add_option("--save", command.save, "Refit the chosen model on all rows, and save it")
+        ->type_name("FILE");
+    parser.add_option("--report", command.report, "Write the results as one HTML page")
+        ->type_name("FILE");
 }
 
 void add_fit(CLI::App& app, FitCommand& command) {

@@ -5,6 +5,8 @@
 #include <ockham/prepare/pipeline.hpp>
 #include <ockham/validate/resamplers.hpp>
 
+#include <functional>
+
 namespace ockham {
 
 /// A named learner in a comparison.
@@ -14,6 +16,12 @@ struct Candidate {
     AnyLearner<T> learner;
     /// Whether it takes missing features itself, as trees do.
     bool takes_missing = false;
+    /// A few words for people.
+    std::string description = {};
+    /// The most rows with these columns that one fit can afford; any number if this is empty.
+    std::function<double(const Schema&)> affordable_rows = {};
+    /// How many numbers the learner's own model holds, as a measure of its complexity.
+    std::function<double(const AnyModel<T>&)> size = {};
 
     /// The learner, behind `Impute` if `data` has gaps that it cannot take.
     AnyLearner<T> learner_for(const Dataset<T>& data) const {

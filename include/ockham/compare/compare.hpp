@@ -1,54 +1,11 @@
 #pragma once
 
-#include <ockham/compare/candidate.hpp>
+#include <ockham/compare/comparison.hpp>
+#include <ockham/compare/trials.hpp>
+#include <ockham/stats/descriptive.hpp>
 #include <ockham/stats/distributions.hpp>
-#include <ockham/validate/cross_validate.hpp>
-
-#include <functional>
 
 namespace ockham {
-
-/// A candidate's cross-validated scores.
-struct Standing {
-    std::string family = {};
-    double rmse = detail::not_a_number;
-    double rmse_standard_error = detail::not_a_number;
-    double mae = detail::not_a_number;
-    double r2 = detail::not_a_number;
-    /// Whether its error is within one paired standard error of the best, or within the tolerance.
-    bool near_best = false;
-};
-
-/// A candidate that could not be fitted, and the error that it gave.
-struct Skipped {
-    std::string family = {};
-    std::string reason = {};
-};
-
-/// The chosen model's scores on rows that had no part in fitting or choosing it.
-struct TestScores {
-    double rmse = detail::not_a_number;
-    /// An approximate 95% interval for the RMSE; NaN with under five test rows or groups.
-    double rmse_low = detail::not_a_number;
-    double rmse_high = detail::not_a_number;
-    double mae = detail::not_a_number;
-    double r2 = detail::not_a_number;
-};
-
-/// The outcome of `Compare`.
-template <Real T>
-struct Comparison {
-    Index training_rows;
-    Index test_rows;
-    Index folds;
-    /// From the lowest error to the highest.
-    std::vector<Standing> ranking;
-    std::vector<Skipped> skipped;
-    std::string chosen;
-    /// The chosen candidate, fitted on the training rows.
-    AnyModel<T> model;
-    TestScores test;
-};
 
 /// Sets a test part aside, cross-validates candidates on the rest, chooses the simplest that is
 /// as good as the best, and tests only that one.
@@ -59,8 +16,11 @@ struct Compare {
     std::uint64_t seed = 0;
     /// A simpler candidate also wins if its RMSE is at most this share above the best.
     double tolerance = 0;
-    /// Is told each family as its turn comes.
-    std::function<void(const std::string&)> on_candidate = {};
+    /// Multiplies the rows that each candidate can afford, and the 100,000 that are scored. With
+    /// infinity, nothing is sampled or skipped.
+    double effort = 1;
+    /// Is told of each fit as it starts, by one thread at a time.
+    FitCallback progress = {};
 
     /// `candidates` go from the simplest to the most flexible.
     template <Real T>
@@ -69,19 +29,24 @@ struct Compare {
         check(candidates.size(), data);
         const Folds outer = HoldOut{test_fraction, seed}.partition(data);
         const Dataset<T> train = data.select_rows(outer.train(0));
-        const Dataset<T> test = data.select_rows(outer.test(0));
-        const FixedFolds inner{folds ? KFold{.folds = *folds, .seed = seed + 1}.partition(train)
-                                     : UpToKFold{.seed = seed + 1}.partition(train)};
+        const Folds inner = folds ? KFold{.folds = *folds, .seed = seed + 1}.partition(train)
+                                  : UpToKFold{.seed = seed + 1}.partition(train);
+
+        detail::List<detail::Trial<T>> trials;
+        for (const Candidate<T>& candidate : candidates) {
+            trials.emplace_back(candidate, data, train.rows(), effort);
+        }
+        const auto truth = std::make_shared<const detail::HeldOutTruth>(
+            train, detail::thinned(inner, std::max(1e5 * effort, 1e3), seed));
+        const Index fits = detail::run_trials(trials, train, inner, truth->folds, seed, progress);
 
         std::vector<Entry<T>> entries;
         std::vector<Skipped> skipped;
-        for (const Candidate<T>& candidate : candidates) {
-            if (on_candidate) on_candidate(candidate.family);
-            try {
-                entries.push_back(
-                    enter(candidate.family, candidate.learner_for(data), train, inner));
-            } catch (const Error& error) {
-                skipped.push_back({candidate.family, error.what()});
+        for (const detail::Trial<T>& trial : trials) {
+            if (trial.failure.empty()) {
+                entries.push_back(enter(trial, truth));
+            } else {
+                skipped.push_back({trial.candidate->family, trial.failure});
             }
         }
         if (entries.empty()) {
@@ -90,29 +55,30 @@ struct Compare {
         }
 
         std::vector<Standing> ranking = rank(entries);
-        const Entry<T>& chosen =
-            *std::ranges::find_if(entries, [](const Entry<T>& e) { return e.standing.near_best; });
-        AnyModel<T> model = chosen.learner.fit(train);
-        const TestScores scores = score_test(data, outer, model.predict(test));
-        return {train.rows(),       test.rows(),
-                inner.folds.size(), std::move(ranking),
-                std::move(skipped), chosen.standing.family,
-                std::move(model),   scores};
+        const detail::Trial<T>& chosen = *std::ranges::find_if(entries, [](const Entry<T>& e) {
+                                              return e.standing.near_best;
+                                          })->trial;
+        if (progress) progress({chosen.candidate->family, fits, fits + 1});
+        AnyModel<T> model = chosen.learner.fit(detail::sample_rows(train, chosen.sample, seed));
+        TestScores scores = score_test(data, outer, model.predict(data.select_rows(outer.test(0))));
+        return {train.rows(),
+                std::ssize(outer.test(0)),
+                inner.size(),
+                truth->folds.predictions() < inner.predictions(),
+                std::move(ranking),
+                std::move(skipped),
+                chosen.candidate->family,
+                std::move(model),
+                std::move(scores),
+                chosen.learner,
+                train,
+                truth->truth - chosen.predictions.template cast<double>()};
     }
 
 private:
-    struct FixedFolds {
-        Folds folds;
-
-        template <Real T>
-        Folds partition(const Dataset<T>& /*data*/) const {
-            return folds;
-        }
-    };
-
     template <Real T>
     struct Entry {
-        AnyLearner<T> learner;
+        const detail::Trial<T>* trial;
         Standing standing;
         Eigen::VectorXd fold_errors;
     };
@@ -123,6 +89,7 @@ private:
         detail::require(test_fraction > 0 && test_fraction < 1, "the test fraction is ",
                         test_fraction, ", but must be between 0 and 1");
         detail::require(tolerance >= 0, "the tolerance is ", tolerance, ", but must be at least 0");
+        detail::require(effort > 0, "the effort is ", effort, ", but must be above 0");
         detail::Units(data).require_at_least(5, "a comparison with a separate test");
         detail::require(data.target_summary().deviation > 0, "the target '", data.target_name(),
                         "' is ", data.target_summary().low,
@@ -130,17 +97,28 @@ private:
     }
 
     template <Real T>
-    static Entry<T> enter(const std::string& family, const AnyLearner<T>& learner,
-                          const Dataset<T>& train, const FixedFolds& inner) {
-        const CrossValidation<T> cv = cross_validate(learner, train, inner);
-        const Standing standing{family, cv.score(rmse), cv.standard_error(rmse), cv.score(mae),
-                                cv.score(r2)};
-        detail::require(std::isfinite(standing.rmse), "its error is not finite");
-        return {learner, standing, cv.fold_scores(mse)};
+    static Entry<T> enter(const detail::Trial<T>& trial,
+                          const std::shared_ptr<const detail::HeldOutTruth>& truth) {
+        const CrossValidation<T> cv(truth, trial.predictions);
+        const Standing standing{.family = trial.candidate->family,
+                                .rmse = cv.score(rmse),
+                                .rmse_standard_error = cv.standard_error(rmse),
+                                .mae = cv.score(mae),
+                                .r2 = cv.score(r2),
+                                .size = trial.sizes.mean(),
+                                .sampled_rows = trial.sample};
+        return {&trial, standing, cv.fold_scores(mse)};
+    }
+
+    static double error_of_mean(const Eigen::VectorXd& values) {
+        const auto count = static_cast<double>(values.size());
+        return count > 1 ? deviation(values) / std::sqrt(count) : 0;
     }
 
     /// Candidates share their folds, so the luck of the split cancels in the differences of their
-    /// fold errors, whose standard error is far below that of either score.
+    /// fold errors, whose standard error is usually far below that of either score. It is capped
+    /// at the best's own: a blunder g in one of k folds adds g / k to both the mean difference and
+    /// its standard error, and so would excuse itself.
     template <Real T>
     std::vector<Standing> rank(std::vector<Entry<T>>& entries) const {
         const Entry<T>& best = *std::ranges::min_element(
@@ -148,15 +126,16 @@ private:
         const double lowest = best.standing.rmse;
         std::vector<Standing> ranking;
         for (Entry<T>& entry : entries) {
-            const Eigen::VectorXd gaps = entry.fold_errors - best.fold_errors;
-            const auto count = static_cast<double>(gaps.size());
-            const double noise = count > 1 ? deviation(gaps) / std::sqrt(count) : 0;
-            const double limit =
+            Standing& standing = entry.standing;
+            const double noise = std::fmin(error_of_mean(entry.fold_errors - best.fold_errors),
+                                           error_of_mean(best.fold_errors));
+            standing.rmse_limit =
                 std::max(std::hypot(lowest, std::sqrt(noise)), lowest * (1 + tolerance));
             // Two exact fits differ only by rounding, which may be a large share of their errors.
-            const bool exact = entry.standing.r2 >= 1 - std::numeric_limits<T>::epsilon();
-            entry.standing.near_best = exact || !detail::clearly_lower(limit, entry.standing.rmse);
-            ranking.push_back(entry.standing);
+            const bool exact = standing.r2 >= 1 - std::numeric_limits<T>::epsilon();
+            standing.near_best =
+                exact || !detail::clearly_lower(standing.rmse_limit, standing.rmse);
+            ranking.push_back(standing);
         }
         std::ranges::stable_sort(ranking, {}, &Standing::rmse);
         return ranking;
@@ -177,7 +156,13 @@ private:
                          ? std::exp(t_critical(0.95, freedom) * test.standard_error(rmse) / error)
                          : 1;
         }
-        return {error, error / factor, error * factor, test.score(mae), test.score(r2)};
+        return {error,
+                error / factor,
+                error * factor,
+                test.score(mae),
+                test.score(r2),
+                test.truth(),
+                test.predictions().template cast<double>()};
     }
 };
 

@@ -1,21 +1,17 @@
 #pragma once
 
+#include <ockham/compare/column_kinds.hpp>
+#include <ockham/compare/sampling.hpp>
 #include <ockham/linear/least_squares.hpp>
 
 namespace ockham {
+namespace detail {
 
-/// The numeric columns of which the target is an exact linear function, such as the parts of a
-/// total; none if there are none. A model that sees them looks perfect and predicts nothing new.
+/// The columns of which the target is a linear function, to five digits of its deviation.
 template <Real T>
-std::vector<std::string> columns_determining_target(const Dataset<T>& given) {
-    detail::List<Index> complete;
-    for (Index j = 0; j < given.cols(); ++j) {
-        const bool numeric = !given.schema().column(j).categorical();
-        if (numeric && given.schema().summary(j).missing == 0) complete.push_back(j);
-    }
+std::vector<std::string> linear_sources(const Dataset<T>& data) {
     // With few rows to spare, any columns fit exactly.
-    if (complete.empty() || given.rows() < complete.size() + 10) return {};
-    const Dataset<T> data = given.select_columns(complete);
+    if (data.cols() == 0 || data.rows() < data.cols() + 10) return {};
     const LeastSquaresModel<T> model = LeastSquares{}.fit(data);
     const double negligible = 1e-5 * data.target_summary().deviation;
     if (!(model.residual_standard_error() < negligible)) return {};
@@ -24,6 +20,62 @@ std::vector<std::string> columns_determining_target(const Dataset<T>& given) {
     for (Index j = 0; j < data.cols(); ++j) {
         const double effect = model.coefficients()[j] * data.schema().summary(j).deviation;
         if (std::abs(effect) > 100 * negligible) names.push_back(data.schema().column(j).name);
+    }
+    return names;
+}
+
+/// The columns of which the target is a product of powers: in logarithms, that is linear.
+template <Real T>
+std::vector<std::string> product_sources(const Dataset<T>& data) {
+    if (!(data.target_summary().low > 0)) return {};
+    List<Index> positive;
+    for (Index j = 0; j < data.cols(); ++j) {
+        if (data.schema().summary(j).low > 0) positive.push_back(j);
+    }
+    const Dataset<T> factors = data.select_columns(positive);
+    return linear_sources(Dataset<T>(factors.features().array().log(),
+                                     factors.target().array().log(), factors.schema().columns()));
+}
+
+/// Whether the target only rises, or only falls, with column j, as it does with its own logarithm
+/// or rank. That is no news where the rows were in that order anyway, as in a running total.
+template <Real T>
+bool moves_in_step(const Dataset<T>& data, Index j) {
+    if (data.rows() < 30 || data.cols() == 1 || is_sorted_by(data, j)) return false;
+    List<std::pair<T, T>> points(data.rows());
+    for (Index i = 0; i < data.rows(); ++i) points[i] = {data.features()(i, j), data.target()[i]};
+    std::ranges::sort(points);
+    Index rises = 0, falls = 0;
+    for (Index i = 1; i < points.size(); ++i) {
+        const auto [x, y] = points[i];
+        if (x == points[i - 1].first && y != points[i - 1].second) return false;
+        rises += y > points[i - 1].second;
+        falls += y < points[i - 1].second;
+    }
+    return (rises == 0) != (falls == 0);
+}
+
+}  // namespace detail
+
+/// The numeric columns that give the target exactly: as a weighted sum, such as the parts of a
+/// total; as a product or ratio; or by rising or falling in step with it. None if there are none.
+/// A model that sees them looks perfect and predicts nothing new.
+template <Real T>
+std::vector<std::string> columns_determining_target(const Dataset<T>& given) {
+    const Dataset<T> sample = detail::sample_rows(given, 5000, 0);
+    // Columns with a few gaps take part, as long as half of the rows stay complete.
+    detail::List<Index> numeric;
+    for (Index j = 0, spare = sample.rows() / 2; j < sample.cols(); ++j) {
+        const Index gaps = sample.schema().summary(j).missing;
+        if (sample.schema().column(j).categorical() || gaps > spare) continue;
+        spare -= gaps;
+        numeric.push_back(j);
+    }
+    const Dataset<T> data = sample.select_columns(numeric).drop_missing();
+    std::vector<std::string> names = detail::linear_sources(data);
+    if (names.empty()) names = detail::product_sources(data);
+    for (Index j = 0; j < data.cols() && names.empty(); ++j) {
+        if (detail::moves_in_step(data, j)) names.push_back(data.schema().column(j).name);
     }
     return names;
 }

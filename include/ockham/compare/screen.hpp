@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/compare/column_kinds.hpp>
 #include <ockham/compare/grouping.hpp>
 
 namespace ockham {
@@ -28,7 +29,7 @@ inline std::string counted(Index count, const std::string& noun) {
 struct Screen {
     /// Columns to keep whatever they look like.
     std::vector<std::string> keep = {};
-    /// Leave out columns that are constant or only count the rows.
+    /// Leave out columns that are constant, or are numbers that only count or identify the rows.
     bool idle_columns = true;
     /// Keep copies of a row on one side of every split, or a model is tested on rows it has seen.
     bool group_duplicates = true;
@@ -92,19 +93,31 @@ private:
         if (!idle_columns) return "";
         if (present == 0) return "is empty";
         if (summary.low == summary.high && summary.missing == 0) return "is constant";
-        return levels == 0 && counts_rows(data, j) ? "only numbers the rows" : "";
+        // A count that is the only feature is what the target depends on, as in a time series.
+        if (data.cols() == 1 || data.rows() < 2 * enough_rows || !detail::holds_integers(data, j)) {
+            return "";
+        }
+        if (counts_rows(data, j)) return "only numbers the rows";
+        if (!detail::named_like_identifier(data.schema().column(j).name)) return "";
+        const Index values = detail::equal_rows(data.select_columns({j}), false).count;
+        return 2 * values > data.rows()
+                   ? "looks like an identifier: " + detail::counted(values, "different number") +
+                         " in " + detail::counted(data.rows(), "row")
+                   : "";
     }
 
-    /// A count that is the only feature is what the target depends on, as in a time series.
+    /// Whether a column of integers counts from 0 or 1: along the rows, or in any order, as it
+    /// does once the table has been sorted.
     template <Real T>
     static bool counts_rows(const Dataset<T>& data, Index j) {
-        if (data.cols() == 1 || data.rows() < 2 * enough_rows) return false;
-        const auto offset = [&](Index i) {
+        const ColumnSummary& summary = data.schema().summary(j);
+        const Eigen::ArrayXd offsets = Eigen::ArrayXd::NullaryExpr(data.rows(), [&](Index i) {
             return data.features()(i, j) - static_cast<double>(data.row_number(i));
-        };
-        Index i = 0;
-        while (i < data.rows() && offset(i) == offset(0)) ++i;
-        return i == data.rows() && (offset(0) == 0 || offset(0) == 1);
+        });
+        if ((offsets == 0).all() || (offsets == 1).all()) return true;
+        return (summary.low == 0 || summary.low == 1) && summary.missing == 0 &&
+               summary.high - summary.low + 1 == static_cast<double>(data.rows()) &&
+               detail::equal_rows(data.select_columns({j}), false).count == data.rows();
     }
 
     template <Real T>

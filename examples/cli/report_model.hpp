@@ -1,0 +1,104 @@
+#pragma once
+
+// A model's own form in the report: its table of coefficients, its tree or its formula.
+
+#include "families.hpp"
+#include "html.hpp"
+#include "output.hpp"
+
+namespace ockham::cli {
+
+inline Html coefficient_table(const std::vector<TermSummary>& terms, bool inference) {
+    constexpr std::size_t most = 25;
+    const Html head =
+        html(R"(<div class="scroll"><table><tr><th>Term</th><th>Coefficient</th>{}</tr>)",
+             inference ? html(R"(<th>Std. error</th><th class="wide">t</th><th>p</th>)") : Html());
+    Html first, rest;
+    for (std::size_t count = 0; const TermSummary& term : terms) {
+        const auto cell = [&](const std::string& text) { return term.aliased ? "" : text; };
+        (count++ < most ? first : rest) +=
+            html("<tr><td class=\"text\">{}</td><td>{}</td>{}</tr>\n", term.name,
+                 term.aliased ? "redundant" : fmt::format("{:.6g}", term.estimate),
+                 inference ? html(R"(<td>{}</td><td class="wide">{}</td><td>{}</td>)",
+                                  cell(detail::figure(term.standard_error, 3)),
+                                  cell(detail::figure(term.t, 3)),
+                                  cell(term.p < 0.001 ? "< 0.001" : share(term.p)))
+                           : Html());
+    }
+    Html table = html("{}{}</table></div>", head, first);
+    if (terms.size() > most) {
+        table += html("<details><summary>The other {} terms</summary>{}{}</table></div></details>",
+                      terms.size() - most, head, rest);
+    }
+    return table;
+}
+
+inline Html coefficient_table(const LinearModel<double>& line) {
+    std::vector<TermSummary> terms = {{"(Intercept)", line.intercept()}};
+    for (Index j = 0; const std::string& name : line.term_names()) {
+        terms.push_back({name, line.coefficients()[j++]});
+    }
+    return coefficient_table(terms, false);
+}
+
+/// A tree as nested lists that fold. The top three levels start open, and eight are drawn.
+class TreeOutline {
+public:
+    TreeOutline(const detail::WeightedTree& grown, const Schema& schema)
+        : grown_(grown), schema_(schema), means_(grown.means()) {}
+
+    Html draw() const { return html(R"(<ul class="tree">{}</ul>)", branch(0, "All rows", 0)); }
+
+private:
+    Html branch(Index at, const std::string& condition, int depth) const {
+        const TreeNode& node = grown_.tree.nodes[at];
+        const bool cut = node.is_split && depth == 8;
+        const Html line = html("{} → <b>{}</b> <small>{}{}</small>", condition, figure(means_[at]),
+                               detail::counted(std::llround(grown_.weights[at]), "row"),
+                               cut ? ", split further" : "");
+        if (!node.is_split || cut) return html("<li>{}</li>\n", line);
+        return html("<li><details{}><summary>{}</summary><ul>{}{}</ul></details></li>",
+                    depth < 3 ? " open" : "", line, branch(node.left, side(node, false), depth + 1),
+                    branch(node.left + 1, side(node, true), depth + 1));
+    }
+
+    /// Unlike `TreeModel::rules`, this rounds thresholds for reading.
+    std::string side(const TreeNode& node, bool right) const {
+        const Column& column = schema_.column(node.column);
+        if (std::isinf(node.value)) return column.name + (right ? " is missing" : " is present");
+        const bool gaps = schema_.summary(node.column).missing > 0 && right == node.missing_right;
+        const char* ending = gaps ? ", or missing" : "";
+        if (!node.categorical) {
+            return fmt::format("{} {} {:.8g}{}", column.name, right ? ">" : "≤", node.value,
+                               ending);
+        }
+        std::vector<std::string_view> labels;
+        for (const Index code : grown_.tree.levels(node).codes()) {
+            labels.emplace_back(column.levels[static_cast<std::size_t>(code)]);
+        }
+        return fmt::format("{} is {}{}{}", column.name, right ? "not " : "",
+                           fmt::join(labels, " or "), ending);
+    }
+
+    const detail::WeightedTree& grown_;
+    const Schema& schema_;
+    detail::List<double> means_;
+};
+
+/// The chosen formula, and the best of each size.
+inline Html formula_front(const std::vector<FrontEntry>& front, const std::string& target) {
+    Html chosen, rows;
+    for (const FrontEntry& entry : front) {
+        if (entry.chosen) chosen = html(R"(<p class="formula">{} = {}</p>)", target, entry.text);
+        rows += html(
+            "<tr class=\"{}\"><td>{}</td><td>{}</td>"
+            "<td class=\"text\"><code>{}</code></td></tr>\n",
+            entry.chosen ? "chosen" : "", entry.size, figure(entry.rmse), entry.text);
+    }
+    return html(R"({}<p class="hint">The best formula of each size, with its RMSE on the rows )"
+                R"(that the search saw. Constants are rounded for reading.</p><table><tr>)"
+                R"(<th>Size</th><th>RMSE</th><th class="text">Formula</th></tr>{}</table>)",
+                chosen, rows);
+}
+
+}  // namespace ockham::cli

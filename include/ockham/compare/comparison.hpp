@@ -1,0 +1,72 @@
+#pragma once
+
+#include <ockham/core/any_learner.hpp>
+
+namespace ockham {
+
+/// A candidate's cross-validated scores.
+struct Standing {
+    std::string family = {};
+    double rmse = detail::not_a_number;
+    double rmse_standard_error = detail::not_a_number;
+    double mae = detail::not_a_number;
+    double r2 = detail::not_a_number;
+    /// Whether its RMSE is within `rmse_limit`, or no more than rounding.
+    bool near_best = false;
+    /// The best RMSE, raised by this candidate's paired standard error or by the tolerance.
+    double rmse_limit = detail::not_a_number;
+    /// The mean of `Candidate::size` over the folds; NaN if it has none.
+    double size = detail::not_a_number;
+    /// If it could not afford all training rows, the size of the random sample that it got.
+    std::optional<Index> sampled_rows = {};
+};
+
+/// A candidate that could not be fitted, or would take too long, and why.
+struct Skipped {
+    std::string family = {};
+    std::string reason = {};
+};
+
+/// The chosen model's scores on rows that had no part in fitting or choosing it.
+struct TestScores {
+    double rmse = detail::not_a_number;
+    /// An approximate 95% interval for the RMSE; NaN with under five test rows or groups.
+    double rmse_low = detail::not_a_number;
+    double rmse_high = detail::not_a_number;
+    double mae = detail::not_a_number;
+    double r2 = detail::not_a_number;
+    /// The target of each test row, and the model's prediction.
+    Eigen::VectorXd actual = {};
+    Eigen::VectorXd predicted = {};
+};
+
+/// The outcome of `Compare`.
+template <Real T>
+struct Comparison {
+    Index training_rows;
+    Index test_rows;
+    Index folds;
+    /// Whether the folds' rows were so many that only a sample of them was scored.
+    bool thinned;
+    /// From the lowest error to the highest.
+    std::vector<Standing> ranking;
+    std::vector<Skipped> skipped;
+    std::string chosen;
+    /// The chosen candidate, fitted on the training rows.
+    AnyModel<T> model;
+    TestScores test;
+    /// The chosen candidate's learner, to refit on all rows.
+    AnyLearner<T> learner;
+    /// The rows that were not set aside for the test.
+    Dataset<T> training;
+    /// The target less the chosen candidate's out-of-fold prediction, for each scored row.
+    Eigen::VectorXd residuals;
+
+    /// The standing of the candidate called `family`, or null if it has none.
+    const Standing* standing_of(std::string_view family) const {
+        const auto found = std::ranges::find(ranking, family, &Standing::family);
+        return found != ranking.end() ? &*found : nullptr;
+    }
+};
+
+}  // namespace ockham

@@ -1,0 +1,108 @@
+#pragma once
+
+// Signs that rows are not independent, so that a random split would flatter a model.
+
+#include <ockham/compare/column_kinds.hpp>
+#include <ockham/compare/grouping.hpp>
+#include <ockham/compare/sampling.hpp>
+
+#include <unordered_map>
+
+namespace ockham {
+
+/// Columns that come in only a few combinations, as if many rows measured each of a few things.
+struct RepeatedCombinations {
+    std::vector<std::string> columns = {};
+    /// Enough of them to tell the combinations apart: what to give `group_by`.
+    std::vector<std::string> key = {};
+    Index count = 0;
+};
+
+namespace detail {
+
+/// The rows that are equal in both `a` and `b`; nothing once there are over `most` kinds.
+inline std::optional<EqualRows> crossed(const EqualRows& a, const EqualRows& b, Index most) {
+    std::unordered_map<Index, Index> numbers;
+    EqualRows both;
+    for (Index i = 0; i < a.numbers.size(); ++i) {
+        const Index pair = a.numbers[i] * b.count + b.numbers[i];
+        both.numbers.push_back(numbers.try_emplace(pair, std::ssize(numbers)).first->second);
+        if (std::ssize(numbers) > most) return std::nullopt;
+    }
+    both.count = std::ssize(numbers);
+    return both;
+}
+
+/// A column that is nearly constant would seem to follow any other.
+inline bool varies_enough(const EqualRows& column) {
+    List<Index> sizes(column.count, 0);
+    for (const Index number : column.numbers) ++sizes[number];
+    return 5 * std::ranges::max(sizes) <= 4 * column.numbers.size();
+}
+
+/// The columns that go with `seed`: together they add at most half to its number of values, which
+/// one independent column would at least double. The count is 0 if they show too little.
+inline RepeatedCombinations combinations_around(Index seed, const List<EqualRows>& columns,
+                                                const Schema& schema) {
+    const std::string& name = schema.column(seed).name;
+    RepeatedCombinations found{{name}, {name}};
+    EqualRows joint = columns[seed];
+    double if_independent = 1;
+    for (Index j = 0; j < columns.size(); ++j) {
+        if (j == seed || columns[j].count == 0) continue;
+        std::optional<EqualRows> finer = crossed(joint, columns[j], 3 * columns[seed].count / 2);
+        if (!finer) continue;
+        found.columns.push_back(schema.column(j).name);
+        if (finer->count > joint.count) found.key.push_back(schema.column(j).name);
+        if_independent *= static_cast<double>(columns[j].count);
+        joint = *std::move(finer);
+    }
+    if (if_independent >= 8 || named_like_identifier(name)) found.count = joint.count;
+    return found;
+}
+
+}  // namespace detail
+
+/// The largest set of columns that repeat together, in at least 5 combinations of 2 or more rows
+/// on average; or a repeating column that is named like an identifier.
+template <Real T>
+std::optional<RepeatedCombinations> repeated_combinations(const Dataset<T>& data) {
+    // Sampling would pull a thing's rows apart, where the first rows usually keep them together.
+    const Dataset<T> head =
+        data.select_rows(detail::first_indices(std::min<Index>(data.rows(), 20'000)));
+    if (head.rows() == 0) return std::nullopt;
+    detail::List<detail::EqualRows> columns(head.cols());
+    parallel_for(head.cols(), [&](Index j) {
+        detail::EqualRows column = detail::equal_rows(head.select_columns({j}), false);
+        if (detail::varies_enough(column)) columns[j] = std::move(column);
+    });
+    RepeatedCombinations best;
+    for (Index j = 0, seeds = 0; j < columns.size() && seeds < 50; ++j) {
+        if (columns[j].count < 5 || 2 * columns[j].count > head.rows()) continue;
+        ++seeds;
+        RepeatedCombinations found = detail::combinations_around(j, columns, head.schema());
+        if (found.count == 0 || 2 * found.count > head.rows()) continue;
+        if (std::pair(found.columns.size(), best.key.size()) >
+            std::pair(best.columns.size(), found.key.size())) {
+            best = std::move(found);
+        }
+    }
+    if (best.count == 0) return std::nullopt;
+    best.count = detail::equal_rows(data.select_columns(best.key), false).count;
+    return best;
+}
+
+/// The first numeric column that is named like a time, and by which the rows are sorted.
+template <Real T>
+std::optional<std::string> likely_time_column(const Dataset<T>& data) {
+    for (Index j = 0; j < data.cols(); ++j) {
+        const Column& column = data.schema().column(j);
+        const ColumnSummary& summary = data.schema().summary(j);
+        if (column.categorical() || summary.missing > 0 || summary.low == summary.high) continue;
+        if (detail::named_like_time(column.name) && detail::is_sorted_by(data, j))
+            return column.name;
+    }
+    return std::nullopt;
+}
+
+}  // namespace ockham

@@ -1,0 +1,161 @@
+#pragma once
+
+// Learners that choose their own settings from their training rows, each by the cheapest sound
+// means that its family offers.
+
+#include <ockham/compare/candidate.hpp>
+#include <ockham/compare/column_kinds.hpp>
+#include <ockham/compare/sampling.hpp>
+#include <ockham/linear/polynomial.hpp>
+#include <ockham/neighbors/knn.hpp>
+#include <ockham/trees/boosting.hpp>
+#include <ockham/trees/forest.hpp>
+#include <ockham/validate/grid.hpp>
+#include <ockham/validate/tuned.hpp>
+
+namespace ockham {
+namespace detail {
+
+/// Settings are chosen on a sample of this many rows where that is the slow part of a fit.
+inline constexpr Index most_tuning_rows = 20'000;
+
+/// Settings that have been tried, with their errors.
+template <class L>
+struct Tried {
+    List<L> learners = {};
+    List<Score> scores = {};
+
+    void add(const L& learner, double error) {
+        learners.push_back(learner);
+        scores.push_back({error});
+    }
+
+    /// The first, unless another is clearly better.
+    Index best() const {
+        Index lowest = 0;
+        for (Index c = 1; c < scores.size(); ++c) {
+            if (clearly_lower(scores[c].value, scores[lowest].value)) lowest = c;
+        }
+        return lowest;
+    }
+
+    template <Real T>
+    TunedModel<T, L> fit(const L& winner, const Dataset<T>& data) const {
+        return {winner.fit(data), data.schema(), winner, best(), scores};
+    }
+};
+
+}  // namespace detail
+
+/// A polynomial of degree 1 to 6, with or without products of columns, by cross-validation.
+struct TunedPolynomial {
+    /// Degrees with more terms than this, or than a third of the rows, are not tried.
+    Index max_terms = 300;
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    TunedModel<T, Polynomial> fit(const Dataset<T>& data) const {
+        const auto numeric = static_cast<double>(
+            std::ranges::count(data.schema().columns(), false, &Column::categorical));
+        const double indicators = detail::encoded_width(data.schema()) - numeric;
+        const Index rows = std::max<Index>(data.rows(), 1);
+        const Index most = std::min({max_terms, rows / 3, detail::max_basis_cells / 4 / rows});
+        const auto fits = [&](double terms) {
+            return terms + indicators <= static_cast<double>(most);
+        };
+        std::vector<Polynomial> candidates = {{.degree = 1}};
+        double products = numeric + 1;  // (numeric + degree) choose degree
+        for (int degree = 2; degree <= 6 && numeric > 0; ++degree) {
+            products *= (numeric + degree) / degree;
+            if (fits(numeric * degree)) candidates.push_back({degree, false});
+            if (numeric > 1 && fits(products - 1)) candidates.push_back({degree, true});
+        }
+        return Tuned{candidates, UpToKFold{.seed = seed}}.fit(data);
+    }
+};
+
+/// k-NN, with k from 1 to 50 and the weighting chosen by cross-validation.
+struct TunedKnn {
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    TunedModel<T, Knn> fit(const Dataset<T>& data) const {
+        const Dataset<T> sample =
+            detail::sample_rows(detail::training_rows(data), detail::most_tuning_rows, seed);
+        const UpToKFold resampler{.seed = seed};
+        const Folds folds = resampler.partition(sample);
+        std::vector<Index> ks = {1, 2, 3, 5, 7, 10, 15, 20, 30, 50};
+        for (Index fold = 0; fold < folds.size(); ++fold) {
+            std::erase_if(ks, [rows = std::ssize(folds.train(fold))](Index k) { return k > rows; });
+        }
+        detail::Tried<Knn> tried{grid(grid(Knn{}, &Knn::k, ks), &Knn::weighting,
+                                      {Weighting::uniform, Weighting::inverse_distance})};
+        tried.scores = detail::score_all(tried.learners, sample, resampler);
+        return tried.fit(tried.learners[tried.best()], data);
+    }
+};
+
+/// A random forest. The share of columns and then the leaf size are chosen by the out-of-bag error
+/// of small forests, which needs no folds.
+struct TunedForest {
+    Index trees = 100;
+    Index trial_trees = 25;
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    TunedModel<T, Forest> fit(const Dataset<T>& data) const {
+        const Dataset<T> sample = detail::sample_rows(
+            detail::training_rows(data, detail::Missing::allow), detail::most_tuning_rows, seed);
+        detail::Tried<Forest> tried;
+        const auto attempt = [&](double share, Index leaf) {
+            const Forest forest{
+                .trees = trial_trees, .feature_share = share, .min_leaf = leaf, .seed = seed};
+            tried.add(forest, forest.fit(sample).out_of_bag_error());
+        };
+        attempt(1.0 / 3, 1);
+        attempt(2.0 / 3, 1);
+        if (tried.best() == 1) attempt(1, 1);
+        attempt(tried.learners[tried.best()].feature_share, 5);
+
+        Forest winner = tried.learners[tried.best()];
+        winner.trees = trees;
+        // Keeps the forest to a size that can be saved, however long the table.
+        winner.min_leaf = std::max(winner.min_leaf, data.rows() / detail::most_tuning_rows);
+        return tried.fit(winner, data);
+    }
+};
+
+/// Boosting. Each size of tree is stopped early on the same held-out fifth of the rows, and the
+/// best size is refitted on all rows for its number of rounds.
+struct TunedBoosting {
+    std::vector<Index> leaves = {6, 31};
+    Index max_rounds = 1000;
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    TunedModel<T, Boosting> fit(const Dataset<T>& data) const {
+        detail::require(!leaves.empty(), "TunedBoosting.leaves is empty, but needs a size to try");
+        detail::Tried<Boosting> tried;
+        for (const Index size : leaves) {
+            // On a short table, scanning the bins is most of the work.
+            Boosting boosting{.max_leaves = size,
+                              .bins = std::clamp<Index>(data.rows() / 8, 64, 255),
+                              .validation_share = 0.2,
+                              .refit = false,
+                              .limits = {.iterations = max_rounds, .patience = 30},
+                              .seed = seed};
+            if (data.rows() < 50 || detail::Units(data).size() < 2) {  // too few to stop early by
+                boosting.rounds = std::min<Index>(50, max_rounds);
+                tried.add(boosting, detail::not_a_number);
+                break;
+            }
+            const BoostingModel<T> trial = boosting.fit(data);
+            boosting.rounds = std::max<Index>(trial.rounds(), 1);
+            boosting.limits = {};
+            tried.add(boosting, std::ranges::min(trial.errors()));
+        }
+        return tried.fit(tried.learners[tried.best()], data);
+    }
+};
+
+}  // namespace ockham
