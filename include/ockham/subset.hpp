@@ -2,6 +2,7 @@
 
 #include <ockham/subset/annealing.hpp>
 #include <ockham/subset/exhaustive.hpp>
+#include <ockham/subset/factor_search.hpp>
 #include <ockham/subset/genetic.hpp>
 #include <ockham/subset/selected.hpp>
 #include <ockham/subset/stability.hpp>

@@ -29,7 +29,7 @@ struct Lasso {
         const detail::Design design(terms.data);
         const auto products = detail::cross_products<double>(design, design.all());
         return detail::path_models(
-            terms, design.frame, products,
+            terms.encoding, design.frame, products,
             *detail::lasso_path(products, design.frame, products, all, limits, progress), all);
     }
 

@@ -59,7 +59,7 @@ inline std::vector<double> falling_penalties(double largest, double ratio, Index
 }
 
 template <Real T, class Number>
-std::vector<PenalizedModel<T>> path_models(const Terms<T>& terms, const Frame& frame,
+std::vector<PenalizedModel<T>> path_models(const OneHotModel<T>& encoding, const Frame& frame,
                                            const CrossProducts<Number>& products, const Path& path,
                                            const List<double>& penalties) {
     Eigen::VectorXd means(products.terms + 1);
@@ -68,7 +68,7 @@ std::vector<PenalizedModel<T>> path_models(const Terms<T>& terms, const Frame& f
     models.reserve(penalties.size());
     for (Index c = 0; c < penalties.size(); ++c) {
         models.emplace_back(
-            LinearModel<T>(terms.encoding, linear_parts<T>(frame, path.slopes.col(c), means)),
+            LinearModel<T>(encoding, linear_parts<T>(frame, path.slopes.col(c), means)),
             penalties[c], path.freedoms[c] + 1, path.reasons[c]);
     }
     return models;

@@ -65,11 +65,16 @@ public:
         design.exact_terms = [&](Index row, Wide* out) {
             basis_.evaluate(data.features().row(row), out);
         };
-        for (Index k = 0; k < basis_.size(); ++k) {
-            design.frame.rounding[k] = std::numeric_limits<T>::epsilon() / 2 *
-                                       basis_.sensitivity(k) * design.frame.scale[k];
-        }
+        set_rounding(design.frame);
         return solve(design);
+    }
+
+    /// The terms are worked out exactly, but from columns that were rounded.
+    void set_rounding(Frame& frame) const {
+        for (Index k = 0; k < basis_.size(); ++k) {
+            frame.rounding[k] =
+                std::numeric_limits<T>::epsilon() / 2 * basis_.sensitivity(k) * frame.scale[k];
+        }
     }
 
 private:

@@ -24,10 +24,10 @@ struct Ridge {
         const detail::Design design(terms.data);
         const auto products = detail::cross_products<double>(design, design.all());
         if (const auto fits = detail::ridge_path(products, design.frame, products, all)) {
-            return detail::path_models(terms, design.frame, products, *fits, all);
+            return detail::path_models(terms.encoding, design.frame, products, *fits, all);
         }
         const auto wide = detail::cross_products<detail::Wide>(design, design.all());
-        return detail::path_models(terms, design.frame, wide,
+        return detail::path_models(terms.encoding, design.frame, wide,
                                    *detail::ridge_path(wide, design.frame, wide, all), all);
     }
 

@@ -6,6 +6,12 @@
 #include <ockham/stats/quantile.hpp>
 
 namespace ockham {
+namespace detail {
+
+template <class R>
+class ChunkedSgd;
+
+}  // namespace detail
 
 /// A linear model with the story of its descent.
 template <Real T>
@@ -68,27 +74,50 @@ struct Sgd {
     double complexity() const { return -penalty; }
 
 private:
-    template <Real T>
-    SgdModel<T> fit_from(const Dataset<T>& given, const LinearModel<T>* start) const {
+    template <class R>
+    friend class detail::ChunkedSgd;
+
+    void require_options() const {
         detail::require_descent_options(*this);
         detail::require(penalty >= 0 && penalty < detail::infinity, "Sgd.penalty is ", penalty,
                         ", but must be finite and at least 0");
         detail::require(threshold.value_or(1) > 0, "Sgd.threshold is ", threshold.value_or(1),
                         ", but must be above 0");
+    }
+
+    template <Real T>
+    typename detail::SgdProblem<T>::Settings settings() const {
+        return {loss, threshold.value_or(0), penalty, batch, step};
+    }
+
+    template <Real T>
+    SgdModel<T> fit_from(const Dataset<T>& given, const LinearModel<T>* start) const {
+        require_options();
         const Dataset<T> data = detail::training_rows(given);
-        if (loss == Loss::huber && !threshold) return fit_huber(data, start);
+        if (loss == Loss::huber && !threshold) {
+            const SgdModel<T> median = pilot(data, start);
+            Sgd huber = *this;
+            huber.threshold = threshold_of(median, data);
+            return huber.fit_from<T>(data, &median);
+        }
 
         // With a penalty, a dropped level would be the one that the others shrink towards.
         OneHotModel<T> encoding = OneHot{.drop_first = penalty == 0}.fit(data);
         const Dataset<T> terms = encoding.transform(data);
         const Index cols = terms.cols();
-        detail::SgdProblem<T> problem(terms, {loss, threshold.value_or(0), penalty, batch, step});
+        detail::SgdProblem<T> problem(terms, settings<T>());
         const detail::DescentStart first{start != nullptr
                                              ? parameters_of(*start, data, terms, problem)
                                              : Eigen::VectorXd::Zero(cols + 1),
                                          problem.first_step(), !step, problem.usual_loss()};
-        Descent descent = detail::descend(problem, detail::row_order(terms), first, *this);
+        return model_of(std::move(encoding), problem,
+                        detail::descend(problem, detail::row_order(terms), first, *this));
+    }
 
+    template <Real T>
+    static SgdModel<T> model_of(OneHotModel<T> encoding, const detail::SgdProblem<T>& problem,
+                                Descent descent) {
+        const Index cols = descent.parameters.size() - 1;
         typename LinearModel<T>::Parts parts{
             .slopes = descent.parameters.head(cols).cwiseProduct(problem.scale()) * problem.unit(),
             .centre = problem.centre(),
@@ -115,22 +144,25 @@ private:
         return parameters / problem.unit();
     }
 
+    /// A short fit by absolute loss.
     template <Real T>
-    SgdModel<T> fit_huber(const Dataset<T>& data, const LinearModel<T>* start) const {
+    SgdModel<T> pilot(const Dataset<T>& data, const LinearModel<T>* start) const {
         const Sgd median{.epochs = std::min<Index>(epochs, 100),
                          .tolerance = 1e-3,
                          .seed = seed,
                          .loss = Loss::absolute,
                          .limits = {.seconds = limits.seconds}};
-        const SgdModel<T> pilot = median.fit_from(data, start);
-        const Eigen::VectorX<T> residuals = data.target() - pilot.predict(data);
+        return median.fit_from(data, start);
+    }
+
+    template <Real T>
+    static double threshold_of(const SgdModel<T>& median, const Dataset<T>& data) {
+        const Eigen::VectorX<T> residuals = data.target() - median.predict(data);
         detail::List<detail::WeightedValue> sizes(data.rows());
         for (Index i = 0; i < data.rows(); ++i) sizes[i] = {std::abs(residuals[i]), data.weight(i)};
-        Sgd huber = *this;
         // The median absolute value of a normal is 0.6745 deviations.
-        huber.threshold = std::max(1.345 / 0.6745 * detail::weighted_quantile(sizes, 0.5),
-                                   std::numeric_limits<double>::min());
-        return huber.fit_from<T>(data, &pilot);
+        return std::max(1.345 / 0.6745 * detail::weighted_quantile(sizes, 0.5),
+                        std::numeric_limits<double>::min());
     }
 };
 

@@ -32,6 +32,22 @@ RowOrder row_order(const Dataset<T>& data) {
             data.rows() * row_bytes < 1 << 23 ? 1 : std::min<Index>(512 / row_bytes, 4)};
 }
 
+/// The table that a problem's rows are all of, or one chunk of.
+struct SgdPopulation {
+    List<ColumnSummary> columns = {};
+    ColumnSummary target = {};
+    double rows = 0;
+    double mean_weight = 1;
+    /// The mean standardised loss that the last chunk met.
+    double last_cost = 1;
+
+    template <Real T>
+    static SgdPopulation of(const Dataset<T>& data) {
+        return {data.schema().summaries(), data.target_summary(), static_cast<double>(data.rows()),
+                data.has_weights() ? data.weights().template cast<double>().mean() : 1};
+    }
+};
+
 /// A linear fit in standardised units, as `descend` wants it. Its parameters are the slopes, then
 /// the level at the centre; its losses are in the user's units.
 template <Real T>
@@ -46,25 +62,24 @@ public:
     };
 
     /// `data` is numeric and complete, and outlives the problem.
-    SgdProblem(const Dataset<T>& data, const Settings& settings)
+    SgdProblem(const Dataset<T>& data, const Settings& settings,
+               const SgdPopulation* whole = nullptr)
         : data_(data),
+          whole_(whole != nullptr ? *whole : SgdPopulation::of(data)),
           loss_kind_(settings.loss),
-
           width_(round_up(data.cols(), padding)),
           arrays_(width_ * 9) {
         const Index cols = data.cols();
         std::fill_n(arrays_.data(), width_ * 9, 0);
         for (Index j = 0; j < cols; ++j) {
-            array(0)[j] = static_cast<T>(data.schema().summary(j).mean);
-            array(1)[j] = inverse(data.schema().summary(j).deviation, data.schema().column(j).name);
+            array(0)[j] = static_cast<T>(whole_.columns[j].mean);
+            array(1)[j] = inverse(whole_.columns[j].deviation, data.schema().column(j).name);
         }
         const Index copied = std::min(data.rows(), divide_up(padding, std::max<Index>(cols, 1)));
         last_rows_.setZero(copied * cols + padding);
         std::copy_n(data.features().data() + (data.rows() - copied) * cols, copied * cols,
                     last_rows_.data());
-        const ColumnSummary& y = data.target_summary();
-        const double mean_weight =
-            data.has_weights() ? data.weights().template cast<double>().mean() : 1;
+        const ColumnSummary& y = whole_.target;
         rows_ = {.values = data.features().data(),
                  .last_rows = last_rows_.data(),
                  .first_copied = data.rows() - copied,
@@ -75,7 +90,7 @@ public:
                  .target_centre = static_cast<T>(y.mean),
                  .target_scale = y.deviation > 0 ? inverse(y.deviation, data.target_name()) : 1,
                  .weights = data.has_weights() ? data.weights().data() : nullptr,
-                 .weight_scale = static_cast<T>(1 / mean_weight)};
+                 .weight_scale = static_cast<T>(1 / whole_.mean_weight)};
 
         const bool absolute = loss_kind_ == Loss::absolute;
         const T threshold =
@@ -85,13 +100,14 @@ public:
         loss_ = absolute ? SgdLoss<T>{1 / sharp, 1, sharp, 1 / (2 * sharp)}
                          : SgdLoss<T>{1, threshold, threshold, 1};
         loss_unit_ = absolute ? unit() : unit() * unit();
-        shrinkage_ = settings.penalty * (absolute ? 2 * unit() : 1) / count();
+        shrinkage_ = settings.penalty * (absolute ? 2 * unit() : 1) / whole_.rows;
 
         const double curvature = settings.step ? 0 : row_curvature();
         // Rows in a batch do not wait for each other, but take a smaller step. Take batches if an
         // epoch still goes far, unless rows are so long that memory sets the pace anyway.
-        const bool room = !settings.step && cols * Index{sizeof(T)} <= 1024 &&
-                          count() * stable_step(curvature, usual_batch) / usual_batch >= far_enough;
+        const bool room =
+            !settings.step && cols * Index{sizeof(T)} <= 1024 &&
+            whole_.rows * stable_step(curvature, usual_batch) / usual_batch >= far_enough;
         batch_ = std::min(settings.batch.value_or(room ? usual_batch : 1), data.rows());
         step_ = settings.step ? *settings.step : stable_step(curvature, batch_);
     }
@@ -101,6 +117,7 @@ public:
     /// The target's deviation.
     double unit() const { return 1 / double{rows_.target_scale}; }
     double usual_loss() const { return loss_unit_; }
+    double last_cost() const { return whole_.last_cost; }
     double target_centre() const { return rows_.target_centre; }
     Eigen::VectorXd centre() const { return as_double(rows_.centre); }
     Eigen::VectorXd scale() const { return as_double(rows_.scale); }
@@ -109,7 +126,7 @@ public:
                  Eigen::VectorXd& mean) {
         const Index cols = rows_.cols;
         // An absolute residual's pull has no size of its own, so it takes that of the residuals.
-        if (loss_kind_ == Loss::absolute) step *= std::min(last_cost_, 1.0);
+        if (loss_kind_ == Loss::absolute) step *= std::min(whole_.last_cost, 1.0);
         step /= static_cast<double>(batch_);
         array(2).head(cols) = parameters.head(cols).template cast<T>();
         SgdState<T> state{array(2).data(),
@@ -142,7 +159,7 @@ public:
         mean /= static_cast<double>(state.summed);
         parameters.head(cols) = array(2).head(cols).template cast<double>();
         parameters[cols] = state.level;
-        last_cost_ = cost / count();
+        whole_.last_cost = cost / count();
         return objective(cost, mean);
     }
 
@@ -185,20 +202,21 @@ private:
             data_.has_weights() ? data_.weights().maxCoeff() * rows_.weight_scale : 1;
         double bound = 1;
         for (Index j = 0; j < rows_.cols; ++j) {
-            const ColumnSummary& column = data_.schema().summary(j);
+            const ColumnSummary& column = whole_.columns[j];
             const double reach =
                 std::max(column.high - column.mean, column.mean - column.low) * rows_.scale[j];
             bound += reach * reach;
         }
         // The columns' ranges give a loose bound for free. It will do if an epoch still goes far.
         double curvature = std::max(heaviest * bound / 2, 2 * static_cast<double>(rows_.cols + 1));
-        if (count() / curvature < far_enough) {
+        if (whole_.rows / curvature < far_enough) {
             const List<double> largest = over_rows(nullptr, [&](double& most, Index row, T length) {
                 most = std::max<double>(most, rows_.weight(row) * (length + 1));
             });
             curvature = std::ranges::max(largest);
         }
-        return std::max(curvature, count() / 400);  // beyond this, a larger step only adds noise
+        return std::max(curvature,
+                        whole_.rows / 400);  // beyond this, a larger step only adds noise
     }
 
     /// Gower et al. (2019): a batch's curvature falls towards that of the mean, at most its trace.
@@ -233,6 +251,7 @@ private:
     }
 
     const Dataset<T>& data_;
+    SgdPopulation whole_;
     Loss loss_kind_;
     Index batch_ = 1;
     double step_ = 0;
@@ -243,7 +262,6 @@ private:
     SgdLoss<T> loss_ = {};
     double loss_unit_ = 1;
     double shrinkage_ = 0;  // the penalty's pull on a slope, for each row
-    double last_cost_ = 1;
 };
 
 }  // namespace detail

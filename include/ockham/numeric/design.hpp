@@ -34,6 +34,23 @@ inline double unit_scale(double width) {
     return std::bit_cast<double>((2046 - exponent) << 52);
 }
 
+/// The frame of terms and a target with these summaries, which are stored as `T`.
+template <Real T>
+Frame frame_of(const std::vector<ColumnSummary>& terms, const ColumnSummary& target,
+               bool intercept) {
+    const Index size = std::ssize(terms) + 1;
+    Frame frame{Eigen::VectorXd(size), Eigen::VectorXd(size), Eigen::VectorXd(size), intercept};
+    for (Index j = 0; j < size; ++j) {
+        const ColumnSummary& seen = j + 1 < size ? terms[static_cast<std::size_t>(j)] : target;
+        const double largest = std::max(-seen.low, seen.high);
+        frame.centre[j] = intercept ? seen.mean : 0;
+        frame.scale[j] = unit_scale(intercept ? seen.high - seen.low : largest);
+        frame.rounding[j] = std::numeric_limits<T>::epsilon() * frame.scale[j] *
+                            std::min(largest, std::abs(seen.mean) + seen.deviation);
+    }
+    return frame;
+}
+
 /// A weighted regression problem, read in place: row-major terms, a target, and their frame.
 template <Real T>
 struct Design {
@@ -46,17 +63,7 @@ struct Design {
           terms(data.cols()) {
         require(terms <= max_terms, "there are ", terms, " terms, but a linear fit takes at most ",
                 max_terms);
-        frame = {Eigen::VectorXd(terms + 1), Eigen::VectorXd(terms + 1), Eigen::VectorXd(terms + 1),
-                 intercept};
-        for (Index j = 0; j <= terms; ++j) {
-            const ColumnSummary& seen =
-                j < terms ? data.schema().summary(j) : data.target_summary();
-            const double largest = std::max(-seen.low, seen.high);
-            frame.centre[j] = intercept ? seen.mean : 0;
-            frame.scale[j] = unit_scale(intercept ? seen.high - seen.low : largest);
-            frame.rounding[j] = std::numeric_limits<T>::epsilon() * frame.scale[j] *
-                                std::min(largest, std::abs(seen.mean) + seen.deviation);
-        }
+        frame = frame_of<T>(data.schema().summaries(), data.target_summary(), intercept);
     }
 
     /// Views unweighted matrices in a given frame.

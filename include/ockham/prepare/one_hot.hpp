@@ -98,6 +98,11 @@ struct OneHot {
     template <Real T>
     OneHotModel<T> fit(const Dataset<T>& given) const {
         const Schema columns = detail::step_rows(given).schema();
+        require_few_levels(columns);
+        return {columns, drop_first};
+    }
+
+    static void require_few_levels(const Schema& columns) {
         for (Index j = 0; j < columns.size(); ++j) {
             const Index seen = std::ranges::count_if(columns.summary(j).shares,
                                                      [](double share) { return share > 0; });
@@ -105,7 +110,6 @@ struct OneHot {
                             " levels, but one-hot encoding takes at most ", max_levels,
                             ": drop it if it is an identifier");
         }
-        return {columns, drop_first};
     }
 };
 

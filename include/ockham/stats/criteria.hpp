@@ -47,6 +47,12 @@ concept InformationCriterion = std::is_invocable_r_v<double, const C&, double, d
 
 namespace detail {
 
+/// The size of a residual that is only the rounding of a target stored as `T`.
+template <Real T>
+double rounding_of(const ColumnSummary& target) {
+    return 8 * std::numeric_limits<T>::epsilon() * std::max(-target.low, target.high);
+}
+
 /// The greatest normal log-likelihood of a fit to one dataset, as a function of its weighted SSE:
 /// (Σ log w - n (log(2π SSE / n) + 1)) / 2, as in R's `logLik.lm`.
 class Likelihood {
@@ -55,10 +61,15 @@ public:
     template <Real T>
     explicit Likelihood(const Dataset<T>& data) : rows_(static_cast<double>(data.rows())) {
         for (const double weight : data.weights()) log_weights_ += std::log(weight);
-        const ColumnSummary& y = data.target_summary();
-        const double noise = 8 * std::numeric_limits<T>::epsilon() * std::max(-y.low, y.high);
+        const double noise = rounding_of<T>(data.target_summary());
         rounding_ = noise * noise * (data.has_weights() ? data.weights().sum() : rows_);
     }
+
+    /// The same from sums over the rows, and the target's rounding.
+    Likelihood(Index rows, double log_weights, double noise, double weight)
+        : rows_(static_cast<double>(rows)),
+          log_weights_(log_weights),
+          rounding_(noise * noise * weight) {}
 
     /// Residuals below the target's rounding count as that much, so that among exact fits the
     /// parameter count decides, and not the last bit.

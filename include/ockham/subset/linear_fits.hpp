@@ -20,11 +20,8 @@ public:
         const Index cells = by_fold ? folds->size() * width * std::min(4 * width, data.rows()) : 0;
         if (width > max_terms || cells > Index{1} << 25) return nullptr;
 
-        auto fits = std::make_shared<LinearFits>();
         const Design<T> design(terms.data, intercept);
-        for (Index j = 0; j <= data.cols(); ++j)
-            fits->starts_.push_back(terms.encoding.first_output(j));
-        fits->unit_ = 1 / design.frame.scale[design.terms];
+        auto fits = of(terms.encoding, design.frame, {}, {});
         if (by_fold) {
             fits->sweep_folds(design, *folds);
             fits->find_unseen_levels(data, *folds);
@@ -37,6 +34,19 @@ public:
                 leverages[i] = intercept ? design.weight(i) / rows.weight : 0;
             fits->sweeps_.emplace_back(design.frame, rows).leave_one_out(std::move(leverages));
         }
+        return fits;
+    }
+
+    /// The same from sweeps that are made already. Subsets with a `refitted` column get no fit.
+    template <Real T>
+    static std::shared_ptr<LinearFits> of(const OneHotModel<T>& encoding, const Frame& frame,
+                                          List<Sweep> sweeps, Subset refitted) {
+        auto fits = std::make_shared<LinearFits>();
+        for (Index j = 0; j <= encoding.schema().size(); ++j)
+            fits->starts_.push_back(encoding.first_output(j));
+        fits->unit_ = 1 / frame.scale[frame.terms()];
+        fits->sweeps_ = std::move(sweeps);
+        fits->refitted_ = std::move(refitted);
         return fits;
     }
 

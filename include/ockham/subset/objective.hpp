@@ -106,14 +106,18 @@ void add_linear_shortcut(Objective& objective, const LeastSquares& learner, cons
     };
 }
 
-template <Real T, Learner<T> L, InformationCriterion C>
-Objective information_objective(const L& learner, const Dataset<T>& data, const C& criterion) {
-    const ScoreOfFit from_fit = [&criterion, likelihood = Likelihood(data),
-                                 rows = data.rows()](const SubsetFit& fit) -> double {
+template <InformationCriterion C>
+ScoreOfFit information_score(const C& criterion, const Likelihood& likelihood, Index rows) {
+    return [&criterion, likelihood, rows](const SubsetFit& fit) -> double {
         // With a parameter for each row, any target is fitted exactly.
         if (fit.parameters >= static_cast<double>(rows)) return infinity;
         return criterion(likelihood(fit.squared_error), fit.parameters + 1, rows);
     };
+}
+
+template <Real T, Learner<T> L, InformationCriterion C>
+Objective information_objective(const L& learner, const Dataset<T>& data, const C& criterion) {
+    const ScoreOfFit from_fit = information_score(criterion, Likelihood(data), data.rows());
     const auto scorer = subset_scorer_of(learner, data);
     Objective objective = objective_of([&learner, &data, from_fit, scorer](const Subset& subset) {
         if (scorer && !subset.empty()) {
@@ -140,8 +144,7 @@ public:
     HeldOutScore(const Dataset<T>& data, Folds partition, const M& metric)
         : held_(std::make_shared<const HeldOutTruth>(data, std::move(partition))),
           metric_(metric),
-          rounding_(8 * std::numeric_limits<T>::epsilon() *
-                    std::max(-data.target_summary().low, data.target_summary().high)) {
+          rounding_(rounding_of<T>(data.target_summary())) {
         for (Index i = 0; i < held_->truth.size(); ++i)
             exact_.add(0, held_->truth[i] - held_->origin, held_->weight(i));
     }

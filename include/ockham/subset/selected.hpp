@@ -107,24 +107,34 @@ struct Selected {
         requires Learner<L, T> && SubsetCriterion<C, T>
     SelectedModel<T, Fitted<L, T>> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
-        SubsetSpace space(data.schema(), options_for(data.rows(), data.cols()));
-        SubsetSearch search(std::move(space), detail::make_objective(learner, data, criterion),
-                            options);
-        strategy.run(search);
-        ScoredSubset best = search.best();
-        SubsetReport report = std::move(search).finish();
+        ColumnChoice choice =
+            search(data.schema(), data.rows(), detail::make_objective(learner, data, criterion),
+                   [&](const Subset& subset) { return standard_error(data, subset); });
+        const Dataset<T> part = data.select_columns(choice.columns);
+        AnyModel<T> fitted = detail::uses_mean(learner, choice.columns)
+                                 ? AnyModel<T>(Mean{}.fit(part))
+                                 : fit_any(part);
+        return {data.schema(), std::move(choice.columns), std::move(fitted),
+                std::move(choice.report)};
+    }
+
+    /// The search alone, for any objective. `error_of` gives the standard error of a subset's
+    /// score.
+    ColumnChoice search(const Schema& columns, Index rows, detail::Objective objective,
+                        const std::function<double(const Subset&)>& error_of) const {
+        SubsetSearch walk(SubsetSpace(columns, options_for(rows, columns.size())),
+                          std::move(objective), options);
+        strategy.run(walk);
+        ScoredSubset best = walk.best();
+        SubsetReport report = std::move(walk).finish();
         if (options.choice == Choice::one_standard_error) {
-            const double limit = best.loss + standard_error(data, best.columns);
+            const double limit = best.loss + error_of(best.columns);
             const auto simplest = std::ranges::find_if(
                 report.best_by_size,
                 [&](const ScoredSubset& entry) { return entry.loss <= limit; });
             if (simplest != report.best_by_size.end()) best = *simplest;
         }
-        const Dataset<T> part = data.select_columns(best.columns);
-        AnyModel<T> fitted = detail::uses_mean(learner, best.columns)
-                                 ? AnyModel<T>(Mean{}.fit(part))
-                                 : fit_any(part);
-        return {data.schema(), std::move(best.columns), std::move(fitted), std::move(report)};
+        return {columns, std::move(best.columns), std::move(report)};
     }
 
 private:

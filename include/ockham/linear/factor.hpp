@@ -1,0 +1,246 @@
+#pragma once
+
+#include <ockham/linear/factor_basis.hpp>
+#include <ockham/linear/factor_bytes.hpp>
+#include <ockham/linear/least_squares.hpp>
+#include <ockham/linear/ridge.hpp>
+
+namespace ockham {
+
+/// The richest model that a factor can give. The default serves least squares and ridge.
+struct FactorOptions {
+    /// As in `Polynomial`.
+    Index degree = 1;
+    bool interactions = true;
+
+    /// A factor of this many terms fills 64 MB.
+    static constexpr Index max_terms = 2048;
+
+    bool operator==(const FactorOptions&) const = default;
+};
+
+/// All that least squares, ridge and polynomials need of any number of rows, in 16 bytes for each
+/// pair of terms. Factors of different rows merge, whatever their ranges and levels.
+///
+/// It holds the terms' cross products to 32 digits. Those of a chunk are summed in double if that
+/// chunk is well conditioned, for an error that is small beside each part is small beside the sum.
+template <Real T = double>
+class LinearFactor {
+    using Basis = detail::FactorBasis<T>;
+    using Products = detail::CrossProducts<detail::Wide>;
+
+public:
+    /// A factor of no rows.
+    explicit LinearFactor(FactorOptions richest = {}) : options_(richest) {
+        detail::require(richest.degree >= 1, "a factor's degree is ", richest.degree,
+                        ", but must be at least 1");
+    }
+
+    const FactorOptions& options() const { return options_; }
+    const TableSummary& summary() const { return summary_; }
+    const Schema& schema() const { return summary_.schema; }
+    Index rows() const { return summary_.rows; }
+
+    /// Adds rows, which may be weighted. A missing value is refused, and then nothing is added.
+    void add(const Dataset<T>& chunk) {
+        if (chunk.drop_absent().rows() == 0) return;
+        const Dataset<T> data = detail::training_rows(chunk);
+        // Indicators and powers are written out, so they are made for a slice at a time.
+        const Index terms = basis_of(TableSummary::of(data)).size() + 1;
+        const Index slice = std::max(slice_cells / terms, 2 * terms);
+        const bool expands = options_.degree > 1 || data.schema().has_categories();
+        if (!expands || data.rows() <= slice) return merge(reduce(data));
+        LinearFactor whole(options_);
+        for (Index begin = 0; begin < data.rows(); begin += slice) {
+            const Index end = std::min(begin + slice, data.rows());
+            whole.merge(reduce(data.select_rows(std::views::iota(begin, end))));
+        }
+        merge(whole);
+    }
+
+    /// Adds the rows of a factor with the same options and column names.
+    void merge(const LinearFactor& other) {
+        detail::require(options_ == other.options_,
+                        "factors must have the same degree and interactions to merge");
+        if (other.rows() == 0) return;
+        if (rows() == 0) {
+            *this = other;
+            return;
+        }
+        TableSummary both = summary_;
+        both.merge(other.summary_);
+        Basis basis = basis_of(both);
+        Products sum = products_in(basis);
+        sum.merge(other.products_in(basis));
+        *this = {options_, std::move(both), std::move(basis), std::move(sum)};
+    }
+
+    /// The factor of the same rows with some of the columns.
+    LinearFactor select_columns(const std::vector<Index>& columns) const {
+        TableSummary part = filled().select_columns(columns);
+        Basis basis = basis_of(part);
+        Products products = products_in(basis);
+        return {options_, std::move(part), std::move(basis), std::move(products)};
+    }
+
+    /// What `learner.fit` gives on the rows themselves, with all of its inference.
+    LeastSquaresModel<T> fit(const LeastSquares& learner) const {
+        const Basis basis = linear_basis(learner.intercept, learner.intercept);
+        return {basis.encoding(), solve(basis)};
+    }
+
+    PenalizedModel<T> fit(const Ridge& learner) const {
+        return std::move(ridge_path({learner.penalty}).front());
+    }
+
+    PolynomialModel<T> fit(const Polynomial& learner) const {
+        const OneHotModel<T> levels(filled().schema, true);
+        const Basis basis(summary_, levels, {{levels, learner.degree, learner.interactions}});
+        require_terms_of(*basis.polynomial());
+        return {*basis.polynomial(), solve(basis)};
+    }
+
+    /// The ridge model for each penalty.
+    std::vector<PenalizedModel<T>> ridge_path(const std::vector<double>& penalties) const {
+        const detail::List<double> all = detail::checked_penalties("Ridge", penalties);
+        const Basis basis = linear_basis(false, true);
+        const Products wide = products_in(basis);
+        const auto rounded = detail::converted<double>(wide);
+        auto path = detail::ridge_path(rounded, basis.frame, rounded, all);
+        if (!path) path = detail::ridge_path(wide, basis.frame, wide, all);
+        return detail::path_models(basis.encoding(), basis.frame, rounded, *path, all);
+    }
+
+    /// Σ weight × (target - prediction)² over these rows, for a model that was fitted to any.
+    double squared_error(const LinearModel<T>& model) const {
+        return squared_error(Basis(filled(), model.encoding()), model.parts());
+    }
+
+    double squared_error(const PolynomialModel<T>& model) const {
+        require_terms_of(model.terms());
+        return squared_error(Basis(filled(), model.terms().encoding(), model.terms()),
+                             model.parts());
+    }
+
+    /// A flat form, for another process on the same kind of machine. It takes about 8 terms² bytes.
+    std::string to_bytes() const {
+        detail::ByteWriter out;
+        out.put(options_.degree);
+        out.put(Index{options_.interactions});
+        out.put(summary_);
+        for (Index j = 0; rows() > 0 && j < products_.terms + 2; ++j) {
+            out.put(products_.sums[j], j + 1);
+            if (j > products_.terms) break;
+            out.put(basis_->frame.centre[j]);
+            out.put(basis_->frame.scale[j]);
+        }
+        return std::move(out).finish();
+    }
+
+    static LinearFactor from_bytes(std::string_view bytes) {
+        detail::ByteReader in(bytes);
+        LinearFactor factor({in.take<Index>(), in.take<Index>() != 0});
+        factor.summary_ = in.summary();
+        if (factor.rows() > 0) {
+            Basis basis = factor.basis_of(factor.summary_);
+            factor.products_ = Products(basis.size());
+            factor.products_.rows = factor.rows();
+            for (Index j = 0; j < basis.size() + 2; ++j) {
+                in.take(factor.products_.sums[j], j + 1);
+                if (j > basis.size()) break;
+                basis.frame.centre[j] = in.take<double>();
+                basis.frame.scale[j] = in.take<double>();
+            }
+            factor.basis_ = std::make_shared<const Basis>(std::move(basis));
+        }
+        in.finish();
+        return factor;
+    }
+
+    /// For solvers: the encoded columns of these rows, and the cross products in any basis.
+    Basis linear_basis(bool drop_first, bool intercept) const {
+        return {filled(), {schema(), drop_first}, {}, intercept};
+    }
+    Products products_in(const Basis& basis) const {
+        return detail::recombined(products_, basis_->express(basis));
+    }
+
+private:
+    static constexpr Index slice_cells = 1 << 21;
+
+    LinearFactor(FactorOptions richest, TableSummary table, Basis basis, Products products)
+        : options_(richest),
+          summary_(std::move(table)),
+          basis_(std::make_shared<const Basis>(std::move(basis))),
+          products_(std::move(products)) {}
+
+    const TableSummary& filled() const {
+        detail::require(rows() > 0, "there are no rows to fit");
+        return summary_;
+    }
+
+    Basis basis_of(const TableSummary& table) const {
+        const OneHotModel<T> levels(table.schema, true);
+        std::optional<detail::PolynomialTerms<T>> curved;
+        for (Index j = 0; j < table.schema.size(); ++j) {
+            detail::require(
+                levels.first_output(j + 1) - levels.first_output(j) < FactorOptions::max_terms,
+                "column '", table.schema.column(j).name, "' has more levels than the ",
+                FactorOptions::max_terms,
+                " terms that a factor takes: drop it if it is an identifier");
+        }
+        if (options_.degree > 1) curved.emplace(levels, options_.degree, options_.interactions);
+        Basis basis(table, levels, std::move(curved));
+        detail::require(basis.size() <= FactorOptions::max_terms, "there are ", basis.size(),
+                        " terms, but a factor takes at most ", FactorOptions::max_terms);
+        return basis;
+    }
+
+    void require_terms_of(const detail::PolynomialTerms<T>& terms) const {
+        const detail::Monomials& monomials = terms.basis().monomials();
+        for (Index k = 0; k < monomials.size(); ++k) {
+            Index degree = 0;
+            for (const auto& factor : monomials.factors(k)) degree += factor.second;
+            if (degree <= options_.degree &&
+                (options_.interactions || monomials.factors(k).size() == 1))
+                continue;
+            detail::fail("the factor, of degree ", options_.degree, ", does not hold the term '",
+                         monomials.name(k, terms.schema()), "'");
+        }
+    }
+
+    LinearFactor reduce(const Dataset<T>& data) const {
+        TableSummary table = TableSummary::of(data);
+        Basis basis = basis_of(table);
+        const auto sum = [&]<Real U>(const detail::Design<U>& design) {
+            basis.frame = design.frame;
+            return detail::trusted_products(design);
+        };
+        Products products = basis.polynomial()
+                                ? basis.polynomial()->with_design(data, sum)
+                                : sum(detail::Design(basis.encoding().transform(data)));
+        return {options_, std::move(table), std::move(basis), std::move(products)};
+    }
+
+    detail::Solution solve(const Basis& basis) const {
+        const Products products = products_in(basis);
+        return detail::Reduction(products, basis.frame, products).solution();
+    }
+
+    double squared_error(Basis basis, const typename LinearModel<T>::Parts& line) const {
+        const Index terms = basis.size();
+        basis.frame.centre << line.centre, line.level;
+        basis.frame.scale.head(terms) = -line.slopes * basis.frame.scale[terms];
+        detail::Combination residual;
+        for (const detail::Combination& part : basis_->express(basis)) residual.add(part, 1);
+        const double unit = 1 / basis.frame.scale[terms];
+        return detail::squares_of(products_, residual) * unit * unit;
+    }
+
+    FactorOptions options_;
+    TableSummary summary_;
+    std::shared_ptr<const Basis> basis_;  // null without rows
+    Products products_;
+};
+
+}  // namespace ockham

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <ockham/core/inputs.hpp>
+
+namespace ockham {
+
+/// What a `Dataset` knows of its columns, for rows that are met a part at a time.
+struct TableSummary {
+    /// The columns with their labels, ranges, means and deviations.
+    Schema schema = Schema();
+    ColumnSummary target = {};
+    std::string target_name = "y";
+    /// The rows with weight above 0, the sum of their weights, and the sum of those's logarithms.
+    Index rows = 0;
+    double weight = 0;
+    double log_weights = 0;
+    /// For each column and then the target, the weight of the rows that have a value.
+    detail::List<double> present = {};
+
+    template <Real T>
+    static TableSummary of(const Dataset<T>& given) {
+        const Dataset<T> data = given.drop_absent();
+        TableSummary all{data.schema(), data.target_summary(), data.target_name(), data.rows()};
+        all.weight = data.has_weights() ? 0 : static_cast<double>(data.rows());
+        for (const double row_weight : data.weights()) {
+            all.weight += row_weight;
+            all.log_weights += std::log(row_weight);
+        }
+        for (Index j = 0; j <= data.cols(); ++j) {
+            double& sum = all.present.emplace_back(all.summary(j).missing == 0 ? all.weight : 0);
+            for (Index i = 0; i < data.rows() && all.summary(j).missing > 0; ++i) {
+                const T value = j < data.cols() ? data.features()(i, j) : data.target()[i];
+                if (!std::isnan(value)) sum += data.weight(i);
+            }
+        }
+        return all;
+    }
+
+    /// The summary of column j, or of the target after the last.
+    const ColumnSummary& summary(Index j) const {
+        return j < schema.size() ? schema.summary(j) : target;
+    }
+
+    /// Adds other rows of the same columns. Differing lists of labels become their sorted union.
+    void merge(const TableSummary& other) {
+        if (other.rows == 0) return;
+        if (rows == 0) {
+            *this = other;
+            return;
+        }
+        detail::require(schema.names() == other.schema.names(),
+                        "the parts of a table must have the same columns, in the same order");
+        detail::List<Column> columns;
+        detail::List<ColumnSummary> summaries;
+        for (Index j = 0; j < schema.size(); ++j) {
+            summaries.push_back(merged_values(j, other));
+            columns.push_back(merged_levels(j, other, summaries.back()));
+        }
+        target = merged_values(schema.size(), other);
+        schema = Schema(std::move(columns), std::move(summaries));
+        for (Index j = 0; j < present.size(); ++j) present[j] += other.present[j];
+        rows += other.rows;
+        weight += other.weight;
+        log_weights += other.log_weights;
+    }
+
+    /// The same rows with some of the columns.
+    TableSummary select_columns(const std::vector<Index>& chosen) const {
+        TableSummary part = *this;
+        std::vector<Column> columns;
+        std::vector<ColumnSummary> summaries;
+        part.present.clear();
+        for (const Index j : chosen) {
+            detail::require(j >= 0 && j < schema.size(), "column ", j,
+                            " is out of range: the data has ", schema.size(), " columns");
+            columns.push_back(schema.column(j));
+            summaries.push_back(schema.summary(j));
+            part.present.push_back(present[j]);
+        }
+        part.present.push_back(present.back());
+        part.schema = Schema(std::move(columns), std::move(summaries));
+        return part;
+    }
+
+private:
+    /// The deviation of column j with divisor n.
+    double spread(Index j) const {
+        const auto count = static_cast<double>(rows - summary(j).missing);
+        return summary(j).deviation * std::sqrt((count - 1) / count);
+    }
+
+    /// Chan, Golub and LeVeque (1979), with `hypot` so that no square overflows.
+    ColumnSummary merged_values(Index j, const TableSummary& other) const {
+        const ColumnSummary &a = summary(j), &b = other.summary(j);
+        ColumnSummary both = present[j] > 0 ? a : b;
+        both.missing = a.missing + b.missing;
+        if (present[j] == 0 || other.present[j] == 0) return both;
+        const double total = present[j] + other.present[j], apart = b.mean - a.mean;
+        const double root_a = std::sqrt(present[j] / total);
+        const double root_b = std::sqrt(other.present[j] / total);
+        const auto count = static_cast<double>(rows + other.rows - both.missing);
+        both.low = std::min(a.low, b.low);
+        both.high = std::max(a.high, b.high);
+        both.mean = a.mean + apart * (other.present[j] / total);
+        both.deviation =
+            std::hypot(root_a * spread(j), root_b * other.spread(j), root_a * root_b * apart) *
+            std::sqrt(count / (count - 1));
+        return both;
+    }
+
+    Column merged_levels(Index j, const TableSummary& other, ColumnSummary& both) const {
+        const Column &a = schema.column(j), &b = other.schema.column(j);
+        detail::require(
+            a.categorical() == b.categorical() || (a.categorical() ? other : *this).present[j] == 0,
+            "column '", a.name,
+            "' is numeric in one part of the table, and categorical in another");
+        Column column = a;
+        if (a.levels != b.levels) {
+            std::vector<std::string>& labels = column.levels;
+            labels.insert(labels.end(), b.levels.begin(), b.levels.end());
+            std::sort(labels.begin(), labels.end());
+            labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+        }
+        both.shares = detail::List<double>(column.level_count(), 0.0);
+        for (const TableSummary* part : {this, &other}) {
+            const detail::List<Index> codes = detail::match_levels(column, part->schema.column(j));
+            for (Index k = 0; k < codes.size(); ++k) {
+                both.shares[codes[k]] += part->summary(j).shares[k] * part->present[j];
+            }
+        }
+        for (double& share : both.shares) {
+            if (share > 0) share /= present[j] + other.present[j];
+        }
+        if (column.categorical()) summarize_codes(both);
+        return column;
+    }
+
+    /// The parts numbered their labels differently, so only the shares still hold.
+    static void summarize_codes(ColumnSummary& column) {
+        column.low = column.high = detail::not_a_number;
+        for (Index code = 0; code < column.shares.size(); ++code) {
+            if (column.shares[code] == 0) continue;
+            column.high = static_cast<double>(code);
+            if (std::isnan(column.low)) column.low = column.high;
+        }
+    }
+};
+
+}  // namespace ockham

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <ockham/numeric/cross_products.hpp>
+
+namespace ockham::detail {
+
+/// constant + Σ factor × z_k, for the variables z = [terms, target] of some cross products.
+struct Combination {
+    Wide constant = 0;
+    List<std::pair<Index, Wide>> parts = {};
+
+    /// Adds `factor` times `other`.
+    void add(const Combination& other, Wide factor) {
+        if (factor.high == 0) return;
+        constant += other.constant * factor;
+        for (const auto& [k, own] : other.parts) parts.emplace_back(k, own * factor);
+    }
+
+    /// (this - centre) × scale.
+    Combination framed(double centre, double scale) const {
+        Combination shifted = *this, result;
+        shifted.constant -= centre;
+        result.add(shifted, scale);
+        return result;
+    }
+
+    /// The value where z_k is `z[k]`, and `one` stands for 1.
+    Wide at(const Wide* z, Wide one) const {
+        Wide sum = constant * one;
+        for (const auto& [k, factor] : parts) sum += z[k] * factor;
+        return sum;
+    }
+};
+
+/// Writes Σ w c z over the rows of `products`, for a combination c and each z of [terms, target,
+/// 1].
+inline void products_with(const CrossProducts<Wide>& products, const Combination& c, Wide* out) {
+    const Index one = products.terms + 1;
+    for (Index j = 0; j <= one; ++j) {
+        out[j] = c.constant * products.sums[one][j];
+        for (const auto& [k, factor] : c.parts) {
+            out[j] += factor * products.sums[std::max(j, k)][std::min(j, k)];
+        }
+    }
+}
+
+/// Σ w c² over the rows of `products`.
+inline double squares_of(const CrossProducts<Wide>& products, const Combination& c) {
+    List<Wide> with(products.terms + 2);
+    products_with(products, c, with.data());
+    return std::max(0.0, c.at(with.data(), with.back()).high);
+}
+
+/// The cross products of the same rows for other [terms, target]: M G Mᵀ, for a sparse M.
+inline CrossProducts<Wide> recombined(const CrossProducts<Wide>& products,
+                                      const List<Combination>& variables) {
+    const Index one = variables.size();
+    CrossProducts<Wide> result(one - 1);
+    result.rows = products.rows;
+    result.sums[one][one] = products.weight();
+    parallel_chunks(one, 32, [&](Index begin, Index end) {
+        List<Wide> with(products.terms + 2);
+        for (Index j = begin; j < end; ++j) {
+            products_with(products, variables[j], with.data());
+            result.sums[one][j] = with.back();
+            for (Index k = 0; k <= j; ++k)
+                result.sums[j][k] = variables[k].at(with.data(), with.back());
+        }
+    });
+    return result;
+}
+
+/// The same sums in another precision.
+template <class To, class From>
+CrossProducts<To> converted(const CrossProducts<From>& products) {
+    CrossProducts<To> result(products.terms);
+    result.rows = products.rows;
+    for (Index j = 0; j < products.terms + 2; ++j) {
+        for (Index k = 0; k <= j; ++k) result.sums[j][k] = static_cast<To>(products.sums[j][k]);
+    }
+    return result;
+}
+
+}  // namespace ockham::detail
