@@ -14,8 +14,7 @@ Screened<double> load_and_review(const Input& input);
 
 /// The error whose digits all errors of a ranking are shown with.
 inline double ranking_scale(const Comparison<double>& result) {
-    return std::max(result.ranking.front().rmse,
-                    result.ranking[result.ranking.size() / 2].rmse / 1000);
+    return std::max(result.ranking.front().rmse, result.training.target_summary().deviation / 1000);
 }
 
 /// A finished comparison.

@@ -44,7 +44,7 @@ Axis Axis::linear(double low, double high) {
         high += size > 0 ? size / 10 : 1;
         low -= size / 10;
     }
-    const double rough = (high - low) / 5, decade = std::pow(10, std::floor(std::log10(rough)));
+    const double rough = (high - low) / 6.5, decade = std::pow(10, std::floor(std::log10(rough)));
     double step = decade;
     for (const double factor : {2.0, 5.0, 10.0}) {
         if (step < rough) step = factor * decade;

@@ -97,4 +97,13 @@ std::vector<Family> all_families(std::uint64_t seed) {
     return families;
 }
 
+Candidate<> untuned_candidate(const std::string& name, std::uint64_t seed) {
+    Candidate<> candidate = find_family(all_families(seed), name).candidate;
+    if (name == "polynomial") candidate.learner = Polynomial{};
+    if (name == "knn") candidate.learner = Knn{};
+    if (name == "forest") candidate.learner = Forest{.seed = seed};
+    if (name == "boosting") candidate.learner = Boosting{.seed = seed};
+    return candidate;
+}
+
 }  // namespace ockham::cli

@@ -37,6 +37,9 @@ struct Family {
 /// Every family, from the simplest to the most flexible.
 std::vector<Family> all_families(std::uint64_t seed);
 
+/// The family's learner with default settings, where tuning would multiply the work of a search.
+Candidate<> untuned_candidate(const std::string& name, std::uint64_t seed);
+
 /// The family called `name`; the error lists them all.
 inline const Family& find_family(const std::vector<Family>& families, const std::string& name) {
     std::string names;

@@ -13,6 +13,7 @@ std::string figure(double value, double like) {
 }
 
 std::string share(double value) {
+    if (std::abs(value) < 0.0005) value = 0;  // not "-0.000"
     return std::abs(value) < 1000 ? fmt::format("{:.3f}", value) : figure(value);
 }
 

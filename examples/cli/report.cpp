@@ -53,7 +53,7 @@ Html summary(const Analysis& analysis) {
                       : fmt::format("95% interval {} to {}", figure(test.rmse_low, test.rmse),
                                     figure(test.rmse_high, test.rmse)));
     cards += card("Average miss (MAE)", figure(test.mae, test.rmse), "in the target's units");
-    cards += card("Variance explained (R²)", share(test.r2),
+    cards += card("Explained (R²)", share(test.r2),
                   "on " + detail::counted(result.test_rows, "unseen row"));
     return html(
         "<header><p class=\"source\">{} · {} · {}</p><h1>Predicting {}</h1>\n"
@@ -92,8 +92,8 @@ Html ranking(const Analysis& analysis) {
     }
     return section(
         "Ranking",
-        fmt::format("Error in {}-fold cross-validation on {}, ± one standard error. Shorter is "
-                    "better. Blue models are as good as the best; the darkest is the simplest.",
+        fmt::format("Error in {}-fold cross-validation on {}, ± one standard error. Blue bars are "
+                    "as good as the best, and the darkest is the simplest of them.",
                     result.folds, detail::counted(result.training_rows, "row")),
         html(R"(<div class="scroll"><table><tr><th>Model</th><th class="bars">{}</th><th>RMSE</th>)"
              R"(<th class="wide">±</th><th class="wide">MAE</th><th>R²</th></tr>{}</table></div>)",
@@ -213,8 +213,9 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
     }
     const Index rows =
         result.standing_of(result.chosen)->sampled_rows.value_or(result.training_rows);
-    return section("The chosen model: " + analysis.description(result.chosen),
-                   fmt::format("Fitted on {}{}{}.", detail::counted(rows, "training row"),
+    return section("The chosen model: " + result.chosen,
+                   fmt::format("This is {}, fitted on {}{}{}.", analysis.description(result.chosen),
+                               detail::counted(rows, "training row"),
                                details.settings.empty() ? "" : ": ", details.settings),
                    body);
 }

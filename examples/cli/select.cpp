@@ -151,19 +151,13 @@ Json selection_fields(const Findings& found) {
             {"frequencies", frequencies}};
 }
 
-Candidate<> candidate_for(const std::string& model, std::uint64_t seed) {
-    // The family of that name tunes k, which would multiply the work for every subset.
-    if (model == "knn") return {model, Knn{}};
-    return find_family(all_families(seed), model).candidate;
-}
-
 }  // namespace
 
 std::string SelectCommand::search_names() { return names_of(all_searches(0)); }
 std::string SelectCommand::criterion_names() { return names_of(all_criteria(2, 0)); }
 
 void SelectCommand::run() const {
-    const Candidate<> candidate = candidate_for(model, input.seed);
+    const Candidate<> candidate = untuned_candidate(model, input.seed);
     const Strategy strategy = find_named(all_searches(input.seed), search, "search");
     const std::string judged_by = !criterion.empty()  ? criterion
                                   : model == "linear" ? "bic"

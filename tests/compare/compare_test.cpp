@@ -1,9 +1,12 @@
 #include "support/testing.hpp"
 
 #include <ockham/compare/compare.hpp>
+#include <ockham/compare/explain.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/mean.hpp>
 #include <ockham/validate/split.hpp>
+
+#include <set>
 
 namespace ockham::testing {
 namespace {
@@ -24,6 +27,36 @@ struct Shifted {
 
 struct Failing {
     ConstantModel<double> fit(const Dataset<>& /*data*/) const { throw Error("out of order"); }
+};
+
+/// Predicts the one feature, but 1000 where that is `trap`.
+struct Blundering {
+    double trap = 0;
+
+    Blundering fit(const Dataset<>& /*data*/) const { return *this; }
+    Eigen::VectorXd predict(const Dataset<>& data) const {
+        const Eigen::ArrayXd x = data.features().col(0);
+        return (x == trap).select(1000, 1 + x);
+    }
+};
+
+/// The mean, which notes the rows of each fit and refuses to predict a group that it saw.
+struct Watchful {
+    std::set<Index>* sizes;
+
+    struct Guess {
+        std::set<Index> groups;
+        double mean;
+        Eigen::VectorXd predict(const Dataset<>& data) const {
+            for (const Index group : data.groups())
+                detail::require(!groups.contains(group), "leak");
+            return Eigen::VectorXd::Constant(data.rows(), mean);
+        }
+    };
+    Guess fit(const Dataset<>& data) const {
+        sizes->insert(data.rows());
+        return {{data.groups().begin(), data.groups().end()}, data.target_summary().mean};
+    }
 };
 
 std::vector<Candidate<>> mean_and_line() {
@@ -69,6 +102,65 @@ TEST_CASE("The simplest candidate near the best is chosen") {
     CHECK(chosen(0.5, 0) == "best");
     CHECK(chosen(0.5, 0.08) == "best");
     CHECK(chosen(0.5, 0.16) == "simple");
+}
+
+TEST_CASE("One huge miss does not excuse itself by its own standard error") {
+    const Dataset<> data = linear_table(100, 1, 6);
+    const double trap = split(data, HoldOut{.fraction = 0.2}).train.features()(0, 0);
+    // It knows the true line, so it wins the other folds, and its mean gap is under its error.
+    const std::vector<Candidate<>> candidates = {{"wild", Blundering{trap}},
+                                                 {"sound", Shifted{0.3}}};
+    CHECK(Compare{}.run(candidates, data).chosen == "sound");
+}
+
+TEST_CASE("A slow candidate gets a sample or is skipped, and groups stay whole") {
+    const auto fives =
+        std::views::iota(0, 5000) | std::views::transform([](int i) { return i / 5; });
+    const Dataset<> data =
+        linear_table(5000, 1, 7).with_groups(std::vector(fives.begin(), fives.end()));
+    std::set<Index> sizes;
+    const auto affording = [&](double rows) {
+        Candidate<> candidate("watchful", Watchful{&sizes});
+        candidate.affordable_rows = [rows](const Schema&) { return rows; };
+        return candidate;
+    };
+    with_threads(1, [&] {
+        const auto result =
+            Compare{.effort = 0.01}.run(std::vector{affording(250'000), affording(900)}, data);
+        CHECK(result.ranking.at(0).sampled_rows == 2000);
+        CHECK(sizes == std::set<Index>{2000});
+        CHECK(result.thinned);
+        CHECK(result.residuals.size() == 1000);
+        CHECK_THAT(result.skipped.at(0).reason, mentions({"too slow"}));
+
+        sizes.clear();
+        CHECK_FALSE(
+            Compare{.effort = detail::infinity}.run(std::vector{affording(0)}, data).thinned);
+        CHECK(sizes == std::set<Index>{3200, 4000});
+    });
+}
+
+TEST_CASE("Progress counts every fit, and ends with the chosen one") {
+    std::vector<FitProgress> seen;
+    Compare{.progress = [&](const FitProgress& fit) { seen.push_back(fit); }}.run(
+        mean_and_line(), linear_table(50, 1, 8));
+    REQUIRE(seen.size() == 11);
+    for (Index i = 0; const FitProgress& fit : seen) CHECK((fit.started == i++ && fit.total == 11));
+    CHECK(seen.back().family == "linear");
+}
+
+TEST_CASE("Importance and partial dependence recover a linear model's slopes") {
+    const Dataset<> data = linear_table(8000, 2, 9);
+    const Comparison<double> result = Compare{}.run(mean_and_line(), data);
+    const std::vector<ColumnImportance> columns = column_importance(result);
+    // Shuffling a standard normal column of slope b adds 2 b² to an MSE of 0.25.
+    CHECK(columns.at(0).name == "x0");
+    CHECK_THAT(columns[0].loss, near(std::sqrt(2.25) - 0.5, 0.06));
+    CHECK_THAT(columns.at(1).loss, near(std::sqrt(0.75) - 0.5, 0.04));
+
+    const auto [x, y] = partial_dependence(result.model, data, "x1");
+    CHECK_THAT(x.back(), near(2.054, 0.05));  // the normal's 98th percentile
+    CHECK_THAT((y.back() - y.front()) / (x.back() - x.front()), near(0.5, 0.02));
 }
 
 TEST_CASE("The test interval covers the model's true error about 95 times in 100") {

@@ -12,16 +12,19 @@ namespace ockham {
 /// A named learner in a comparison.
 template <Real T = double>
 struct Candidate {
+    Candidate(std::string name, AnyLearner<T> entrant, bool takes_gaps = false)
+        : family(std::move(name)), learner(std::move(entrant)), takes_missing(takes_gaps) {}
+
     std::string family;
     AnyLearner<T> learner;
     /// Whether it takes missing features itself, as trees do.
-    bool takes_missing = false;
+    bool takes_missing;
     /// A few words for people.
-    std::string description = {};
+    std::string description;
     /// The most rows with these columns that one fit can afford; any number if this is empty.
-    std::function<double(const Schema&)> affordable_rows = {};
+    std::function<double(const Schema&)> affordable_rows;
     /// How many numbers the learner's own model holds, as a measure of its complexity.
-    std::function<double(const AnyModel<T>&)> size = {};
+    std::function<double(const AnyModel<T>&)> size;
 
     /// The learner, behind `Impute` if `data` has gaps that it cannot take.
     AnyLearner<T> learner_for(const Dataset<T>& data) const {

@@ -46,8 +46,8 @@ void name_oddest_cell(DominantRow& found, const Dataset<T>& data, Index row,
 /// Up to five rows that dominate the error, the worst first. They are judged by least squares,
 /// whose error on a row that it has not seen is residual / (1 - leverage) and needs no refit.
 ///
-/// A row dominates if that error is over five times the RMSE of the rest, and it either makes a
-/// twentieth of the squared error or drags the whole fit (Cook's distance above 1). A table with
+/// A row dominates if that error is over five times the RMSE of the rest, and it makes 5% of the
+/// squared error, or 1% while it drags the whole fit (Cook's distance above 1). A table with
 /// under three rows for each term, or with rows × terms² above 10¹⁰, is not examined.
 template <Real T>
 std::vector<DominantRow> dominant_rows(const Dataset<T>& given) {
@@ -75,7 +75,8 @@ std::vector<DominantRow> dominant_rows(const Dataset<T>& given) {
 
     const double total = squares.sum();
     const auto ordinary = std::partition(order.begin(), order.begin() + most, [&](Index i) {
-        return squares[i] > 25 * rest && (squares[i] > total / 20 || fit.cooks_distances[i] > 1);
+        return squares[i] > 25 * rest &&
+               squares[i] > total / (fit.cooks_distances[i] > 1 ? 100 : 20);
     });
     if (ordinary == order.begin()) return {};
     const Dataset<T> others = present.select_rows(std::span(ordinary, order.end()));

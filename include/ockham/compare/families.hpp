@@ -6,7 +6,6 @@
 #include <ockham/linear/mean.hpp>
 #include <ockham/linear/ridge.hpp>
 #include <ockham/linear/robust.hpp>
-#include <ockham/linear/sgd.hpp>
 #include <ockham/linear/tuned_penalty.hpp>
 #include <ockham/subset/selected.hpp>
 #include <ockham/subset/stepwise.hpp>
@@ -63,13 +62,15 @@ struct FitCost {
 
 template <Real T, Learner<T> L>
 Candidate<T> candidate(std::string family, std::string description, L learner, FitCost cost) {
-    const auto size = [](const AnyModel<T>& model) {
-        return static_cast<double>(ModelSize<T>::of(*model.template get_if<Fitted<L, T>>()));
-    };
     const bool takes_missing = std::same_as<L, Mean> || std::same_as<L, Tree> ||
                                std::same_as<L, TunedForest> || std::same_as<L, TunedBoosting>;
-    return {
-        std::move(family), std::move(learner), takes_missing, std::move(description), cost, size};
+    Candidate<T> made(std::move(family), std::move(learner), takes_missing);
+    made.description = std::move(description);
+    made.affordable_rows = cost;
+    made.size = [](const AnyModel<T>& model) {
+        return static_cast<double>(ModelSize<T>::of(*model.template get_if<Fitted<L, T>>()));
+    };
+    return made;
 }
 
 }  // namespace detail
@@ -86,15 +87,17 @@ std::vector<Candidate<T>> every_family(std::uint64_t seed = 0) {
                      Selected{LeastSquares{}, Forward{}, Bic{}}, {.per_term = 20, .per_pair = 0.2}),
         candidate<T>("linear", "least squares", LeastSquares{},
                      {.per_term = 10, .per_pair = 0.1, .per_triple = 0.1}),
-        candidate<T>("lasso", "the lasso", TunedPenalty{Lasso{}, folds},
+        candidate<T>("lasso", "a linear model that shrinks weak terms to 0",
+                     TunedPenalty{Lasso{}, folds},
                      {.per_row = 1000, .per_term = 40, .per_pair = 0.2}),
-        candidate<T>("ridge", "ridge regression", TunedPenalty{Ridge{}, folds},
+        candidate<T>("ridge", "a linear model that shrinks all terms", TunedPenalty{Ridge{}, folds},
                      {.per_row = 1000, .per_term = 40, .per_pair = 0.2, .per_triple = 3}),
         candidate<T>("robust", "a linear model that resists outliers (Huber)", Huber{},
                      {.per_row = 2000, .per_term = 200, .per_pair = 2, .per_triple = 2}),
-        candidate<T>("sgd", "a linear model by stochastic gradient descent", Sgd{.seed = seed},
+        candidate<T>("sgd", "a linear model by stochastic gradient descent", BudgetedSgd{seed},
                      {.per_row = 1000, .per_term = 300}),
-        candidate<T>("polynomial", "a polynomial", TunedPolynomial{.seed = seed},
+        candidate<T>("polynomial", "least squares on powers and products",
+                     TunedPolynomial{.seed = seed},
                      {.per_row = 30'000, .per_pair = 0.2, .per_triple = 1}),
         candidate<T>("tree", "a pruned regression tree", Tree{.seed = seed}, {.per_cell = 1000}),
         candidate<T>("knn", "nearest neighbours", TunedKnn{seed},

@@ -57,7 +57,9 @@ inline RepeatedCombinations combinations_around(Index seed, const List<EqualRows
         if_independent *= static_cast<double>(columns[j].count);
         joint = *std::move(finer);
     }
-    if (if_independent >= 8 || named_like_identifier(name)) found.count = joint.count;
+    // A month gives the season, but that is too little to call the months groups.
+    const double enough = std::clamp(static_cast<double>(columns[seed].count), 8.0, 25.0);
+    if (if_independent >= enough || named_like_identifier(name)) found.count = joint.count;
     return found;
 }
 

@@ -7,6 +7,7 @@
 #include <ockham/compare/column_kinds.hpp>
 #include <ockham/compare/sampling.hpp>
 #include <ockham/linear/polynomial.hpp>
+#include <ockham/linear/sgd.hpp>
 #include <ockham/neighbors/knn.hpp>
 #include <ockham/trees/boosting.hpp>
 #include <ockham/trees/forest.hpp>
@@ -47,30 +48,54 @@ struct Tried {
 
 }  // namespace detail
 
-/// A polynomial of degree 1 to 6, with or without products of columns, by cross-validation.
-struct TunedPolynomial {
-    /// Degrees with more terms than this, or than a third of the rows, are not tried.
-    Index max_terms = 300;
+/// Stochastic gradient descent for about ten million cells' worth of epochs, and at least 100.
+/// Left to itself, it spends long on digits that no comparison can see.
+struct BudgetedSgd {
     std::uint64_t seed = 0;
 
     template <Real T>
-    TunedModel<T, Polynomial> fit(const Dataset<T>& data) const {
+    SgdModel<T> fit(const Dataset<T>& data) const {
+        const double cells =
+            detail::encoded_width(data.schema()) * static_cast<double>(data.rows());
+        const double epochs = std::clamp(1e7 / (cells + 1), 100.0, 10'000.0);
+        return Sgd{.epochs = static_cast<Index>(epochs), .seed = seed}.fit(data);
+    }
+};
+
+/// A polynomial, with or without products of columns, by cross-validation. The degree rises until
+/// two in a row fail to help, or the terms outnumber 300, a third of the rows, or 4 √rows.
+struct TunedPolynomial {
+    Index max_degree = 6;
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    TunedModel<T, Polynomial> fit(const Dataset<T>& given) const {
+        const Dataset<T> data = detail::training_rows(given);
         const auto numeric = static_cast<double>(
             std::ranges::count(data.schema().columns(), false, &Column::categorical));
-        const double indicators = detail::encoded_width(data.schema()) - numeric;
-        const Index rows = std::max<Index>(data.rows(), 1);
-        const Index most = std::min({max_terms, rows / 3, detail::max_basis_cells / 4 / rows});
-        const auto fits = [&](double terms) {
-            return terms + indicators <= static_cast<double>(most);
+        const auto rows = static_cast<double>(data.rows());
+        const double most =
+            std::min({300.0, rows / 3, 4 * std::sqrt(rows), detail::max_basis_cells / 4.0 / rows}) -
+            (detail::encoded_width(data.schema()) - numeric);
+        // Past an exact fit, higher degrees would compete on rounding alone.
+        const double exact =
+            std::numeric_limits<T>::epsilon() * std::pow(data.target_summary().deviation, 2);
+
+        detail::Tried<Polynomial> tried;
+        const auto attempt = [&](const Polynomial& curve) {
+            tried.add(curve, cross_validate(curve, data, UpToKFold{.seed = seed}).score(mse));
         };
-        std::vector<Polynomial> candidates = {{.degree = 1}};
+        attempt({.degree = 1});
         double products = numeric + 1;  // (numeric + degree) choose degree
-        for (int degree = 2; degree <= 6 && numeric > 0; ++degree) {
+        for (int degree = 2; degree <= max_degree && numeric > 0; ++degree) {
+            const Index best = tried.best();
+            if (degree > tried.learners[best].degree + 2 || tried.scores[best].value < exact) break;
             products *= (numeric + degree) / degree;
-            if (fits(numeric * degree)) candidates.push_back({degree, false});
-            if (numeric > 1 && fits(products - 1)) candidates.push_back({degree, true});
+            if (numeric * degree <= most) attempt({degree, false});
+            if (tried.scores.back().value < exact) break;
+            if (numeric > 1 && products - 1 <= most) attempt({degree, true});
         }
-        return Tuned{candidates, UpToKFold{.seed = seed}}.fit(data);
+        return tried.fit(tried.learners[tried.best()], data);
     }
 };
 
