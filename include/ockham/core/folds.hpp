@@ -77,6 +77,26 @@ public:
         cutoffs_ = std::move(cutoffs);
     }
 
+    /// The `chosen` folds alone, given in ascending order. Each trains and tests as it does here.
+    Folds select(std::span<const Index> chosen) const {
+        Folds some;
+        some.rows_ = rows_;
+        some.ends_ = ends_;
+        auto next = chosen.begin();
+        for (Index repeat = 0; repeat < repeats(); ++repeat) {
+            detail::List<Index> labels(rows_, untested);
+            Index label = 0;
+            for (; next != chosen.end() && *next < first_fold(repeat + 1); ++next, ++label) {
+                detail::require(*next >= first_fold(repeat), "the chosen folds must ascend from 0");
+                for (const Index row : test(*next)) labels[row] = label;
+                if (!trains_on_rest()) some.cutoffs_.push_back(cutoffs_[*next]);
+            }
+            if (label > 0) some.add_repeat(labels);
+        }
+        detail::require(next == chosen.end(), "a chosen fold is past the last, ", size() - 1);
+        return some;
+    }
+
     /// The number of folds, over all repeats.
     Index size() const { return repeat_starts_.back(); }
     /// The number of rows in the data.

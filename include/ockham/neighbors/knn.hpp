@@ -23,15 +23,26 @@ struct Knn {
         const Dataset<T> data = detail::training_rows(given);
         require_k(data.rows());
         OneHotModel<T> encoding = OneHot{}.fit(data);
-        Eigen::VectorXd scales = Eigen::VectorXd::Ones(encoding.output_schema().size());
-        for (Index j = 0; j < data.cols(); ++j) {
-            if (data.schema().column(j).categorical()) continue;
-            scales[encoding.first_output(j)] =
-                detail::scale_factor(data.schema().summary(j), scaling);
-        }
-        NeighborIndex<T> index(encoding.transform(data).features(),
-                               {distance, method, std::move(scales), tie_tolerance});
+        NeighborIndex<T> index(encoding.transform(data).features(), index_options(encoding));
         return {std::move(encoding), std::move(index), data.target(), data.weights(), k, weighting};
+    }
+
+    /// How distance is measured among the outputs of `encoding`.
+    template <Real T>
+    IndexOptions index_options(const OneHotModel<T>& encoding) const {
+        const Schema& columns = encoding.schema();
+        Eigen::VectorXd scales = Eigen::VectorXd::Ones(encoding.output_schema().size());
+        for (Index j = 0; j < columns.size(); ++j) {
+            if (columns.column(j).categorical()) continue;
+            scales[encoding.first_output(j)] = detail::scale_factor(columns.summary(j), scaling);
+        }
+        return {distance, method, std::move(scales), tie_tolerance};
+    }
+
+    /// Refuses a k that so many training rows cannot supply.
+    void require_k(Index rows) const {
+        detail::require(k >= 1 && k <= rows, "Knn.k is ", k,
+                        ", but must be from 1 to the number of training rows, ", rows);
     }
 
     /// Fewer neighbours make a more flexible model.
@@ -63,11 +74,6 @@ struct Knn {
 private:
     /// Candidates that measure distance alike, each with its column of predictions.
     using Family = std::vector<std::pair<const Knn*, Index>>;
-
-    void require_k(Index rows) const {
-        detail::require(k >= 1 && k <= rows, "Knn.k is ", k,
-                        ", but must be from 1 to the number of training rows, ", rows);
-    }
 
     template <Real T>
     static void predict_family(const Family& family, const Dataset<T>& data, const Folds& folds,

@@ -46,24 +46,27 @@ double loss_sign(const C& criterion) {
     }
 }
 
+template <Real T, Scoring M>
+List<Score> scores_of(const List<CrossValidation<T>>& all, const M& metric) {
+    List<Score> scores(all.size());
+    parallel_for(scores.size(), [&](Index c) {
+        scores[c] = {all[c].score(metric), all[c].standard_error(metric)};
+    });
+    return scores;
+}
+
 template <Real T, Learner<T> L, Criterion<T> C>
 List<Score> score_all(const List<L>& candidates, const Dataset<T>& data, const C& criterion) {
     if constexpr (Resampler<C, T>) {
         return score_all(candidates, data, ScoredBy<C>{criterion});
+    } else if constexpr (ScoredResampler<C, T>) {
+        return scores_of<T>(cross_validate_all(candidates, data, criterion.resampler),
+                            criterion.metric);
     } else {
         List<Score> scores(candidates.size());
-        if constexpr (ScoredResampler<C, T>) {
-            const List<CrossValidation<T>> all =
-                cross_validate_all(candidates, data, criterion.resampler);
-            parallel_for(scores.size(), [&](Index c) {
-                scores[c] = {all[c].score(criterion.metric),
-                             all[c].standard_error(criterion.metric)};
-            });
-        } else {
-            parallel_for(scores.size(), [&](Index c) {
-                scores[c].value = information(candidates[c].fit(data), data, criterion);
-            });
-        }
+        parallel_for(scores.size(), [&](Index c) {
+            scores[c].value = information(candidates[c].fit(data), data, criterion);
+        });
         return scores;
     }
 }

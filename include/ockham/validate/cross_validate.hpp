@@ -16,25 +16,38 @@ void for_each_fold(const Dataset<T>& data, const Folds& folds, const Body& body)
     });
 }
 
+/// Each candidate's out-of-fold predictions by a shortcut, or nothing where none applies.
+template <Real T, Learner<T> L>
+List<std::optional<Eigen::VectorX<T>>> by_shortcuts(std::span<const L> candidates,
+                                                    const Dataset<T>& data, const Folds& folds) {
+    List<std::optional<Eigen::VectorX<T>>> found(std::ssize(candidates));
+    std::optional<Eigen::MatrixX<T>> all;
+    if constexpr (HasOutOfFoldAll<L, T>) all = L::out_of_fold_all(candidates, data, folds);
+    require(!all || all->cols() == found.size(),
+            "a shortcut must make one column for each candidate");
+    for (Index c = 0; c < found.size(); ++c) {
+        if (all) found[c] = to_vector<T>(all->col(c), "the predictions");
+        if constexpr (HasOutOfFold<L, T>) {
+            if (!all) found[c] = candidates.data()[c].out_of_fold(data, folds);
+        }
+        require(!found[c] || found[c]->size() == folds.predictions(),
+                "a shortcut must make one prediction for each of the ", folds.predictions(),
+                " tested rows");
+    }
+    return found;
+}
+
 /// Each candidate's out-of-fold predictions: by a shortcut where one applies, and otherwise by
 /// refitting, with each fold's rows gathered once for all candidates.
 template <Real T, Learner<T> L>
 List<Eigen::VectorX<T>> out_of_fold(std::span<const L> candidates, const Dataset<T>& data,
                                     const Folds& folds) {
-    List<Eigen::VectorX<T>> predictions(std::ssize(candidates));
-    std::optional<Eigen::MatrixX<T>> all;
-    if constexpr (HasOutOfFoldAll<L, T>) all = L::out_of_fold_all(candidates, data, folds);
-    require(!all || all->cols() == predictions.size(),
-            "a shortcut must make one column for each candidate");
+    List<Eigen::VectorX<T>> predictions;
     List<Index> refits;
-    for (Index c = 0; c < predictions.size(); ++c) {
-        std::optional<Eigen::VectorX<T>> shortcut;
-        if (all) shortcut = to_vector<T>(all->col(c), "the predictions");
-        if constexpr (HasOutOfFold<L, T>) {
-            if (!all) shortcut = candidates.data()[c].out_of_fold(data, folds);
-        }
-        if (!shortcut) refits.push_back(c);
-        predictions[c] = shortcut ? *std::move(shortcut) : Eigen::VectorX<T>(folds.predictions());
+    for (std::optional<Eigen::VectorX<T>>& shortcut : by_shortcuts(candidates, data, folds)) {
+        if (!shortcut) refits.push_back(predictions.size());
+        predictions.push_back(shortcut ? *std::move(shortcut)
+                                       : Eigen::VectorX<T>(folds.predictions()));
     }
     if (refits.empty()) return predictions;
     for_each_fold(data, folds, [&](Index fold, const Dataset<T>& train, const Dataset<T>& test) {
@@ -48,6 +61,25 @@ List<Eigen::VectorX<T>> out_of_fold(std::span<const L> candidates, const Dataset
     return predictions;
 }
 
+/// Cuts the rows of weight above 0 into folds, and pairs their truth with each of the lists of
+/// predictions that `predict(rows, folds)` returns.
+template <Real T, Resampler<T> R, std::invocable<const Dataset<T>&, const Folds&> Predict>
+std::vector<CrossValidation<T>> validate_by(const Dataset<T>& data, const R& resampler,
+                                            const Predict& predict) {
+    const Dataset<T> present = training_rows(data, Missing::allow);
+    List<Index> positions;
+    for (Index i = 0; i < data.rows() && present.rows() < data.rows(); ++i) {
+        if (data.weight(i) > 0) positions.push_back(i);
+    }
+    const auto held = std::make_shared<const HeldOutTruth>(present, resampler.partition(present),
+                                                           std::move(positions));
+    List<Eigen::VectorX<T>> predictions = predict(present, held->folds);
+    List<CrossValidation<T>> results;
+    results.reserve(predictions.size());
+    for (Eigen::VectorX<T>& some : predictions) results.emplace_back(held, std::move(some));
+    return results;
+}
+
 }  // namespace detail
 
 /// Cross-validates each candidate on the same folds. Rows of weight 0 take no part.
@@ -56,19 +88,10 @@ template <Real T, std::ranges::contiguous_range Candidates, Resampler<T> R = KFo
 std::vector<CrossValidation<T>> cross_validate_all(const Candidates& candidates,
                                                    const Dataset<T>& data,
                                                    const R& resampler = {}) {
-    const Dataset<T> present = detail::training_rows(data, detail::Missing::allow);
-    detail::List<Index> positions;
-    for (Index i = 0; i < data.rows() && present.rows() < data.rows(); ++i) {
-        if (data.weight(i) > 0) positions.push_back(i);
-    }
-    const auto held = std::make_shared<const detail::HeldOutTruth>(
-        present, resampler.partition(present), std::move(positions));
-    auto predictions = detail::out_of_fold(
-        std::span<const std::ranges::range_value_t<Candidates>>(candidates), present, held->folds);
-    std::vector<CrossValidation<T>> results;
-    results.reserve(std::ranges::size(candidates));
-    for (Eigen::VectorX<T>& some : predictions) results.emplace_back(held, std::move(some));
-    return results;
+    const std::span<const std::ranges::range_value_t<Candidates>> all(candidates);
+    return detail::validate_by(data, resampler, [all](const Dataset<T>& rows, const Folds& folds) {
+        return detail::out_of_fold(all, rows, folds);
+    });
 }
 
 /// Predicts each tested row by a model that was fitted without it. Folds run on threads.

@@ -99,10 +99,18 @@ struct Tuned {
     template <Real T>
         requires Learner<L, T> && Criterion<C, T>
     TunedModel<T, L> fit(const Dataset<T>& given) const {
+        return fit_by(given, [&](const detail::List<L>& all, const Dataset<T>& data) {
+            return detail::score_all(all, data, criterion);
+        });
+    }
+
+    /// The same, where `score(candidates, rows)` applies the criterion, perhaps on other machines.
+    template <Real T, std::invocable<const detail::List<L>&, const Dataset<T>&> Scorer>
+    TunedModel<T, L> fit_by(const Dataset<T>& given, const Scorer& score) const {
         detail::require(!candidates.empty(), "Tuned has no candidates, but needs at least one");
         const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
         const detail::List<L> all = candidates;
-        detail::List<Score> scores = detail::score_all(all, data, criterion);
+        detail::List<Score> scores = score(all, data);
         const Index chosen =
             detail::choose(scores, detail::loss_sign(criterion), choice,
                            [&](Index a, Index b) { return simpler(all[a], all[b]); });
