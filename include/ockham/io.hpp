@@ -1,4 +1,9 @@
 #pragma once
 
+#include <ockham/io/atomic_file.hpp>
+#include <ockham/io/c_export.hpp>
 #include <ockham/io/csv.hpp>
+#include <ockham/io/csv_writer.hpp>
+#include <ockham/io/forecaster.hpp>
+#include <ockham/io/saved_model.hpp>
 #include <ockham/io/shuffled_rows.hpp>

@@ -10,10 +10,6 @@
 namespace ockham {
 namespace detail {
 
-/// One of the library's models: it knows its scalar and its columns.
-template <class M>
-concept OwnModel = std::convertible_to<const M&, AnyModel<typename M::Scalar>>;
-
 inline std::string read_model_text(const std::filesystem::path& path) {
     const auto check = [](bool succeeded) {
         if (!succeeded) fail(std::generic_category().message(errno));

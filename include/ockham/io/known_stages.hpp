@@ -17,6 +17,10 @@
 
 namespace ockham::detail {
 
+/// One of the library's models: it knows its scalar and its columns.
+template <class M>
+concept OwnModel = std::convertible_to<const M&, AnyModel<typename M::Scalar>>;
+
 template <class... Parts, class Visitor>
 bool visit_among(const Stage& stage, const Visitor& visitor) {
     return ((stage.as<Parts>() != nullptr && (visitor(*stage.as<Parts>()), true)) || ...);

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <ockham/core/random.hpp>
+#include <ockham/io/c/chain.hpp>
+#include <ockham/io/c/interface.hpp>
+#include <ockham/io/forecaster.hpp>
+
+namespace ockham {
+
+struct COptions {
+    /// What the name of every function and table starts with.
+    std::string name = "model";
+    /// Computes and stores in float, for a processor that has no doubles.
+    bool use_float = false;
+    /// These two are for the opening comment.
+    std::string target = {};
+    std::string description = {};
+};
+
+/// A model as one C99 file, and how well that does.
+struct CSource {
+    std::string text = {};
+    /// The size of the constant tables that the functions read, without labels and test vectors.
+    Index table_bytes = 0;
+    /// The number of rows at which the file's arithmetic was compared with the model.
+    Index rows = 0;
+    /// The largest difference there, in the target's units. It includes rounding inputs to float.
+    double largest_difference = 0;
+    /// The highest less the lowest of the model's predictions there, to judge the difference by.
+    double prediction_range = 0;
+};
+
+namespace detail::c {
+
+inline constexpr Index drawn_rows = 1000;
+inline constexpr Index most_given_rows = 4096;
+inline constexpr Index test_vectors = 8;
+
+/// Rows from within the training ranges, with some gaps where training had them, and some labels
+/// that it did not have.
+template <Real T>
+RowMatrix<T> draw_rows(const Schema& schema, Index count = drawn_rows) {
+    Random generator(0);
+    RowMatrix<T> rows(count, schema.size());
+    for (Index j = 0; j < schema.size(); ++j) {
+        const ColumnSummary& seen = schema.summary(j);
+        for (Index i = 0; i < rows.rows(); ++i) {
+            double value = std::lerp(seen.low, seen.high, generator.uniform());
+            if (std::isnan(value)) value = 0;
+            if (schema.column(j).categorical())
+                value =
+                    static_cast<double>(generator.below(seen.shares.size() + (i % 4 == 3 ? 1 : 0)));
+            if (seen.missing > 0 && i % 4 == 2 && generator.chance(0.5)) value = not_a_number;
+            rows(i, j) = static_cast<T>(value);
+        }
+    }
+    return rows;
+}
+
+inline void require_prefix(const std::string& name) {
+    require(!name.empty() && name.size() <= 48 && std::ranges::all_of(name, in_identifier) &&
+                name[0] > '9' && name[0] != '_',
+            "the name of the C code is '", name,
+            "', but must be a letter and then at most 47 letters, digits and underscores");
+}
+
+inline std::string opening_comment(const COptions& options, const CSource& measured,
+                                   const std::string& inputs) {
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text.precision(3);
+    text << "/* A model exported by Ockham, in C99. It uses no heap and keeps no state.\n *\n";
+    if (!options.target.empty()) text << " * Predicts " << string_literal(options.target) << '\n';
+    if (!options.description.empty())
+        text << " * Model: " << string_literal(options.description) << '\n';
+    text << " * Inputs:\n"
+         << inputs << " *\n * On " << measured.rows << " rows it differs from the model by at most "
+         << measured.largest_difference << ", where predictions span " << measured.prediction_range
+         << ".\n * Do not compile it with -ffast-math, under which isnan is always false.\n */\n";
+    return text.str();
+}
+
+/// Exports, and measures at `probes`, which have the columns of `forecaster`.
+template <Real T>
+CSource export_measured(const AnyModel<T>& model, const COptions& options,
+                        const Forecaster<T>& forecaster, const RowMatrix<T>& probes) {
+    require_prefix(options.name);
+    const RowsView<T> narrow(probes.data(), probes.rows(), probes.cols());
+    const Eigen::VectorXd expected = forecaster.predict_aligned(narrow).estimate;
+    List<Index> defined;
+    for (Index i = 0; i < expected.size(); ++i) {
+        if (!std::isnan(expected[i])) defined.push_back(i);
+    }
+    require(!defined.empty(), "the model predicts none of the ", expected.size(),
+            " rows that the C code would be measured on: give it others");
+    const RowMatrix<T> rows = forecaster.widened(narrow, defined);
+
+    Program code(options.name, options.use_float, rows.rows());
+    const Expr result = translate_model(code, model, rows);
+    const Schema& schema = model.schema();
+    const List<Index> read = ModelNeeds<T>(model).columns();
+    const std::string in_range = range_check(code, schema, read);
+    const Program::Finished done = code.finish(result, in_range);
+
+    CSource source{.table_bytes = done.table_bytes, .rows = rows.rows()};
+    double low = infinity, high = -infinity, vector_difference = 0;
+    List<double> vectors;
+    for (Index i = 0; i < rows.rows(); ++i) {
+        const double wanted = expected[defined[i]], difference = std::abs(done.results[i] - wanted);
+        require(std::isfinite(difference), "the C code gives ", done.results[i],
+                " where the model gives ", wanted,
+                options.use_float ? ": export it in double" : "");
+        source.largest_difference = std::max(source.largest_difference, difference);
+        low = std::min(low, wanted);
+        high = std::max(high, wanted);
+        if (i >= test_vectors) continue;
+        vector_difference = std::max(vector_difference, difference);
+        for (Index j = 0; j < rows.cols(); ++j) vectors.push_back(rows(i, j));
+        vectors.push_back(wanted);
+    }
+    source.prediction_range = high - low;
+
+    // Another compiler may fuse operations, and another <math.h> may round differently.
+    const double unit = options.use_float ? std::numeric_limits<float>::epsilon() : epsilon;
+    const double tolerance = 4 * vector_difference + 64 * unit * std::max(-low, high);
+    source.text = opening_comment(options, source, describe_inputs(schema, read, sizeof(T) == 4)) +
+                  "\n#include <math.h>\n\n" + prototypes(code, schema) + '\n' + done.globals +
+                  code.spell("@ $_predict(const @ x[]) {\n") + done.body + "}\n\n" + in_range +
+                  '\n' + (schema.has_categories() ? label_lookup(code, schema) + '\n' : "") +
+                  self_test(code, vectors, schema.size(), tolerance);
+    return source;
+}
+
+}  // namespace detail::c
+
+/// Writes a model with its preprocessing as one C99 file that needs only <math.h>. The difference
+/// from the model is measured at 1000 rows drawn from within the training ranges.
+template <detail::OwnModel M>
+CSource export_c(const M& model, const COptions& options = {}) {
+    using T = typename M::Scalar;
+    const AnyModel<T> any(model);
+    const Forecaster<T> forecaster(any);
+    return detail::c::export_measured(any, options, forecaster,
+                                      detail::c::draw_rows<T>(forecaster.columns()));
+}
+
+/// The same, measured at up to 4096 evenly spaced rows of `data`. Eight become the test vectors.
+template <detail::OwnModel M>
+CSource export_c(const M& model, const COptions& options, const Dataset<typename M::Scalar>& data) {
+    using T = typename M::Scalar;
+    const AnyModel<T> any(model);
+    const Forecaster<T> forecaster(any);
+    detail::List<Index> spaced(std::min(data.rows(), detail::c::most_given_rows));
+    for (Index i = 0; i < spaced.size(); ++i) spaced[i] = i * data.rows() / spaced.size();
+    const RowMatrix<T> rows = detail::to_rows<T>(
+        detail::align<T>(forecaster.columns(), data.select_rows(spaced), detail::Missing::allow)
+            .view());
+    return detail::c::export_measured(any, options, forecaster, rows);
+}
+
+}  // namespace ockham

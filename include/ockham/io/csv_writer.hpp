@@ -1,0 +1,75 @@
+#pragma once
+
+#include <ockham/io/csv_layout.hpp>
+
+#include <charconv>
+
+namespace ockham {
+
+/// Builds CSV text (RFC 4180, with LF line ends) in which a spreadsheet finds no formula.
+class CsvWriter {
+public:
+    explicit CsvWriter(char delimiter = ',', char decimal = '.')
+        : delimiter_(delimiter), decimal_(decimal) {}
+
+    /// Adds a cell of text. One that a spreadsheet would run, such as `=1+1`, gets a leading `'`.
+    void text(std::string_view cell) {
+        if (!std::exchange(row_start_, false)) buffer_ += delimiter_;
+        const bool formula = is_formula(cell);
+        if (!needs_quotes(cell)) {
+            buffer_.append(formula ? "'" : "").append(cell);
+            return;
+        }
+        buffer_ += formula ? "\"'" : "\"";
+        for (const char c : cell) buffer_.append(c == '"' ? 2 : 1, c);
+        buffer_ += '"';
+    }
+
+    /// Adds the fewest digits that read back exactly, or an empty cell for NaN.
+    void number(double value) {
+        char digits[32];
+        char* const end =
+            std::isnan(value) ? digits : std::to_chars(digits, digits + sizeof digits, value).ptr;
+        std::replace(digits, end, '.', decimal_);
+        text({digits, end});
+    }
+
+    void end_row() {
+        buffer_ += '\n';
+        row_start_ = true;
+    }
+
+    /// Hands over what has been written since the last call.
+    std::string take() { return std::exchange(buffer_, {}); }
+
+private:
+    static bool only_digits_and_marks(std::string_view text) {
+        return std::ranges::all_of(
+            text, [](char c) { return detail::is_digit(c) || c == '.' || c == ','; });
+    }
+
+    static bool is_formula(std::string_view cell) {
+        const auto first =
+            std::ranges::find_if(cell, [](char c) { return static_cast<unsigned char>(c) > ' '; });
+        if (first == cell.end()) return false;
+        if (*first == '=' || *first == '@') return true;
+        if (*first != '+' && *first != '-') return false;
+        return !only_digits_and_marks({first + 1, cell.end()}) && !detail::looks_numeric(cell);
+    }
+
+    /// A reader may take another delimiter for ours, and so find a new cell within this one.
+    bool needs_quotes(std::string_view cell) const {
+        if (!cell.empty() && (cell.front() == ' ' || cell.back() == ' ')) return true;
+        return std::ranges::any_of(cell, [&](char c) {
+            return c == delimiter_ || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t' ||
+                   (c == ',' && !detail::looks_numeric(cell));
+        });
+    }
+
+    char delimiter_;
+    char decimal_;
+    bool row_start_ = true;
+    std::string buffer_;
+};
+
+}  // namespace ockham
