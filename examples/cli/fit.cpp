@@ -1,41 +1,48 @@
 #include "fit.hpp"
 
 #include "families.hpp"
-#include "output.hpp"
+#include "save.hpp"
+#include "show.hpp"
+#include "stream.hpp"
 
+#include <ockham/io/forecaster.hpp>
 #include <ockham/stats/metrics.hpp>
+#include <ockham/validate/cross_validate.hpp>
 
 namespace ockham::cli {
 namespace {
 
-Json model_fields(const Details& details) {
-    Json fields = {{"settings", details.settings}};
-    if (!details.line) return fields;
-    fields["intercept"] = details.line->intercept();
-    fields["coefficients"] = Json::object();
-    for (Index j = 0; const std::string& name : details.line->term_names()) {
-        fields["coefficients"][name] = details.line->coefficients()[j++];
+/// Errors on rows that a fit did not see, unless the model has exact intervals or nothing can be
+/// held out. A long table has enough of them from one further fit.
+Eigen::VectorXd residuals_for_intervals(const AnyLearner<>& learner, const AnyModel<>& fitted,
+                                        Screened<double>& table, std::uint64_t seed) {
+    if (Forecaster<>(fitted).interval_method() == IntervalMethod::exact) return {};
+    const StatusLine status;
+    status.show("Measuring the error on held-out rows ...");
+    const Dataset<>& data = table.data;
+    try {
+        const CrossValidation<double> held_out =
+            data.rows() >= 20'000 ? cross_validate(learner, data, HoldOut{0.2, seed})
+                                  : cross_validate(learner, data, UpToKFold{.seed = seed});
+        return held_out.truth() - held_out.predictions();
+    } catch (const Error& error) {
+        table.notes.push_back(fmt::format("The saved model has no intervals: {}.", error.what()));
+        return {};
     }
-    if (!details.inference) return fields;
-    fields["aliased"] = Json::array();
-    for (const TermSummary& term : details.inference->terms) {
-        fields["standard_errors"][term.name] = term.standard_error;
-        if (term.aliased) fields["aliased"].push_back(term.name);
-    }
-    return fields;
 }
 
-void print_model(const Details& details) {
-    if (details.inference) {
-        std::ostringstream text;
-        text << *details.inference;
-        fmt::print("\n{}", text.str());
-    } else if (details.line) {
-        fmt::print("\n{:>14.6g}  (Intercept)\n", details.line->intercept());
-        for (Index j = 0; const std::string& name : details.line->term_names()) {
-            fmt::print("{:>14.6g}  {}\n", details.line->coefficients()[j++], name);
-        }
-    }
+FitOutcome fit_in_memory(const FitCommand& command, const Candidate<>& candidate) {
+    Screened<double> table = load_table(command.input, {.idle_columns = false});
+    if (!candidate.takes_missing) note_gaps(table, filled_in);
+    const Dataset<>& data = table.data;
+    const AnyLearner<> learner = candidate.learner_for(data);
+    const AnyModel<> fitted = learner.fit(data);
+    Eigen::VectorXd residuals;
+    if (command.save)
+        residuals = residuals_for_intervals(learner, fitted, table, command.input.seed);
+    const Eigen::VectorXd predictions = fitted.predict(data);
+    return {table, fitted, rmse(data.target(), predictions), r2(data.target(), predictions),
+            std::move(residuals)};
 }
 
 }  // namespace
@@ -43,31 +50,35 @@ void print_model(const Details& details) {
 void FitCommand::run() const {
     const std::vector<Family> families = all_families(input.seed);
     const Family& family = find_family(families, model);
-    Screened<double> table = load_table(input, {.idle_columns = false});
-    if (!family.candidate.takes_missing) {
-        note_gaps(table, "are filled in with the column's mean or most common label");
-    }
-    const Dataset<>& data = table.data;
-    const AnyModel<> fitted = family.candidate.learner_for(data).fit(data);
-    const Details details = family.details(fitted);
-    const Eigen::VectorXd predictions = fitted.predict(data);
-    const double error = rmse(data.target(), predictions),
-                 explained = r2(data.target(), predictions);
+    if (save) require_output_path(*save, input.file);
+    const FitOutcome fit =
+        fit_within_memory(*this, [&] { return fit_in_memory(*this, family.candidate); });
+    const TableFacts& table = fit.table;
+    const std::string settings = Family::details(fit.model).settings;
+    const std::string description = family.description + (settings.empty() ? "" : ", " + settings);
+    if (save)
+        save_fit(*save, {fit.model, table.target, description, fit.held_out_residuals}, input);
+    const ModelView view = view_of(fit.model, true);
+    const double error = fit.training_rmse, explained = fit.training_r2;
 
     if (input.json) {
         Json fields = table_facts(table);
         fields.update(Json{{"model", model}, {"training_rmse", error}, {"training_r2", explained}});
-        fields.update(model_fields(details));
+        fields["settings"] = settings;
+        fields["streamed"] = fit.streamed;
+        if (fit.cv_rmse) fields["cv_rmse"] = *fit.cv_rmse;
+        fields.update(view.fields);
         print_json(fields);
         return;
     }
     print_table_facts(table);
-    fmt::print("\nModel: {}{}{}\n", family.description, details.settings.empty() ? "" : ", ",
-               details.settings);
-    print_model(details);
+    if (fit.streamed) fmt::print("  - The table was read a chunk at a time.\n");
+    fmt::print("\nModel: {}\n\n{}", description, view.text);
     fmt::print(
         "\nOn its own rows the RMSE is {} and R² is {}; `ockham compare` tests on new ones.\n",
         figure(error), share(explained));
+    if (fit.cv_rmse) fmt::print("On held-out folds the RMSE is {}.\n", figure(*fit.cv_rmse));
+    if (save) fmt::print("Saved it to {}.\n", *save);
 }
 
 }  // namespace ockham::cli

@@ -8,6 +8,11 @@ namespace ockham::cli {
 struct FitCommand {
     Input input = {};
     std::string model = "linear";
+    std::optional<std::string> save = {};
+    /// Whether to read the table a chunk at a time. If empty, its size decides.
+    std::optional<bool> stream = {};
+    /// For the k-fold error of a streamed fit.
+    std::optional<Index> folds = {};
 
     void run() const;
 };

@@ -1,12 +1,16 @@
 // The command line of the `ockham` program. Each subcommand's work is in the file of its name.
 
 #include "compare.hpp"
+#include "export.hpp"
 #include "families.hpp"
 #include "fit.hpp"
+#include "predict.hpp"
 #include "select.hpp"
+#include "show.hpp"
 
 #include <CLI/CLI.hpp>
 
+#include <csignal>
 #include <cstdio>
 
 namespace ockham::cli {
@@ -30,7 +34,12 @@ void add_character(CLI::App& command, const std::string& name, std::optional<cha
     command.add_option_function<std::string>(name, assign, help)->type_name("CHAR");
 }
 
-void add_file_format(CLI::App& group, CsvOptions& csv) {
+void add_file_format(CLI::App& parser, Input& input) {
+    CLI::App& group =
+        *parser.add_option_group("File format", "Worked out from the file unless given");
+    CsvOptions& csv = input.csv;
+    group.add_option("--encoding", input.encoding,
+                     "Such as windows-1252 or utf-16; UTF-8 unless given, and never guessed");
     add_character(group, "--delimiter", csv.delimiter, "What separates cells; 'tab' for a tab");
     add_character(group, "--decimal", csv.decimal, "The decimal mark, '.' or ','");
     group.add_option("--header", csv.header, "Whether a row names the columns: true or false");
@@ -54,9 +63,7 @@ CLI::App& add_command(CLI::App& app, Command& command, const std::string& name,
     parser.add_option("--time", input.time, "Test only on rows that are later in this column");
     parser.add_option("--seed", input.seed, "Fixes every random choice (default 0)");
     parser.add_flag("--json", input.json, "Print one JSON object");
-    add_file_format(
-        *parser.add_option_group("File format", "Worked out from the file unless given"),
-        input.csv);
+    add_file_format(parser, input);
     parser.callback([&command] { command.run(); });
     return parser;
 }
@@ -87,8 +94,54 @@ void add_compare(CLI::App& app, CompareCommand& command) {
 }
 
 void add_fit(CLI::App& app, FitCommand& command) {
-    add_command(app, command, "fit", "Fit one model on all rows, and show it")
-        .add_option("-m,--model", command.model, "Linear by default; one of:" + family_names());
+    CLI::App& parser = add_command(app, command, "fit", "Fit one model on all rows, and show it");
+    parser.add_option("-m,--model", command.model, "Linear by default; one of:" + family_names());
+    parser.add_option("--save", command.save, "Save the model")->type_name("FILE");
+    parser.add_flag("--stream,!--no-stream", command.stream,
+                    "Read a chunk at a time; the default for a file too large for the memory");
+    parser.add_option("--folds", command.folds, "Stream, and give the error on this many folds")
+        ->check(CLI::Range(2, 1000));
+}
+
+/// Adds a subcommand that takes a model file and runs `command`.
+template <class Command>
+CLI::App& add_model_command(CLI::App& app, Command& command, const std::string& name,
+                            const std::string& help) {
+    CLI::App& parser = *app.add_subcommand(name, help);
+    parser.add_option("model", command.model, "A file that --save wrote")->required();
+    parser.callback([&command] { command.run(); });
+    return parser;
+}
+
+void add_predict(CLI::App& app, PredictCommand& command) {
+    CLI::App& parser =
+        add_model_command(app, command, "predict", "Add a saved model's predictions to a table");
+    parser.add_option("file", command.input.file, "A CSV file, or - for standard input")
+        ->required();
+    parser.add_option("-o,--output", command.output, "Write here, not to standard output")
+        ->type_name("FILE");
+    parser.add_flag("--intervals", command.intervals, "Add 95% prediction intervals");
+    parser.add_option("--level", command.level, "Add intervals of another level, such as 0.9");
+    add_file_format(parser, command.input);
+}
+
+void add_show(CLI::App& app, ShowCommand& command) {
+    CLI::App& parser = add_model_command(app, command, "show", "Print what a saved model holds");
+    parser.add_flag("--dot", command.dot, "Print a tree in Graphviz's language")
+        ->excludes(parser.add_flag("--json", command.json, "Print one JSON object"));
+}
+
+void add_export(CLI::App& app, ExportCommand& command) {
+    CLI::App& parser =
+        add_model_command(app, command, "export", "Write a saved model as one C99 file");
+    parser.add_option("-o,--output", command.output, "Write here, not to standard output")
+        ->type_name("FILE");
+    parser.add_option("--name", command.name, "What the C names start with (default model)");
+    parser.add_flag("--float", command.use_float, "Compute in float, not in double");
+    parser.add_option("--data", command.input.file, "Measure the C code on this table's rows")
+        ->type_name("FILE");
+    parser.add_flag("--json", command.input.json, "Print the report as one JSON object");
+    add_file_format(parser, command.input);
 }
 
 void add_select(CLI::App& app, SelectCommand& command) {
@@ -110,6 +163,7 @@ std::string with_flags(std::string message) {
         {"the option day_first", "--day-first"},
         {"categorical or drop", "categorical or --drop"},
         {"drop or categorical", "drop or --categorical"},
+        {"convert it with iconv", "name its encoding, as in --encoding windows-1252 or utf-16"},
         {"the option ", "--"},
         {"KFold.folds", "--folds"},
         {"KFold with this many folds", "this many --folds"}};
@@ -132,9 +186,18 @@ int main(int argc, char** argv) {
     CompareCommand compare;
     FitCommand fit;
     SelectCommand select;
+    PredictCommand predict;
+    ShowCommand show;
+    ExportCommand to_c;
     add_compare(app, compare);
     add_fit(app, fit);
     add_select(app, select);
+    add_predict(app, predict);
+    add_show(app, show);
+    add_export(app, to_c);
+    // A closed pipe or a limit on file size then fails a write, which is reported and cleaned up.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         app.parse(argc, argv);
         if (app.get_subcommands().empty()) {

@@ -1,5 +1,3 @@
-// The one unit that compiles the model files' reader and writer.
-
 #include "save.hpp"
 
 #include <ockham/io/json.hpp>
@@ -21,5 +19,30 @@ void save_fit(const std::string& path, const FitToSave& fit, const Input& input)
 }
 
 SavedModel<> load_fit(const std::string& path) { return load_model(path); }
+
+CsvOptions options_for_model(CsvOptions given, const SavedModel<>& saved, const Schema& columns) {
+    given.columns = columns.columns();
+    given.missing.insert(given.missing.end(), saved.missing.begin(), saved.missing.end());
+    given.on_note = [](const std::string& note) { std::fprintf(stderr, "%s\n", note.c_str()); };
+    return given;
+}
+
+Destination::Destination(const std::optional<std::string>& path,
+                         const std::vector<std::string>& inputs) {
+    if (!path) return;
+    for (const std::string& input : inputs) require_output_path(*path, input);
+    file_.emplace(*path);
+}
+
+void Destination::write(std::string_view text) {
+    if (file_) return file_->write(text);
+    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+        return;
+    detail::fail("cannot write to standard output: ", std::generic_category().message(errno));
+}
+
+void Destination::commit() {
+    if (file_) file_->commit();
+}
 
 }  // namespace ockham::cli

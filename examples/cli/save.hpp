@@ -2,6 +2,7 @@
 
 #include "input.hpp"
 
+#include <ockham/io/atomic_file.hpp>
 #include <ockham/io/saved_model.hpp>
 
 namespace ockham::cli {
@@ -26,5 +27,21 @@ void save_fit(const std::string& path, const FitToSave& fit, const Input& input)
 
 /// Reads a model file.
 SavedModel<> load_fit(const std::string& path);
+
+/// How to read a table's `columns` as a saved model knows them.
+CsvOptions options_for_model(CsvOptions given, const SavedModel<>& saved, const Schema& columns);
+
+/// Standard output, or a file that appears whole on `commit`.
+class Destination {
+public:
+    /// Refuses a `path` that is one of the files being read.
+    Destination(const std::optional<std::string>& path, const std::vector<std::string>& inputs);
+
+    void write(std::string_view text);
+    void commit();
+
+private:
+    std::optional<AtomicFile> file_;
+};
 
 }  // namespace ockham::cli

@@ -1,0 +1,47 @@
+#include "export.hpp"
+
+#include "output.hpp"
+#include "save.hpp"
+
+#include <ockham/io/c_export.hpp>
+#include <ockham/io/csv_reader.hpp>
+
+namespace ockham::cli {
+
+void ExportCommand::run() const {
+    detail::require(output || !input.json,
+                    "--json needs --output, or the report would mix with the C");
+    Destination destination(output, {model, input.file});
+    const SavedModel<> saved = load_fit(model);
+    const COptions options{name, use_float, saved.target, saved.description};
+    const auto given_rows = [&] {
+        const Forecaster<> forecaster(saved.model);
+        return CsvReader<>(open_input(input),
+                           options_for_model(input.csv, saved, forecaster.columns()))
+            .read_all();
+    };
+    const CSource source = input.file.empty() ? export_c(saved.model, options)
+                                              : export_c(saved.model, options, given_rows());
+    destination.write(source.text);
+    destination.commit();
+
+    const char* const precision = use_float ? "float" : "double";
+    if (input.json) {
+        return print_json({{"function", name + "_predict"},
+                           {"precision", precision},
+                           {"source_bytes", source.text.size()},
+                           {"table_bytes", source.table_bytes},
+                           {"rows", source.rows},
+                           {"largest_difference", source.largest_difference},
+                           {"prediction_range", source.prediction_range}});
+    }
+    fmt::print(output ? stdout : stderr,
+               "Wrote {}_predict in {}: {} bytes of C, whose tables take {} bytes once compiled.\n"
+               "On {} {} it differs from the model by at most {:.3g}, where predictions span {}.\n",
+               name, precision, source.text.size(), source.table_bytes,
+               detail::counted(source.rows, "row"),
+               input.file.empty() ? "drawn from the training ranges" : "of " + input.file,
+               source.largest_difference, figure(source.prediction_range));
+}
+
+}  // namespace ockham::cli

@@ -1,0 +1,90 @@
+#include "predict.hpp"
+
+#include "output.hpp"
+#include "save.hpp"
+
+#include <ockham/io/csv_reader.hpp>
+#include <ockham/io/csv_writer.hpp>
+#include <ockham/io/forecaster.hpp>
+
+namespace ockham::cli {
+namespace {
+
+/// The input's headings, and then ours, with a number where the input has one of them already.
+void write_headings(CsvWriter& out, std::vector<std::string> names, Index width, bool intervals) {
+    if (names.empty()) names = Schema::unnamed(width).names();
+    std::vector<std::string> added = {"prediction", "flags"};
+    if (intervals) added.insert(added.begin() + 1, {"lower", "upper"});
+    std::string suffix;
+    const auto taken = [&](const std::string& name) {
+        return std::ranges::count(names, name + suffix) > 0;
+    };
+    for (int number = 2; std::ranges::any_of(added, taken); ++number)
+        suffix = fmt::format("_{}", number);
+    for (const std::string& name : names) out.text(name);
+    for (const std::string& name : added) out.text(name + suffix);
+    out.end_row();
+}
+
+std::string flag_text(const RowFlag& flag, const Schema& columns) {
+    if (flag.kind == RowFlag::Kind::undefined) return "undefined";
+    constexpr const char* words[] = {"below range", "above range", "unseen level", "missing"};
+    return fmt::format("{}: {}", words[static_cast<int>(flag.kind)],
+                       columns.column(flag.column).name);
+}
+
+/// Writes a chunk's rows, and returns how many have flags.
+Index write_predictions(CsvWriter& out, const CsvReader<>& reader, const Forecast& forecast,
+                        const Schema& columns) {
+    Index flagged = 0;
+    auto flag = forecast.flags.begin();
+    for (Index i = 0; i < forecast.estimate.size(); ++i) {
+        const CsvRecord record = reader.record(i);
+        for (const std::string_view cell : record.cells) out.text(cell);
+        out.number(forecast.estimate[i]);
+        if (forecast.lower.size() > 0) {
+            out.number(forecast.lower[i]);
+            out.number(forecast.upper[i]);
+        }
+        std::string flags;
+        for (; flag != forecast.flags.end() && flag->row == i; ++flag)
+            flags.append(flags.empty() ? "" : " | ").append(flag_text(*flag, columns));
+        flagged += flags.empty() ? 0 : 1;
+        out.text(flags);
+        out.end_row();
+    }
+    return flagged;
+}
+
+}  // namespace
+
+void PredictCommand::run() const {
+    Destination destination(output, {model, input.file});
+    const SavedModel<> saved = load_fit(model);
+    const Forecaster<> forecaster(saved.model, saved.held_out);
+    const std::optional<double> wanted = intervals ? level.value_or(0.95) : level;
+    if (wanted) forecaster.require_intervals(*wanted);
+
+    CsvOptions options = options_for_model(input.csv, saved, forecaster.columns());
+    options.keep_text = true;
+    options.chunk_bytes = 1 << 20;
+    CsvReader<> reader(open_input(input), options);
+    CsvWriter out(reader.delimiter(), reader.decimal());
+    Index rows = 0, flagged = 0, unpredicted = 0;
+    while (const std::optional<Dataset<>> chunk = reader.next()) {
+        if (rows == 0)
+            write_headings(out, reader.header(), reader.record(0).cells.size(), wanted.has_value());
+        const Forecast forecast = forecaster.predict(*chunk, wanted);
+        flagged += write_predictions(out, reader, forecast, forecaster.columns());
+        unpredicted += forecast.estimate.array().isNaN().count();
+        rows += chunk->rows();
+        destination.write(out.take());
+    }
+    destination.commit();
+    if (flagged == 0) return;
+    fmt::print(
+        stderr, "Flagged {} of {}{}: see the last column.\n", flagged, detail::counted(rows, "row"),
+        unpredicted > 0 ? fmt::format(", and left {} without a prediction", unpredicted) : "");
+}
+
+}  // namespace ockham::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "input.hpp"
+
+namespace ockham::cli {
+
+/// `ockham predict`: copies a table, adding a saved model's prediction to each row.
+struct PredictCommand {
+    std::string model = {};
+    /// Only the file and its format count.
+    Input input = {};
+    std::optional<std::string> output = {};
+    bool intervals = false;
+    std::optional<double> level = {};
+
+    void run() const;
+};
+
+}  // namespace ockham::cli
