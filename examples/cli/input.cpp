@@ -6,10 +6,71 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <iconv.h>
+
 namespace ockham::cli {
 namespace {
 
-/// The features that an option names, matched as `read_csv` matches --target and --drop.
+/// Turns another encoding into UTF-8, a block at a time.
+class Decoder {
+public:
+    Decoder(ByteSource bytes, const std::string& encoding)
+        : bytes_(std::move(bytes)),
+          encoding_(encoding),
+          state_(iconv_open("UTF-8", encoding.c_str())) {
+        detail::require(reinterpret_cast<std::intptr_t>(state_) != -1, "--encoding is '", encoding,
+                        "', which iconv does not know: try windows-1252, latin1 or utf-16");
+    }
+    Decoder(const Decoder&) = delete;
+    Decoder& operator=(const Decoder&) = delete;
+    ~Decoder() { iconv_close(state_); }
+
+    std::size_t read(char* buffer, std::size_t size) {
+        while (decoded_.size() < size && !drained_) decode_block();
+        const std::size_t count = decoded_.copy(buffer, size);
+        decoded_.erase(0, count);
+        return count;
+    }
+
+private:
+    void decode_block() {
+        constexpr std::size_t block = 1 << 16;
+        const std::size_t carried = raw_.size(), before = decoded_.size();
+        raw_.resize(carried + block);
+        raw_.resize(carried + bytes_.read(raw_.data() + carried, block));
+        drained_ = raw_.size() < carried + block;
+        std::size_t unread = raw_.size(), room = 16 * unread;
+        decoded_.resize(before + room);
+        char *from = raw_.data(), *to = decoded_.data() + before;
+        iconv(state_, &from, &unread, &to, &room);
+        offset_ += raw_.size() - unread;
+        // A character that the block's end cuts in two is carried to the next.
+        detail::require(unread == 0 || (errno == EINVAL && !drained_), bytes_.name, " is not ",
+                        encoding_, " text at byte ", offset_ + 1, ": check --encoding");
+        decoded_.resize(decoded_.size() - room);
+        raw_.erase(0, raw_.size() - unread);
+    }
+
+    ByteSource bytes_;
+    std::string encoding_;
+    iconv_t state_;
+    std::string raw_;
+    std::string decoded_;
+    std::size_t offset_ = 0;
+    bool drained_ = false;
+};
+
+}  // namespace
+
+ByteSource open_input(const Input& input) {
+    ByteSource bytes = ByteSource::file(input.file);
+    if (!input.encoding.empty()) {
+        bytes.read =
+            std::bind_front(&Decoder::read, std::make_shared<Decoder>(bytes, input.encoding));
+    }
+    return bytes;
+}
+
 std::vector<std::string> as_spelled(std::vector<std::string> names, const Dataset<>& data,
                                     const std::string& option) {
     const detail::List<std::string> features = data.names();
@@ -22,25 +83,27 @@ std::vector<std::string> as_spelled(std::vector<std::string> names, const Datase
     return names;
 }
 
-}  // namespace
+void require_features(const Schema& columns, const std::string& target,
+                      const std::vector<std::string>& notes, bool some_left_out) {
+    if (columns.size() > 0) return;
+    throw Error(fmt::format("there is no column to predict '{}' from. {}{}", target,
+                            fmt::join(notes, " "), some_left_out ? " --keep keeps a column." : ""));
+}
 
 Screened<double> load_table(const Input& input, Screen screen) {
     detail::require(!input.csv.target.empty(), "--target is empty, but must name a column");
     std::vector<std::string> notes;
     CsvOptions options = input.csv;
     options.on_note = [&](const std::string& note) { notes.push_back(note); };
-    Dataset<> data = read_csv(input.file, options);
+    Dataset<> data = CsvReader<>(open_input(input), options).read_all();
     if (!input.group.empty()) data = group_by(data, as_spelled(input.group, data, "--group"));
     if (!input.time.empty()) data = order_by(data, as_spelled({input.time}, data, "--time")[0]);
 
     screen.keep = as_spelled(input.keep, data, "--keep");
     Screened<double> table = screen.apply(data);
     table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
-    if (table.data.cols() == 0) {
-        if (!table.columns_left_out.empty()) table.notes.emplace_back("--keep keeps a column.");
-        throw Error(fmt::format("there is no column to predict '{}' from. {}", data.target_name(),
-                                fmt::join(table.notes, " ")));
-    }
+    require_features(table.data.schema(), data.target_name(), table.notes,
+                     !table.columns_left_out.empty());
     if (const auto leaks = columns_determining_target(table.data); !leaks.empty()) {
         table.notes.push_back(fmt::format(
             "'{}' follows exactly from '{}'. Use --drop on what would not be known in advance.",
@@ -49,16 +112,19 @@ Screened<double> load_table(const Input& input, Screen screen) {
     return table;
 }
 
-void note_gaps(Screened<double>& table, std::string_view fate) {
-    const Schema& schema = table.data.schema();
+std::string gaps_note(const Schema& schema, std::string_view fate) {
     std::vector<std::string> gaps;
     for (Index j = 0; j < schema.size(); ++j) {
         const Index missing = schema.summary(j).missing;
         if (missing > 0) gaps.push_back(fmt::format("{} in '{}'", missing, schema.column(j).name));
     }
     if (gaps.size() > 3) gaps = {fmt::format("in {} columns", gaps.size())};
-    if (gaps.empty()) return;
-    table.notes.push_back(fmt::format("Gaps ({}) {}.", fmt::join(gaps, ", "), fate));
+    return gaps.empty() ? "" : fmt::format("Gaps ({}) {}.", fmt::join(gaps, ", "), fate);
+}
+
+void note_gaps(Screened<double>& table, std::string_view fate) {
+    std::string note = gaps_note(table.data.schema(), fate);
+    if (!note.empty()) table.notes.push_back(std::move(note));
 }
 
 }  // namespace ockham::cli

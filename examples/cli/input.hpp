@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/compare/screen.hpp>
+#include <ockham/io/csv_bytes.hpp>
 #include <ockham/io/csv_options.hpp>
 
 namespace ockham::cli {
@@ -8,6 +9,8 @@ namespace ockham::cli {
 /// The options that every subcommand has.
 struct Input {
     std::string file = {};
+    /// Any name that iconv knows. Empty means UTF-8.
+    std::string encoding = {};
     CsvOptions csv = {};
     std::vector<std::string> keep = {};
     std::vector<std::string> group = {};
@@ -16,10 +19,27 @@ struct Input {
     bool json = false;
 };
 
+/// The file's text, as UTF-8.
+ByteSource open_input(const Input& input);
+
+/// The features that an option names, matched as `read_csv` matches --target and --drop.
+std::vector<std::string> as_spelled(std::vector<std::string> names, const Dataset<>& data,
+                                    const std::string& option);
+
+/// Refuses a table without features. The `notes` say what became of any that it had.
+void require_features(const Schema& columns, const std::string& target,
+                      const std::vector<std::string>& notes, bool some_left_out);
+
 /// Reads the table, gives it its groups or time order, and screens it.
 Screened<double> load_table(const Input& input, Screen screen = {});
 
-/// If features are missing, adds a note that counts them and says what their `fate` is.
+inline constexpr std::string_view filled_in =
+    "are filled in with the column's mean or most common label";
+
+/// A sentence that counts the missing features and says what their `fate` is; empty without any.
+std::string gaps_note(const Schema& schema, std::string_view fate);
+
+/// Adds that sentence to the notes, if there is one.
 void note_gaps(Screened<double>& table, std::string_view fate);
 
 }  // namespace ockham::cli

@@ -17,19 +17,19 @@ std::string share(double value) {
     return std::abs(value) < 1000 ? fmt::format("{:.3f}", value) : figure(value);
 }
 
-void print_table_facts(const Screened<double>& table) {
-    const Dataset<>& data = table.data;
-    fmt::print("Predicting {} from {}, in {}.\n", data.target_name(),
-               detail::counted(data.cols(), "column"), detail::counted(data.rows(), "row"));
+void print_table_facts(const TableFacts& table) {
+    fmt::print("Predicting {} from {}, in {}.\n", table.target,
+               detail::counted(std::ssize(table.columns), "column"),
+               detail::counted(table.rows, "row"));
     for (const std::string& note : table.notes) fmt::print("  - {}\n", note);
 }
 
-Json table_facts(const Screened<double>& table) {
-    return {{"target", table.data.target_name()},
-            {"rows", table.data.rows()},
-            {"columns", table.data.names()},
+Json table_facts(const TableFacts& table) {
+    return {{"target", table.target},
+            {"rows", table.rows},
+            {"columns", table.columns},
             {"rows_without_target", table.rows_without_target},
-            {"duplicate_rows", table.duplicate_rows},
+            {"duplicate_rows", table.duplicate_rows ? Json(*table.duplicate_rows) : Json()},
             {"columns_left_out", table.columns_left_out},
             {"notes", table.notes}};
 }

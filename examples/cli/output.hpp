@@ -17,11 +17,33 @@ inline std::string figure(double value) { return figure(value, value); }
 /// An R² to three decimals.
 std::string share(double value);
 
+/// What was read, and what was done to it.
+struct TableFacts {
+    std::string target;
+    Index rows = 0;
+    std::vector<std::string> columns;
+    Index rows_without_target = 0;
+    /// Not known of a table that was streamed.
+    std::optional<Index> duplicate_rows;
+    std::vector<std::string> columns_left_out;
+    std::vector<std::string> notes;
+
+    TableFacts() = default;
+    TableFacts(const Screened<double>& table)
+        : target(table.data.target_name()),
+          rows(table.data.rows()),
+          columns(table.data.names()),
+          rows_without_target(table.rows_without_target),
+          duplicate_rows(table.duplicate_rows),
+          columns_left_out(table.columns_left_out),
+          notes(table.notes) {}
+};
+
 /// Prints the size of the table and the notes on it.
-void print_table_facts(const Screened<double>& table);
+void print_table_facts(const TableFacts& table);
 
 /// The same as the first fields of a result.
-Json table_facts(const Screened<double>& table);
+Json table_facts(const TableFacts& table);
 
 /// Prints one object. NaN becomes null.
 void print_json(const Json& result);

@@ -23,6 +23,10 @@ inline std::string counted(Index count, const std::string& noun) {
     return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+inline std::string dropped_rows_note(Index count, const std::string& target) {
+    return "Dropped " + counted(count, "row") + " with no value for '" + target + "'.";
+}
+
 }  // namespace detail
 
 /// Takes out of a table what would mislead a model or flatter its score.
@@ -43,14 +47,26 @@ struct Screen {
         detail::require(result.data.rows() > 0, "no row has a value for the target '",
                         given.target_name(), "'");
         if (result.rows_without_target > 0) {
-            result.notes.push_back("Dropped " + detail::counted(result.rows_without_target, "row") +
-                                   " with no value for '" + given.target_name() + "'.");
+            result.notes.push_back(
+                detail::dropped_rows_note(result.rows_without_target, given.target_name()));
         }
         leave_out_columns(result);
         if (group_duplicates && given.groups().empty() && given.times().empty()) {
             group_copies(result);
         }
         return result;
+    }
+
+    /// Why a column's labels make it useless, or nothing if they do not.
+    std::string reason_in_labels(const ColumnSummary& summary, Index rows) const {
+        const Index present = rows - summary.missing;
+        const Index levels = std::ranges::count_if(summary.shares, [](double s) { return s > 0; });
+        if ((levels > 2 && levels == present) || (levels > enough_rows && 2 * levels > present)) {
+            return "looks like an identifier: " + detail::counted(levels, "different label") +
+                   " in " + detail::counted(present, "row");
+        }
+        if (levels > max_levels) return "has too many labels: " + std::to_string(levels);
+        return "";
     }
 
 private:
@@ -84,13 +100,8 @@ private:
     std::string reason_to_leave_out(const Dataset<T>& data, Index j) const {
         const ColumnSummary& summary = data.schema().summary(j);
         const Index present = data.rows() - summary.missing;
-        const Index levels = std::ranges::count_if(summary.shares, [](double s) { return s > 0; });
-        if ((levels > 2 && levels == present) || (levels > enough_rows && 2 * levels > present)) {
-            return "looks like an identifier: " + detail::counted(levels, "different label") +
-                   " in " + detail::counted(present, "row");
-        }
-        if (levels > max_levels) return "has too many labels: " + std::to_string(levels);
-        if (!idle_columns) return "";
+        std::string reason = reason_in_labels(summary, data.rows());
+        if (!reason.empty() || !idle_columns) return reason;
         if (present == 0) return "is empty";
         if (summary.low == summary.high && summary.missing == 0) return "is constant";
         // A count that is the only feature is what the target depends on, as in a time series.

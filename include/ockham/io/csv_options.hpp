@@ -31,6 +31,8 @@ struct CsvOptions {
     /// The features to read, such as a model's `schema().columns()`. Each is read as labels if it
     /// has levels, and else as numbers or dates. Other columns are left out.
     std::optional<std::vector<Column>> columns = {};
+    /// How much of the start the layout and the column types are judged by: at least 100 lines.
+    Index sample_bytes = 1 << 18;
     /// How much text `CsvReader` turns into one chunk.
     Index chunk_bytes = 1 << 22;
     /// Whether `CsvReader` keeps the cells of a chunk as text too. It then reads on one thread.

@@ -54,7 +54,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t sample_bytes = 1 << 18;
     static constexpr std::size_t piece_bytes = 1 << 17;
 
     /// Rows of a piece on their way into the table.
@@ -75,7 +74,7 @@ private:
         std::string head, more;
         for (Index line_ends = 0;
              !drained_ && line_ends < 100 && std::ssize(head) <= 2 * CsvParser::max_row_bytes;) {
-            read_into(more, sample_bytes);
+            read_into(more, static_cast<std::size_t>(options_.sample_bytes));
             detail::require(more.find('\0') == std::string::npos, source_.name, detail::not_utf8);
             line_ends += std::ranges::count(more, '\n') + std::ranges::count(more, '\r');
             head += more;
@@ -88,8 +87,9 @@ private:
         const char mark = options_.decimal.value_or('.');
         detail::require(mark == '.' || mark == ',', "the option decimal is '", mark,
                         "', but must be '.' or ','");
-        detail::require(options_.chunk_bytes >= 1, "the option chunk_bytes is ",
-                        options_.chunk_bytes, ", but must be at least 1");
+        detail::require(options_.chunk_bytes >= 1 && options_.sample_bytes >= 1, "chunk_bytes is ",
+                        options_.chunk_bytes, " and sample_bytes is ", options_.sample_bytes,
+                        ", but both must be at least 1");
         const std::string text = read_head();
         std::string_view head = text;
         detail::take_prefix(head, {"\ufeff"});

@@ -40,8 +40,10 @@ struct Ridge {
     /// Penalties from 1000 n, which leaves almost nothing of the slopes, down to n / 100000.
     template <Real T>
     static std::vector<double> penalties(const Dataset<T>& data, Index count = 50) {
-        return detail::falling_penalties(1e3 * static_cast<double>(data.drop_absent().rows()), 1e-8,
-                                         count);
+        return penalties(data.drop_absent().rows(), count);
+    }
+    static std::vector<double> penalties(Index rows, Index count = 50) {
+        return detail::falling_penalties(1e3 * static_cast<double>(rows), 1e-8, count);
     }
 
     /// All candidates on all folds from one pass. Each fold is standardised by its own rows.

@@ -41,18 +41,26 @@ struct Impute {
     template <Real T>
     ImputeModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::step_rows(given);
-        Eigen::VectorX<T> fills = Eigen::VectorX<T>::Zero(data.cols());
-        for (Index j = 0; j < data.cols(); ++j) {
-            const ColumnSummary& summary = data.schema().summary(j);
-            if (summary.missing == data.rows()) continue;
-            if (data.schema().column(j).categorical()) {
-                fills[j] = static_cast<T>(most_common(summary.shares));
-            } else {
-                fills[j] =
-                    static_cast<T>(fill == Fill::mean ? summary.mean : column_median(data, j));
-            }
+        Eigen::VectorX<T> fills = means_and_modes<T>(data.schema(), data.rows()).fills();
+        for (Index j = 0; j < data.cols() && fill == Fill::median; ++j) {
+            if (data.schema().column(j).categorical()) continue;
+            if (data.schema().summary(j).missing == data.rows()) continue;
+            fills[j] = static_cast<T>(column_median(data, j));
         }
         return {data.schema(), std::move(fills)};
+    }
+
+    /// The default fills, which need only the summaries of the rows.
+    template <Real T>
+    static ImputeModel<T> means_and_modes(const Schema& columns, Index rows) {
+        Eigen::VectorX<T> fills = Eigen::VectorX<T>::Zero(columns.size());
+        for (Index j = 0; j < columns.size(); ++j) {
+            const ColumnSummary& summary = columns.summary(j);
+            if (summary.missing == rows) continue;
+            fills[j] = columns.column(j).categorical() ? static_cast<T>(most_common(summary.shares))
+                                                       : static_cast<T>(summary.mean);
+        }
+        return {columns, std::move(fills)};
     }
 
 private:

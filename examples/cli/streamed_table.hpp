@@ -1,0 +1,184 @@
+#pragma once
+
+#include "input.hpp"
+#include "output.hpp"
+
+#include <ockham/io/csv_reader.hpp>
+#include <ockham/linear/fold_factors.hpp>
+#include <ockham/prepare/impute.hpp>
+
+#include <filesystem>
+
+namespace ockham::cli {
+
+/// What a streamed table is poured into.
+struct Sink {
+    /// Forgets all rows. Those that follow have the given columns, and perhaps more levels.
+    std::function<void(const Schema&)> restart;
+    /// Takes complete rows with, if there are folds, each one's fold.
+    std::function<void(const Dataset<>&, const std::vector<Index>&)> add;
+};
+
+/// Prepares a table as `load_table` does, a chunk at a time. That usually takes one pass. What only
+/// the whole table can tell, such as the mean that fills a gap, takes a second.
+class StreamedTable {
+public:
+    /// With `rule`, rows get folds; its groups are those of `input`.
+    StreamedTable(const Input& input, std::optional<HashedFolds> rule)
+        : input_(input), rule_(std::move(rule)) {}
+
+    void pour_into(const Sink& sink) {
+        survey(sink);
+        detail::require(seen_.rows > 0, "no row has a value for the target '", input_.csv.target,
+                        "'");
+        leave_out_columns(true);
+        require_features(seen_.schema, seen_.target_name, facts_.notes,
+                         !facts_.columns_left_out.empty());
+        if (has_gaps()) imputer_ = Impute::means_and_modes<double>(seen_.schema, seen_.rows);
+        if (state_ == State::pouring) return;
+
+        sink.restart(seen_.schema);
+        for (const Dataset<>& chunk : held_) pour(chunk, sink);
+        if (state_ == State::holding) return;
+        require_second_pass();
+        CsvReader<> reader(open_input(input_), input_.csv);
+        for (Index rows = 0; const std::optional<Dataset<>> chunk = reader.next();) {
+            pour(with_target(*chunk), sink);
+            show_progress("Second pass", rows += chunk->rows());
+        }
+    }
+
+    const TableSummary& summary() const { return seen_; }
+    /// What filled the gaps, if there were any.
+    const std::optional<ImputeModel<double>>& imputer() const { return imputer_; }
+
+    TableFacts facts() const {
+        TableFacts all = facts_;
+        all.target = seen_.target_name;
+        all.rows = seen_.rows;
+        all.columns = seen_.schema.names();
+        if (all.rows_without_target > 0) {
+            all.notes.push_back(detail::dropped_rows_note(all.rows_without_target, all.target));
+        }
+        if (imputer_) all.notes.push_back(gaps_note(seen_.schema, filled_in));
+        return all;
+    }
+
+private:
+    enum class State {
+        holding,    ///< The start is kept, since it shows most of the columns to leave out.
+        pouring,    ///< The sink has every row so far.
+        surveying,  ///< The sink must start again.
+    };
+    static constexpr Index held_cells = 1 << 20;
+
+    static Dataset<> with_target(const Dataset<>& chunk) {
+        return chunk.target_summary().missing > 0 ? chunk.drop_missing_target() : chunk;
+    }
+
+    void survey(const Sink& sink) {
+        CsvOptions options = input_.csv;
+        options.on_note = [&](const std::string& note) {
+            if (facts_.notes.size() < 100) facts_.notes.push_back(note);
+        };
+        CsvReader<> reader(open_input(input_), options);
+        for (Index cells = 0; const std::optional<Dataset<>> given = reader.next();) {
+            if (cells == 0) match_names(*given);
+            cells += given->rows() * (given->cols() + 1);
+            facts_.rows_without_target += given->target_summary().missing;
+            const Dataset<> chunk = with_target(*given);
+            seen_.merge(TableSummary::of(chunk).select_columns(kept_));
+            show_progress("Reading", seen_.rows);
+            if (seen_.rows == 0) continue;
+            leave_out_columns(false);
+            if (state_ == State::holding) {
+                held_.push_back(chunk);
+                if (cells < held_cells) continue;
+                state_ = has_gaps() ? State::surveying : State::pouring;
+                if (state_ == State::pouring) sink.restart(seen_.schema);
+                for (const Dataset<>& early : std::exchange(held_, {})) {
+                    if (state_ == State::pouring) pour(early, sink);
+                }
+            } else if (has_gaps()) {
+                state_ = State::surveying;
+            } else if (state_ == State::pouring) {
+                pour(chunk, sink);
+            }
+            if (state_ == State::surveying) require_second_pass();
+        }
+    }
+
+    void match_names(const Dataset<>& chunk) {
+        kept_ = detail::first_indices(chunk.cols());
+        wanted_ = as_spelled(input_.keep, chunk, "--keep");
+        const std::vector<std::string> group = as_spelled(input_.group, chunk, "--group");
+        if (rule_) rule_->group = group;
+    }
+
+    /// Before the end, only a column with too many labels is sure to be left out.
+    void leave_out_columns(bool at_end) {
+        const Screen screen;
+        std::vector<Index> staying, positions;
+        for (Index j = 0; j < seen_.schema.size(); ++j) {
+            const Column& column = seen_.schema.column(j);
+            const ColumnSummary& values = seen_.schema.summary(j);
+            std::string reason;
+            if (at_end && values.missing == seen_.rows) {
+                reason = "is empty";
+            } else if (at_end || column.level_count() > screen.max_levels) {
+                reason = screen.reason_in_labels(values, seen_.rows);
+            }
+            if (reason.empty() || detail::is_listed(wanted_, column.name)) {
+                detail::require(column.level_count() <= OneHot::max_levels, "column '", column.name,
+                                "' has more than the ", OneHot::max_levels,
+                                " labels that can be encoded: leave it out of --keep");
+                staying.push_back(j);
+                positions.push_back(kept_[j]);
+                continue;
+            }
+            facts_.columns_left_out.push_back(column.name);
+            facts_.notes.push_back(fmt::format("Left out '{}', which {}.", column.name, reason));
+        }
+        if (std::ssize(staying) == kept_.size()) return;
+        seen_ = seen_.select_columns(staying);
+        kept_ = positions;
+        if (state_ == State::pouring) state_ = State::surveying;
+    }
+
+    bool has_gaps() const {
+        return std::ranges::any_of(seen_.schema.summaries(),
+                                   [](const ColumnSummary& column) { return column.missing > 0; });
+    }
+
+    void require_second_pass() const {
+        detail::require(
+            input_.file != "-" && std::filesystem::is_regular_file(input_.file),
+            has_gaps() ? gaps_note(seen_.schema, "need the columns' means") : facts_.notes.back(),
+            " That takes a second pass, which a pipe does not allow: save the table "
+            "to a file, or use --drop");
+    }
+
+    void pour(const Dataset<>& chunk, const Sink& sink) const {
+        if (chunk.rows() == 0) return;
+        Dataset<> rows = kept_.size() < chunk.cols() ? chunk.select_columns(kept_) : chunk;
+        if (imputer_) rows = imputer_->transform(rows);
+        sink.add(rows, rule_ ? rule_->assign(chunk) : std::vector<Index>());
+    }
+
+    void show_progress(const char* pass, Index rows) const {
+        status_.show(fmt::format("{}: {} rows ...", pass, rows));
+    }
+
+    const Input& input_;
+    std::optional<HashedFolds> rule_;
+    State state_ = State::holding;
+    std::vector<Dataset<>> held_;
+    detail::List<Index> kept_;
+    std::vector<std::string> wanted_;
+    TableSummary seen_;
+    std::optional<ImputeModel<double>> imputer_;
+    TableFacts facts_;
+    StatusLine status_;
+};
+
+}  // namespace ockham::cli
