@@ -10,7 +10,7 @@ namespace {
 
 /// An option's value, quoted for a shell if it needs that.
 std::string as_argument(const std::vector<std::string>& names) {
-    const std::string joined = fmt::format("{}", fmt::join(names, ","));
+    std::string joined = fmt::format("{}", fmt::join(names, ","));
     const auto plain = [](unsigned char c) {
         return std::isalnum(c) != 0 || c == '_' || c == ',' || c == '.';
     };

@@ -37,8 +37,8 @@ struct CountedWithShortcut : Counted {
 /// Plain rows, or rows with weights of which some are 0, groups, or times.
 Dataset<> table_of_kind(int kind) {
     const Dataset<> data = mixed_table(90, 1);
-    std::vector<Index> labels;
-    for (Index i = 0; i < data.rows(); ++i) labels.push_back(i * 7 % 20);
+    std::vector<Index> labels = detail::first_indices(data.rows());
+    for (Index& label : labels) label = label * 7 % 20;
     if (kind == 1) return data.with_weights((random_weights(90, 2).array() - 0.5).max(0));
     if (kind == 2) return data.with_groups(labels).select_rows(std::views::iota(3, 90));
     return kind == 3 ? data.with_times(labels) : data;

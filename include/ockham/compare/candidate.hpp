@@ -39,6 +39,7 @@ struct Candidate {
     static const AnyModel<T>& own_model(const AnyModel<T>& model) {
         const auto* imputing =
             model.template get_if<PipelineModel<T, ImputeModel<T>, AnyModel<T>>>();
+        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a part of the argument
         return imputing != nullptr ? imputing->model() : model;
     }
 };

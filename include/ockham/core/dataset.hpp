@@ -48,7 +48,7 @@ public:
 
     /// Takes over the target too, and names it.
     Dataset(RowMatrix<T>&& features, Eigen::VectorX<T>&& target, std::vector<Column> columns,
-            std::string name)
+            std::string name)  // NOLINT(performance-unnecessary-value-param): it is moved
         : schema_(columns.empty() ? Schema::unnamed(features.cols()) : Schema(std::move(columns))) {
         set_facts({.target = std::move(target), .target_name = std::move(name)});
         own(std::move(features));

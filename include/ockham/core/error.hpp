@@ -29,7 +29,7 @@ struct MessagePart {
     template <Printable T>
         requires(!std::is_array_v<T>)
     MessagePart(const T& item)
-        : value(&item),
+        : value(static_cast<const void*>(&item)),
           print([](std::ostream& out, const void* at) { out << *static_cast<const T*>(at); }) {}
 };
 

@@ -4,8 +4,6 @@
 
 #include <ockham/linear/table_summary.hpp>
 
-#include <cstring>
-
 namespace ockham::detail {
 
 class ByteWriter {
@@ -61,7 +59,7 @@ public:
     void take(Plain* values, Index count) {
         const std::size_t size = static_cast<std::size_t>(count) * sizeof(Plain);
         require_sound(size <= rest_.size());
-        if (size > 0) std::memcpy(values, rest_.data(), size);
+        rest_.copy(reinterpret_cast<char*>(values), size);
         rest_.remove_prefix(size);
     }
 

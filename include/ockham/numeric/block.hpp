@@ -21,8 +21,8 @@ public:
     explicit Block(Index terms) : storage_(round_up(terms + 2, strip) * height + strip, 0.0) {}
 
     double* values() {
-        const auto skip = -reinterpret_cast<std::uintptr_t>(storage_.data()) % 64;
-        return storage_.data() + skip / sizeof(double);
+        const auto skip = -reinterpret_cast<std::uintptr_t>(storage_.data()) % 64 / sizeof(double);
+        return storage_.data() + skip;
     }
 
     /// Loads the rows from position `begin`, each times the root of its weight if `weighted`, and
