@@ -9,9 +9,9 @@
 namespace ockham::cli {
 
 void ExportCommand::run() const {
-    detail::require(output || !input.json,
-                    "--json needs --output, or the report would mix with the C");
     Destination destination(output, {model, input.file});
+    detail::require(destination.is_file() || !input.json,
+                    "--json needs --output, or the report would mix with the C");
     const SavedModel<> saved = load_fit(model);
     const COptions options{name, use_float, saved.target, saved.description};
     const auto given_rows = [&] {
@@ -35,7 +35,7 @@ void ExportCommand::run() const {
                            {"largest_difference", source.largest_difference},
                            {"prediction_range", source.prediction_range}});
     }
-    fmt::print(output ? stdout : stderr,
+    fmt::print(destination.is_file() ? stdout : stderr,
                "Wrote {}_predict in {}: {} bytes of C, whose tables take {} bytes once compiled.\n"
                "On {} {} it differs from the model by at most {:.3g}, where predictions span {}.\n",
                name, precision, source.text.size(), source.table_bytes,

@@ -29,7 +29,7 @@ CsvOptions options_for_model(CsvOptions given, const SavedModel<>& saved, const 
 
 Destination::Destination(const std::optional<std::string>& path,
                          const std::vector<std::string>& inputs) {
-    if (!path) return;
+    if (!path || *path == "-") return;
     for (const std::string& input : inputs) require_output_path(*path, input);
     file_.emplace(*path);
 }

@@ -37,6 +37,7 @@ public:
     /// Refuses a `path` that is one of the files being read.
     Destination(const std::optional<std::string>& path, const std::vector<std::string>& inputs);
 
+    bool is_file() const { return file_.has_value(); }
     void write(std::string_view text);
     void commit();
 
