@@ -10,5 +10,6 @@
 #include <ockham/prepare.hpp>
 #include <ockham/stats.hpp>
 #include <ockham/subset.hpp>
+#include <ockham/symbolic.hpp>
 #include <ockham/trees.hpp>
 #include <ockham/validate.hpp>

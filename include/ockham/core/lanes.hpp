@@ -54,7 +54,17 @@ template <class V>
 #endif
 }
 
+[[gnu::always_inline]] inline void take_roots(Pack<float, 4>& values) {
 #ifdef __x86_64__
+    values = _mm_sqrt_ps(values);
+#else
+    for (int i = 0; i < 4; ++i) values[i] = __builtin_sqrtf(values[i]);
+#endif
+}
+
+#ifdef __x86_64__
+
+[[OCKHAM_AVX2]] inline void take_roots(Pack<float, 8>& values) { values = _mm256_sqrt_ps(values); }
 
 inline unsigned lane_mask(const Ints<4>& comparison) {
     return static_cast<unsigned>(_mm_movemask_ps(reinterpret_cast<__m128>(comparison)));

@@ -37,6 +37,14 @@ public:
     /// The level that an output indicates, or -1 for a numeric column.
     Index level(Index output) const { return levels_.empty() ? -1 : levels_[output]; }
 
+    /// What an output is where its column, j, holds `cell`.
+    T value(Index output, Index j, T cell) const {
+        if (level(output) < 0 || std::isnan(cell)) return cell;
+        if (this->schema().covers(j, cell))
+            return static_cast<Index>(cell) == level(output) ? 1 : 0;
+        return static_cast<T>(this->schema().summary(j).shares[level(output)]);
+    }
+
     using Base::transform;
     /// Shares the storage of data that has nothing to encode or reorder.
     Dataset<T> transform(const Dataset<T>& data) const {
@@ -68,17 +76,9 @@ private:
     }
 
     void transform_row(const T* in, T* out) const {
-        const Schema& columns = this->schema();
-        for (Index j = 0; j < columns.size(); ++j) {
-            const bool copy = !columns.column(j).categorical() || std::isnan(in[j]);
-            const bool seen = copy || columns.covers(j, in[j]);
-            for (Index k = first_output(j); k < first_output(j + 1); ++k) {
-                if (seen) {
-                    out[k] = copy ? in[j] : static_cast<T>(static_cast<Index>(in[j]) == levels_[k]);
-                } else {
-                    out[k] = static_cast<T>(columns.summary(j).shares[levels_[k]]);
-                }
-            }
+        for (Index j = 0; j < this->schema().size(); ++j) {
+            for (Index k = first_output(j); k < first_output(j + 1); ++k)
+                out[k] = value(k, j, in[j]);
         }
     }
 

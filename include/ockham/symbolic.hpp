@@ -1,0 +1,4 @@
+#pragma once
+
+#include <ockham/symbolic/curve_fit.hpp>
+#include <ockham/symbolic/symbolic.hpp>

@@ -1,0 +1,206 @@
+#pragma once
+
+// Expressions as flat postfix arrays. Each node knows the size of its subtree, so a subtree is a
+// span and replacing one is a splice.
+
+#include <ockham/symbolic/operation.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace ockham {
+
+/// One step of a formula in postfix order.
+struct FormulaNode {
+    Operation operation = Operation::number;
+    /// Whether a number is a parameter, fitted to the data, rather than exact.
+    bool fitted = false;
+    /// The nodes in the subtree that ends here. `Formula` works it out.
+    std::uint16_t size = 1;
+    /// Which variable or custom function. Fitted numbers with one index of 0 or more are one
+    /// parameter.
+    std::int32_t index = -1;
+    double value = 0;
+
+    bool operator==(const FormulaNode&) const = default;
+};
+
+namespace detail::gp {
+
+using Node = FormulaNode;
+using Nodes = std::span<const Node>;
+using Customs = List<CustomFunction>;
+
+/// The most nodes in a formula, and the deepest nesting of its brackets.
+inline constexpr Index most_nodes = 2000;
+inline constexpr Index most_nesting = 200;
+
+/// One tree, or several in a row.
+struct Expression : List<Node> {
+    Expression() = default;
+    Expression(Nodes nodes) : List<Node>(nodes.begin(), nodes.end()) {}
+    Expression(const Node& leaf) : List<Node>(1, leaf) {}
+
+    void append(Nodes nodes) { insert(end(), nodes.begin(), nodes.end()); }
+
+    /// The subtree that ends at `root`.
+    Nodes at(Index root) const {
+        return {data() + root + 1 - (*this)[root].size, (*this)[root].size};
+    }
+
+    /// Applies an operation to the last one or two trees.
+    void close(Operation operation, std::int32_t index = -1) {
+        Index covered = 0;
+        for (int k = 0; k < arity(operation); ++k) covered += (*this)[size() - 1 - covered].size;
+        push_back({operation, false, static_cast<std::uint16_t>(covered + 1), index});
+    }
+};
+
+inline Node literal(double value) { return {.value = value}; }
+inline Node fitted(double value) { return {.fitted = true, .value = value}; }
+inline Node variable(Index j) {
+    return {.operation = Operation::variable, .index = static_cast<std::int32_t>(j)};
+}
+
+inline Operation top(Nodes tree) { return tree.back().operation; }
+inline bool is_number(Nodes tree) { return top(tree) == Operation::number; }
+inline bool is_custom(Operation operation) {
+    return operation == Operation::custom_unary || operation == Operation::custom_binary;
+}
+inline bool has_variables(Nodes nodes) {
+    return std::ranges::count(nodes, Operation::variable, &Node::operation) > 0;
+}
+inline Index count_fitted(Nodes nodes) { return std::ranges::count(nodes, true, &Node::fitted); }
+
+/// The only operand, or the second of two.
+inline Nodes right(Nodes tree) {
+    return tree.first(tree.size() - 1).last(tree[tree.size() - 2].size);
+}
+/// The first of two operands.
+inline Nodes left(Nodes tree) { return tree.first(tree.size() - 1 - right(tree).size()); }
+
+/// The position of the first operand of the node at `i`. The last is at i - 1.
+inline Index first_operand(const Node* nodes, Index i) {
+    return arity(nodes[i].operation) == 2 ? i - 1 - nodes[i - 1].size : i - 1;
+}
+
+inline Expression call(Operation operation, Expression a, std::int32_t index = -1) {
+    a.close(operation, index);
+    return a;
+}
+
+inline Expression join(Operation operation, Expression a, const Expression& b,
+                       std::int32_t index = -1) {
+    a.reserve(a.size() + b.size() + 1);
+    a.append(b);
+    return call(operation, std::move(a), index);
+}
+
+inline Expression operator+(Expression a, const Expression& b) {
+    return join(Operation::add, std::move(a), b);
+}
+inline Expression operator-(Expression a, const Expression& b) {
+    return join(Operation::subtract, std::move(a), b);
+}
+inline Expression operator*(Expression a, const Expression& b) {
+    return join(Operation::multiply, std::move(a), b);
+}
+inline Expression operator/(Expression a, const Expression& b) {
+    return join(Operation::divide, std::move(a), b);
+}
+
+/// The trees that stand in a row in `forest`.
+inline List<Nodes> trees_of(Nodes forest) {
+    List<Nodes> trees;
+    for (; !forest.empty(); forest = forest.first(forest.size() - forest.back().size)) {
+        trees.push_back(forest.last(forest.back().size));
+    }
+    std::ranges::reverse(trees);
+    return trees;
+}
+
+/// `tree` with `graft` in place of the subtree that ends at `root`.
+inline Expression replaced(const Expression& tree, Index root, Nodes graft) {
+    const Index first = root + 1 - tree[root].size, growth = std::ssize(graft) - tree[root].size;
+    Expression result;
+    result.reserve(tree.size() + growth);
+    result.insert(result.end(), tree.begin(), tree.begin() + first);
+    result.append(graft);
+    for (Index i = root + 1; i < tree.size(); ++i) {
+        result.push_back(tree[i]);
+        if (i - tree[i].size < first) {
+            result.back().size = static_cast<std::uint16_t>(tree[i].size + growth);
+        }
+    }
+    return result;
+}
+
+/// `tree` with `values[j]` in place of each variable j.
+inline Expression substituted(Nodes tree, const List<Expression>& values) {
+    Expression result;
+    for (const Node& node : tree) {
+        if (node.operation == Operation::variable) {
+            result.append(values[node.index]);
+        } else if (node.operation == Operation::number) {
+            result.push_back(node);
+        } else {
+            result.close(node.operation, node.index);
+        }
+    }
+    return result;
+}
+
+/// The nodes on the longest path from the root to a leaf.
+inline Index depth(Nodes tree) {
+    if (tree.size() == 1) return 1;
+    return 1 + std::max(arity(top(tree)) == 2 ? depth(left(tree)) : 0, depth(right(tree)));
+}
+
+inline double apply(const Node& node, double a, double b, const Customs& customs) {
+    if (!is_custom(node.operation)) return apply(node.operation, a, b);
+    const CustomFunction& custom = customs[node.index];
+    return custom.unary ? custom.unary(a) : custom.binary(a, b);
+}
+
+/// The value of `tree` where variable j is `value_of(j)`.
+template <std::invocable<Index> Variables>
+double evaluate(Nodes tree, const Variables& value_of, const Customs& customs) {
+    // Each operand that waits is a leaf, and at most half of the nodes are leaves.
+    double stack[most_nodes / 2 + 1];
+    double* waiting = stack;
+    double last = 0;
+    for (const Node& node : tree) {
+        if (arity(node.operation) == 0) {
+            *waiting++ = last;
+            last = node.operation == Operation::number
+                       ? node.value
+                       : static_cast<double>(value_of(Index{node.index}));
+        } else {
+            last = apply(node, arity(node.operation) == 2 ? *--waiting : last, last, customs);
+        }
+    }
+    return last;
+}
+
+/// The operations that a formula may use.
+class OperationSet {
+public:
+    explicit OperationSet(const std::vector<Operation>& operations = default_functions()) {
+        for (const Operation operation : operations) bits_ |= bit(operation);
+        if (has(Operation::subtract)) bits_ |= bit(Operation::negate);
+    }
+
+    bool has(Operation operation) const { return (bits_ & bit(operation)) != 0; }
+    bool covers(Nodes nodes) const {
+        return std::ranges::all_of(nodes, [&](const Node& node) { return has(node.operation); });
+    }
+
+private:
+    static unsigned bit(Operation operation) { return 1U << static_cast<unsigned>(operation); }
+
+    unsigned bits_ = bit(Operation::number) | bit(Operation::variable) |
+                     bit(Operation::custom_unary) | bit(Operation::custom_binary);
+};
+
+}  // namespace detail::gp
+}  // namespace ockham

@@ -1,0 +1,180 @@
+#pragma once
+
+// An expression as a sum of products of powers, in which like terms and like factors meet.
+
+#include <ockham/symbolic/expression.hpp>
+
+#include <tuple>
+
+namespace ockham::detail::gp {
+
+/// The product and the sum of two numbers. A result is fitted if either of them is.
+inline Node times(const Node& a, const Node& b) {
+    return {.fitted = a.fitted || b.fitted, .value = a.value * b.value};
+}
+inline Node plus(const Node& a, const Node& b) {
+    return {.fitted = a.fitted || b.fitted, .value = a.value + b.value};
+}
+inline Node magnitude(const Node& a) { return {.fitted = a.fitted, .value = std::abs(a.value)}; }
+inline bool is_whole(const Node& a) { return !a.fitted && a.value == std::rint(a.value); }
+
+struct Factor {
+    Expression base = {};
+    Node exponent = literal(1);
+
+    bool operator==(const Factor&) const = default;
+};
+
+/// coefficient × Π factors, which are in the order of `precedes`.
+struct Product {
+    Node coefficient = literal(1);
+    List<Factor> factors = {};
+};
+
+using Sum = List<Product>;
+
+/// A fixed order of trees: the shorter first.
+inline bool precedes(const Expression& a, const Expression& b) {
+    if (a.size() != b.size()) return a.size() < b.size();
+    return std::ranges::lexicographical_compare(
+        a, b, {}, [](const Node& node) { return std::tie(node.operation, node.index, node.value); },
+        [](const Node& node) { return std::tie(node.operation, node.index, node.value); });
+}
+
+inline void multiply_by(Product& product, Factor factor) {
+    List<Factor>& factors = product.factors;
+    auto place = std::ranges::lower_bound(factors, factor.base, precedes, &Factor::base);
+    if (place != factors.end() && place->base == factor.base) {
+        place->exponent = plus(place->exponent, factor.exponent);
+    } else {
+        place = factors.insert(place, std::move(factor));
+    }
+    if (place->exponent.value == 0) factors.erase(place);
+}
+
+inline void add_to(Sum& sum, Product term) {
+    auto like = std::ranges::find(sum, term.factors, &Product::factors);
+    if (like != sum.end()) {
+        like->coefficient = plus(like->coefficient, term.coefficient);
+    } else {
+        like = sum.insert(like, std::move(term));
+    }
+    if (like->coefficient.value == 0) sum.erase(like);
+}
+
+/// Turns the normal form into a short expression, with the allowed operations where it can.
+class Writer {
+public:
+    explicit Writer(OperationSet allowed) : allowed_(allowed) {}
+
+    Expression operator()(Sum sum) const {
+        if (sum.empty()) return literal(0);
+        if (sum.size() == 1) return write(sum[0]);
+        Product common = take_common_part(sum);
+        if (common.factors.empty() && common.coefficient == literal(1)) return write_terms(sum);
+        multiply_by(common, {write_terms(sum)});
+        return write(common);
+    }
+
+private:
+    /// Divides the terms by the factors, and the exact coefficient, that they all have.
+    static Product take_common_part(Sum& sum) {
+        Product common;
+        for (const Factor& factor : List<Factor>(sum[0].factors)) {
+            const auto has_it = [&](const Product& term) {
+                return std::ranges::count(term.factors, factor) > 0;
+            };
+            if (!std::ranges::all_of(sum, has_it)) continue;
+            for (Product& term : sum) std::erase(term.factors, factor);
+            common.factors.push_back(factor);
+        }
+        const Node shared = magnitude(sum[0].coefficient);
+        const auto shares = [&](const Product& term) {
+            return magnitude(term.coefficient) == shared;
+        };
+        const auto varies = [](const Product& term) { return !term.factors.empty(); };
+        if (std::ranges::all_of(sum, shares) && std::ranges::count_if(sum, varies) > 1) {
+            common.coefficient = shared;
+            for (Product& term : sum) {
+                term.coefficient = literal(std::copysign(1, term.coefficient.value));
+            }
+        }
+        return common;
+    }
+
+    /// The number comes last, unless it is needed to start without a sign.
+    Expression write_terms(Sum& sum) const {
+        std::ranges::sort(sum, [](const Product& a, const Product& b) {
+            if (a.factors.empty() || b.factors.empty()) return a.factors.size() > b.factors.size();
+            return std::ranges::lexicographical_compare(a.factors, b.factors, precedes,
+                                                        &Factor::base, &Factor::base);
+        });
+        const auto lead = std::ranges::find_if(
+            sum, [](const Product& term) { return term.coefficient.value > 0; });
+        if (lead != sum.end()) std::rotate(sum.begin(), lead, lead + 1);
+        Expression result = write(sum[0]);
+        for (Index k = 1; k < sum.size(); ++k) {
+            const bool subtract = sum[k].coefficient.value < 0 && allowed_.has(Operation::subtract);
+            if (subtract) sum[k].coefficient.value *= -1;
+            result = join(subtract ? Operation::subtract : Operation::add, std::move(result),
+                          write(sum[k]));
+        }
+        return result;
+    }
+
+    /// Factors whose exponents differ only in sign share one power: (a b / c)^p.
+    Expression write(const Product& product) const {
+        const Node& coefficient = product.coefficient;
+        Expression above, below;
+        const bool negated = coefficient == literal(-1) && allowed_.has(Operation::negate) &&
+                             std::ranges::any_of(product.factors, is_above);
+        if (coefficient != literal(1) && !negated) above = coefficient;
+        List<Node> written;
+        for (const Factor& lead : product.factors) {
+            const Node exponent = magnitude(lead.exponent);
+            const bool alone = exponent == literal(1);
+            if (!alone && std::ranges::count(written, exponent) > 0) continue;
+            written.push_back(exponent);
+            Expression up, down;
+            for (const Factor& factor : product.factors) {
+                if (alone ? &factor == &lead : magnitude(factor.exponent) == exponent) {
+                    extend(is_above(factor) ? up : down, factor.base);
+                }
+            }
+            if (up.empty()) {
+                extend(below, raise(std::move(down), exponent));
+                continue;
+            }
+            up = raise(down.empty() ? std::move(up) : std::move(up) / down, exponent);
+            extend(above, negated && above.empty() ? call(Operation::negate, std::move(up)) : up);
+        }
+        if (above.empty()) above = literal(1);
+        return below.empty() ? above : std::move(above) / below;
+    }
+
+    static bool is_above(const Factor& factor) { return factor.exponent.value > 0; }
+
+    static void extend(Expression& product, const Expression& factor) {
+        product = product.empty() ? factor : std::move(product) * factor;
+    }
+
+    Expression raise(Expression base, const Node& exponent) const {
+        if (exponent == literal(1)) return base;
+        if (exponent == literal(2) && allowed_.has(Operation::square)) {
+            return call(Operation::square, std::move(base));
+        }
+        if (exponent == literal(0.5) && allowed_.has(Operation::sqrt)) {
+            return call(Operation::sqrt, std::move(base));
+        }
+        constexpr double most_repeats = 8;
+        if (allowed_.has(Operation::power) || !is_whole(times(exponent, literal(2))) ||
+            exponent.value > most_repeats || exponent.value < 1) {
+            return join(Operation::power, std::move(base), exponent);
+        }
+        return raise(base, literal(exponent.value - 1)) * base;
+    }
+
+    OperationSet allowed_;
+};
+
+}  // namespace ockham::detail::gp

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <ockham/core/limits.hpp>
+#include <ockham/evolve/population.hpp>
+#include <ockham/symbolic/symbolic_model.hpp>
+
+namespace ockham {
+
+/// How formulas are searched for.
+enum class FormulaSearch {
+    guided,  ///< Islands, fitted numbers, transforms of the target and simplification.
+    plain    ///< Koza's genetic programming, with trees scored as they stand.
+};
+
+/// How the formula that predicts is chosen from the front.
+enum class FormulaChoice {
+    automatic,           ///< `held_out` if rows have groups or times, else `description_length`.
+    description_length,  ///< The fewest nats for the formula and its residuals.
+    held_out             ///< The search leaves out a quarter of the rows, which then decide.
+};
+
+/// Symbolic regression: searches for short formulas that predict the target.
+struct Symbolic {
+    /// The operations that formulas may use.
+    std::vector<Operation> functions = default_functions();
+    /// The user's own functions, which they may use too.
+    std::vector<CustomFunction> custom = {};
+    /// If any are given, these are the only numbers, and so the search is plain.
+    std::vector<double> constants = {};
+    /// The most nodes in a formula, and on a path from its root to a leaf.
+    Index max_size = 60;
+    Index max_depth = 20;
+    /// Fitting numbers takes `add` and `multiply`, so without either the search is plain.
+    FormulaSearch search = FormulaSearch::guided;
+    FormulaChoice choice = FormulaChoice::automatic;
+    /// Formulas to start from. In a guided search, a name that is not a column is a number to fit.
+    std::vector<std::string> starts = {};
+    /// For each island, or for the plain search's one population. Each has its own default.
+    std::optional<Breeding> breeding = {};
+    /// An iteration is a round of fixed work, or a plain generation. Unless set: 200 of them, or as
+    /// many as `seconds` allow. Errors are mean squared errors. An exact fit ends the search.
+    Limits limits = {};
+    ProgressCallback progress = {};
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    SymbolicModel<T> fit(const Dataset<T>& data) const;
+};
+
+}  // namespace ockham

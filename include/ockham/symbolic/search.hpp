@@ -1,0 +1,109 @@
+#pragma once
+
+#include <ockham/symbolic/archipelago.hpp>
+#include <ockham/symbolic/estimate.hpp>
+#include <ockham/symbolic/options.hpp>
+#include <ockham/symbolic/plain_search.hpp>
+
+namespace ockham::detail::gp {
+
+/// A search in progress, guided or plain, with its front.
+class Search {
+public:
+    Search(const Symbolic& options, const Problem& problem, const Vocabulary& words)
+        : problem_(problem), front_(problem.floor), polisher_(problem) {
+        const OperationSet& allowed = problem.language.allowed;
+        const bool guided = options.search == FormulaSearch::guided && options.constants.empty() &&
+                            allowed.has(Operation::add) && allowed.has(Operation::multiply);
+        if (options.constants.empty()) admit(fitted(problem.mean));
+        for (const double number : options.constants) admit(literal(number));
+        for (const Index j : problem.variables) admit(variable(j));
+        std::vector<Expression> starts;
+        for (const std::string& text : options.starts) {
+            starts.push_back(read_start(text, words, guided, options.seed));
+            admit(starts.back());
+            if (guided) polish(starts.back());
+        }
+        if (guided) {
+            constexpr Breeding usual{.population = 64,
+                                     .elites = 64,
+                                     .selection = Tournament{3},
+                                     .crossover_rate = 0.2,
+                                     .mutation_rate = 0.9,
+                                     .distinct = false};
+            islands_.emplace(problem, options.breeding.value_or(usual), options.seed);
+        } else {
+            constexpr Breeding usual{
+                .population = 500, .selection = Tournament{5}, .mutation_rate = 0.25};
+            plain_.emplace(problem, options.constants, options.breeding.value_or(usual),
+                           options.seed, std::move(starts));
+        }
+    }
+
+    /// One round, or one generation.
+    void advance() {
+        const Index size_before = front_.best().expression.size();
+        islands_ ? islands_->advance(front_) : plain_->advance(front_);
+        const bool same = front_.best().expression.size() == size_before;
+        exact_rounds_ = same && front_.is_exact(front_.best()) ? exact_rounds_ + 1 : 0;
+    }
+
+    /// Whether a formula fits exactly, and there has been time to find a shorter one.
+    bool converged() const { return 2 * exact_rounds_ >= front_.best().expression.size(); }
+
+    /// Scores an expression as it is, and lets it compete for the front. Islands settle from there.
+    void admit(Expression expression) {
+        if (auto entry = polisher_.entry_for(std::move(expression)))
+            front_.offer(std::move(*entry));
+    }
+
+    const Front& front() const { return front_; }
+    bool fits_numbers() const { return islands_.has_value(); }
+
+private:
+    Expression read_start(const std::string& text, const Vocabulary& words, bool guided,
+                          std::uint64_t seed) const {
+        List<std::string> names;
+        Expression start =
+            Parser(text, words.variables(), words.functions(), guided ? &names : nullptr).parse();
+        require(start.size() <= problem_.max_size && depth(start) <= problem_.max_depth,
+                "the start '", text, "' has size ", start.size(), " and depth ", depth(start),
+                ", but max_size is ", problem_.max_size, " and max_depth is ", problem_.max_depth);
+        for (const Node& node : start) {
+            require(problem_.language.allowed.has(node.operation), "the start '", text, "' uses ",
+                    name_of(node.operation), ", which is not among the functions");
+        }
+        if (!names.empty()) {
+            start = Estimator(problem_, start, {names.size(), not_a_number})(32, Random(seed));
+        }
+        // Text does not say which numbers were fitted, but those have many digits.
+        for (Node& node : start) {
+            if (node.operation != Operation::number) continue;
+            const double size = std::abs(node.value);
+            const bool exact = round_to_digits(size, 6) == size || fraction_near(size, 0);
+            node = {.fitted = guided && (node.fitted || !exact), .value = node.value};
+        }
+        return start;
+    }
+
+    /// Offers a start with all its numbers fitted, but for whole exponents.
+    void polish(Expression start) {
+        for (Index i = 0; i < start.size(); ++i) {
+            const bool exponent =
+                i + 1 < start.size() && start[i + 1].operation == Operation::power;
+            start[i].fitted =
+                start[i].operation == Operation::number && !(exponent && is_whole(start[i]));
+        }
+        Fitter<double>(problem_.language.customs)(start, problem_.rows, Form::whole, {.steps = 50});
+        if (auto entry = polisher_(start, front_)) front_.offer(std::move(*entry));
+    }
+
+    const Problem& problem_;
+    Front front_;
+    Polisher polisher_;
+    std::optional<Archipelago> islands_;
+    std::optional<PlainSearch> plain_;
+    Index exact_rounds_ = 0;
+};
+
+}  // namespace ockham::detail::gp

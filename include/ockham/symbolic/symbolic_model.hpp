@@ -1,0 +1,166 @@
+#pragma once
+
+#include <ockham/core/limits.hpp>
+#include <ockham/core/predictor.hpp>
+#include <ockham/prepare/one_hot.hpp>
+#include <ockham/stats/metrics.hpp>
+#include <ockham/symbolic/evaluator.hpp>
+#include <ockham/symbolic/formula.hpp>
+
+namespace ockham {
+
+/// A formula, and how well it fits.
+struct ScoredFormula {
+    Formula formula;
+    /// The weighted mean squared error of its predictions for the training rows.
+    double error = detail::not_a_number;
+    /// Whether it may be unbounded, or is undefined, somewhere in the training columns' ranges.
+    bool has_pole = false;
+};
+
+/// A number that the user named in a formula, as `CurveFit` estimated it.
+struct FittedParameter {
+    std::string name = {};
+    double value = 0;
+    /// NaN if the data cannot tell this parameter from the others.
+    double standard_error = detail::not_a_number;
+};
+
+/// A front of formulas, one of which predicts. Their variables are the one-hot encoded columns.
+/// Predictions are computed in double, and are NaN or infinite where the formula is.
+template <Real T>
+class SymbolicModel : public Predictor<SymbolicModel<T>, T> {
+    using Base = Predictor<SymbolicModel, T>;
+    friend Base;
+
+public:
+    SymbolicModel(OneHotModel<T> terms, std::vector<ScoredFormula> formulas, Index position = 0,
+                  StopReason reason = StopReason::converged,
+                  std::vector<FittedParameter> named = {})
+        : Base(terms.schema()),
+          encoding_(std::move(terms)),
+          front_(std::move(formulas)),
+          chosen_(position),
+          stop_reason_(reason),
+          parameters_(std::move(named)) {
+        detail::require(chosen_ >= 0 && chosen_ < front_.size(), "formula ", chosen_,
+                        " is chosen, but the front has ", front_.size());
+        const Index count = encoding_.output_schema().size();
+        for (const ScoredFormula& member : front_) {
+            const Index variables = std::ssize(member.formula.vocabulary().variables());
+            detail::require(variables == count, "a formula has ", variables, " variables for ",
+                            count, " terms");
+        }
+        for (Index j = 0; j < this->schema().size(); ++j) {
+            sources_.resize(encoding_.first_output(j + 1));
+            std::fill(sources_.begin() + encoding_.first_output(j), sources_.end(), j);
+        }
+    }
+
+    /// The chosen formula as infix that SymPy reads, with every digit of each number.
+    std::string formula() const { return expression().text(); }
+    std::string latex() const { return expression().latex(); }
+    const Formula& expression() const { return front_[chosen_].formula; }
+    Index parameter_count() const { return expression().parameter_count(); }
+
+    /// The best formula found at each size that improves on the smaller ones, smallest first.
+    const std::vector<ScoredFormula>& front() const { return front_; }
+    /// The position in `front()` of the formula that predicts.
+    Index chosen() const { return chosen_; }
+    /// The model that predicts with another member of the front.
+    SymbolicModel choose(Index position) const {
+        return {encoding_, front_, position, stop_reason_, parameters_};
+    }
+    /// The text of each member. As `Symbolic::starts`, they resume the search.
+    std::vector<std::string> formulas() const {
+        std::vector<std::string> texts;
+        for (const ScoredFormula& member : front_) texts.push_back(member.formula.text());
+        return texts;
+    }
+
+    /// The chosen formula with its fitted numbers rounded, and the error of that on `data`.
+    ScoredFormula rounded(int digits, const Dataset<T>& data) const {
+        ScoredFormula result{expression().rounded(digits)};
+        result.error = SymbolicModel(encoding_, {result}).error_on(data);
+        detail::gp::Box box;
+        for (Index k = 0; k < sources_.size(); ++k) {
+            const ColumnSummary& seen = this->schema().summary(sources_[k]);
+            box.push_back(
+                {encoding_.level(k) < 0 ? seen.low : 0, encoding_.level(k) < 0 ? seen.high : 1});
+        }
+        result.has_pole = detail::gp::has_pole(result.formula.nodes(), box, functions());
+        return result;
+    }
+
+    /// The weighted mean squared error on `data`; infinite if a prediction is not a number.
+    double error_on(const Dataset<T>& data) const {
+        const Dataset<T> rows = detail::training_rows(data);
+        const Eigen::VectorX<T> predicted = this->predict(rows);
+        return predicted.allFinite() ? mse(rows.target(), predicted, rows.weights())
+                                     : detail::infinity;
+    }
+
+    StopReason stop_reason() const { return stop_reason_; }
+    /// Those of a `CurveFit`, in the order in which its formula names them; otherwise none.
+    const std::vector<FittedParameter>& parameters() const { return parameters_; }
+    /// The value of the parameter called `name`.
+    double parameter(std::string_view name) const {
+        const auto found = std::ranges::find(parameters_, name, &FittedParameter::name);
+        detail::require(found != parameters_.end(), "the formula has no parameter '", name, "'");
+        return found->value;
+    }
+    const OneHotModel<T>& encoding() const { return encoding_; }
+
+private:
+    const detail::gp::Customs& functions() const { return expression().vocabulary().functions(); }
+
+    double term(const auto& row, Index k) const {
+        return encoding_.value(k, sources_[k], row(sources_[k]));
+    }
+
+    T predict_row(const auto& row) const {
+        const auto value_of = [&](Index k) { return term(row, k); };
+        return static_cast<T>(detail::gp::evaluate(expression().nodes(), value_of, functions()));
+    }
+
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        using namespace detail::gp;
+        if (rows.rows() < row_step) return Base::predict_rows(rows);
+        // Only the variables that the formula reads are gathered, under new numbers.
+        Expression nodes = expression().nodes();
+        detail::List<Index> used;
+        for (Node& node : nodes) {
+            if (node.operation != Operation::variable) continue;
+            const Index place = std::ranges::find(used, node.index) - used.begin();
+            if (place == used.size()) used.push_back(node.index);
+            node = variable(place);
+        }
+        Eigen::VectorX<T> out(rows.rows());
+        detail::parallel_chunks(rows.rows(), 32 * block_rows, [&](Index begin, Index end) {
+            Evaluator<double> evaluator(functions());
+            evaluator.start(nodes, block_rows, false);
+            detail::List<double> block(used.size() * block_rows);
+            for (Index first = begin; first < end; first += block_rows) {
+                const Index count = std::min(block_rows, end - first);
+                for (Index k = 0; k < used.size(); ++k) {
+                    for (Index i = 0; i < count; ++i) {
+                        block[k * block_rows + i] = term(rows.row(first + i), used[k]);
+                    }
+                }
+                evaluator.run(block.data(), detail::round_up(count, row_step));
+                for (Index i = 0; i < count; ++i)
+                    out[first + i] = static_cast<T>(evaluator.result()[i]);
+            }
+        });
+        return out;
+    }
+
+    OneHotModel<T> encoding_;
+    detail::List<ScoredFormula> front_;
+    Index chosen_;
+    StopReason stop_reason_;
+    std::vector<FittedParameter> parameters_;
+    detail::List<Index> sources_;  // the column of each variable
+};
+
+}  // namespace ockham
