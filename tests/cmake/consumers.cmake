@@ -14,5 +14,6 @@ foreach(way IN LISTS ways)
             ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR}
             -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumers/${way}
             -DCOMPILER=${CMAKE_CXX_COMPILER} -DGENERATOR=${CMAKE_GENERATOR} -DEIGEN=${eigen_folder}
-            -DEigen3_DIR=${Eigen3_DIR} -P ${CMAKE_CURRENT_LIST_DIR}/run_consumer.cmake)
+            -DEigen3_DIR=${Eigen3_DIR} -DCOMPONENTS=$<$<TARGET_EXISTS:ockham::mpi>:mpi>
+            -P ${CMAKE_CURRENT_LIST_DIR}/run_consumer.cmake)
 endforeach()

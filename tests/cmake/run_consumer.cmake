@@ -15,7 +15,7 @@ else()
     endif()
     run(${CMAKE_COMMAND} -S ${SOURCE}/tests/consumer -B ${WORK} -G ${GENERATOR} -DWAY=${WAY}
         -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${WORK}/prefix
-        -DEigen3_DIR=${Eigen3_DIR})
+        -DEigen3_DIR=${Eigen3_DIR} -DCOMPONENTS=${COMPONENTS})
     run(${CMAKE_COMMAND} --build ${WORK})
 endif()
 run(${WORK}/consumer)

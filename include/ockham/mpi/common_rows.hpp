@@ -13,7 +13,11 @@ std::int64_t fingerprint_of(const Dataset<T>& data) {
         for (const std::string& label : column.levels) print.add_all(label);
     }
     print.add_all(data.features()).add_all(data.target()).add_all(data.weights());
-    // Groups are left to the folds' own check, since their numbers are arbitrary.
+    // Group numbers are arbitrary, so each row counts by the first row of its group.
+    std::unordered_map<Index, Index> first_rows;
+    for (Index row = 0; const Index group : data.groups()) {
+        print.add(first_rows.try_emplace(group, row++).first->second);
+    }
     return print.add_all(data.times()).value();
 }
 

@@ -127,13 +127,4 @@ inline std::string reduce_bytes(const Ranks& ranks, std::string mine, const Merg
     return broadcast(ranks, std::move(mine), 0);
 }
 
-/// All ranks' bytes, in rank order.
-inline std::string concatenate(const Ranks& ranks, std::string_view mine) {
-    const List<Index> starts = starts_of(ranks, std::ssize(mine));
-    std::string all(static_cast<std::size_t>(starts.back()), '\0');
-    std::ranges::copy(mine, all.begin() + starts[ranks.rank()]);
-    overlay(ranks, all.data(), std::ssize(all));
-    return all;
-}
-
 }  // namespace ockham::detail

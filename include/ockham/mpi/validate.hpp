@@ -18,7 +18,7 @@ public:
         Fingerprint print;
         for (Index fold = 0; fold < folds.size(); ++fold) print.add_all(folds.test(fold));
         ranks.require_same(print.add(std::ssize(candidates)).value(),
-                           "the ranks must all have the same folds, groups and candidates");
+                           "the ranks must all have the same folds and number of candidates");
         predictions_.setZero(folds.predictions(), std::ssize(candidates));
     }
 
