@@ -1,0 +1,50 @@
+// Any bytes must give a table or an `Error`, and the same one whether threads' shortcut reads the
+// ordinary lines or the parser reads them all. The first three bytes choose the options, and a form
+// feed ends the sample that the layout is judged by.
+
+#include <ockham/io/csv.hpp>
+
+#include <cstdlib>
+
+namespace {
+
+/// All that a reading gives, as text.
+std::string outcome_of(const std::string& text, const ockham::CsvOptions& options) {
+    std::istringstream in(text);
+    try {
+        const ockham::Dataset<> data = ockham::read_csv(in, options);
+        std::ostringstream out;
+        out << std::hexfloat << data.rows();
+        for (const ockham::Column& column : data.schema().columns()) {
+            out << '\n' << column.name;
+            for (const std::string& label : column.levels) out << ',' << label;
+        }
+        for (const double value : data.features().reshaped()) out << ' ' << value;
+        for (const double value : data.target()) out << ' ' << value;
+        return out.str();
+    } catch (const ockham::Error& error) {
+        return error.what();
+    }
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+    if (size < 3) return 0;
+    ockham::CsvOptions options{.sample_bytes = 1, .chunk_bytes = 1 + bytes[2]};
+    if ((bytes[0] & 1) != 0) options.target = "y";
+    if ((bytes[0] & 2) != 0) options.missing = {"-9"};
+    if ((bytes[0] & 4) != 0) options.drop = {"a"};
+    if ((bytes[0] & 8) != 0) options.decimal = (bytes[0] & 16) != 0 ? ',' : '.';
+    if ((bytes[0] & 32) != 0) options.header = (bytes[0] & 64) != 0;
+    if ((bytes[0] & 128) != 0) options.delimiter = static_cast<char>(bytes[1]);
+    std::string text(bytes + 3, bytes + size);
+    if (const std::size_t feed = text.find('\f'); feed != std::string::npos) {
+        text.replace(feed, 1, 100, '\n');
+    }
+    const std::string quick = outcome_of(text, options);
+    options.keep_text = true;
+    if (outcome_of(text, options) != quick) std::abort();
+    return 0;
+}
