@@ -2,6 +2,7 @@
 
 #include <ockham/symbolic/island.hpp>
 #include <ockham/symbolic/separability.hpp>
+#include <ockham/symbolic/territory.hpp>
 
 namespace ockham::detail::gp {
 
@@ -9,10 +10,17 @@ namespace ockham::detail::gp {
 /// replaced. Half of them start afresh, and half from the front, which is how formulas migrate.
 class Archipelago {
 public:
-    Archipelago(const Problem& problem, const Breeding& breeding, std::uint64_t seed)
-        : problem_(problem), units_(problem.language), breeding_(breeding) {
+    Archipelago(const Problem& problem, const Breeding& breeding, std::uint64_t seed,
+                const Territory& territory)
+        : problem_(problem),
+          units_(problem.language),
+          breeding_(breeding),
+          first_(territory.first()) {
         Random generator(seed);
-        for (Index k = 0; k < islands; ++k) sites_.push_back({Random(generator.bits())});
+        for (Index k = 0; k < territory.islands; ++k) {
+            const Random own(generator.bits());
+            if (k >= first_ && k < territory.last()) sites_.push_back({own});
+        }
         constexpr std::pair<Link, std::size_t> shares[] = {
             {Link::identity, 6},   {Link::logarithm, 9}, {Link::square, 2},
             {Link::reciprocal, 2}, {Link::sine, 2},      {Link::exponential, 1}};
@@ -28,13 +36,13 @@ public:
     /// One round, in which every island does the same amount of work. Each sees the front as it
     /// stood before the round, so the result does not depend on the threads.
     void advance(Front& front) {
-        List<Front> found(islands, front);
-        parallel_for(islands, [&](Index k) {
+        List<Front> found(sites_.size(), front);
+        parallel_for(sites_.size(), [&](Index k) {
             Site& site = sites_[k];
             for (site.credit += work_per_round; site.credit > 0;) {
                 const bool settled = site.island && !site.island->finished();
                 const double before = settled ? site.island->work() : 0;
-                if (!settled) settle(site, k, found[k]);
+                if (!settled) settle(site, first_ + k, found[k]);
                 site.island->advance(found[k]);
                 site.credit -= site.island->work() - before;
             }
@@ -45,7 +53,6 @@ public:
     }
 
 private:
-    static constexpr Index islands = 8;
     static constexpr double work_per_round = 2.5e6;
 
     struct Site {
@@ -111,6 +118,7 @@ private:
     const Problem& problem_;
     WorkingUnits units_;
     Breeding breeding_;
+    Index first_;                  // the number of the first site
     List<Link> links_;             // each as often as it should be drawn
     List<List<Index>> groups_[2];  // of a sum, and of a product
     List<Site> sites_;

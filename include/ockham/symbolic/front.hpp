@@ -50,6 +50,7 @@ public:
                              [](const Entry& entry) { return !entry.has_pole; });
     }
 
+    double floor() const { return floor_; }
     bool is_exact(const Entry& entry) const { return entry.error <= floor_; }
 
 private:

@@ -10,8 +10,9 @@ namespace ockham::detail::gp {
 /// A search in progress, guided or plain, with its front.
 class Search {
 public:
-    Search(const Symbolic& options, const Problem& problem, const Vocabulary& words)
-        : problem_(problem), front_(problem.floor), polisher_(problem) {
+    Search(const Symbolic& options, const Problem& problem, const Vocabulary& words,
+           const Territory& territory)
+        : problem_(problem), territory_(territory), front_(problem.floor), polisher_(problem) {
         const OperationSet& allowed = problem.language.allowed;
         const bool guided = options.search == FormulaSearch::guided && options.constants.empty() &&
                             allowed.has(Operation::add) && allowed.has(Operation::multiply);
@@ -31,12 +32,14 @@ public:
                                      .crossover_rate = 0.2,
                                      .mutation_rate = 0.9,
                                      .distinct = false};
-            islands_.emplace(problem, options.breeding.value_or(usual), options.seed);
+            islands_.emplace(problem, options.breeding.value_or(usual), options.seed, territory);
         } else {
             constexpr Breeding usual{
                 .population = 500, .selection = Tournament{5}, .mutation_rate = 0.25};
+            const auto part = static_cast<std::uint64_t>(territory.part);
             plain_.emplace(problem, options.constants, options.breeding.value_or(usual),
-                           options.seed, std::move(starts));
+                           part == 0 ? options.seed : Random(options.seed, part).bits(),
+                           std::move(starts));
         }
     }
 
@@ -44,6 +47,7 @@ public:
     void advance() {
         const Index size_before = front_.best().expression.size();
         islands_ ? islands_->advance(front_) : plain_->advance(front_);
+        front_ = territory_.merge_fronts(front_);
         const bool same = front_.best().expression.size() == size_before;
         exact_rounds_ = same && front_.is_exact(front_.best()) ? exact_rounds_ + 1 : 0;
     }
@@ -99,6 +103,7 @@ private:
     }
 
     const Problem& problem_;
+    const Territory& territory_;
     Front front_;
     Polisher polisher_;
     std::optional<Archipelago> islands_;

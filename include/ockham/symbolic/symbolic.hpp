@@ -6,10 +6,6 @@
 namespace ockham {
 namespace detail::gp {
 
-/// Called after every round with the reason to stop, if there is one, and returns the reason that
-/// holds. Searches in several processes use it to `admit` each other's fronts and stop together.
-using AfterRound = std::function<std::optional<StopReason>(Search&, std::optional<StopReason>)>;
-
 inline void check(const Symbolic& options) {
     constexpr Index largest = 250;
     require(options.max_size >= 1 && options.max_size <= largest, "max_size is ", options.max_size,
@@ -46,7 +42,7 @@ public:
           data_(encoding_.transform(rows_)),
           words_(data_.names(), options.custom) {}
 
-    SymbolicModel<T> operator()(const AfterRound& after_round = {}) {
+    SymbolicModel<T> operator()(const Territory& territory = {}) {
         const bool dependent = !data_.groups().empty() || !data_.times().empty();
         const bool hold_out =
             options_.choice == FormulaChoice::held_out ||
@@ -58,14 +54,14 @@ public:
         problem.max_size = options_.max_size;
         problem.max_depth = options_.max_depth;
 
-        Search search(options_, problem, words_);
+        Search search(options_, problem, words_, territory);
         std::optional<StopReason> stop;
         while (!stop) {
             search.advance();
             stop = monitor_.record(search.front().best().error * problem.unit * problem.unit);
             if (!stop && search.converged()) stop = StopReason::converged;
             if (!stop && must_finish(search.front(), problem)) stop = StopReason::seconds;
-            if (after_round) stop = after_round(search, stop);
+            stop = territory.agree_to_stop(stop);
         }
 
         const Index largest =
