@@ -20,7 +20,7 @@ std::string tick_label(double value, double step) {
 }
 
 /// The size of a plot on a narrow screen, in pixels. Names that are apart there are apart anywhere.
-constexpr double least_width = 280, height = 240;
+constexpr double least_width = 280, plot_height = 240;
 
 struct Box {
     double left, top, right, bottom;
@@ -32,7 +32,7 @@ struct Box {
 
 Box box_around(Point percent, double half_width, double half_height, Point shift = {}) {
     const double x = percent.x * least_width / 100 + shift.x,
-                 y = percent.y * height / 100 + shift.y;
+                 y = percent.y * plot_height / 100 + shift.y;
     return {x - half_width, y - half_height, x + half_width, y + half_height};
 }
 
@@ -134,7 +134,7 @@ Html Plot::names() const {
         const auto clashes = [&](Point shift) {
             const Box box = box_around(name.at, half, 6, shift);
             const bool outside =
-                box.left < 0 || box.right > least_width + 10 || box.bottom > height;
+                box.left < 0 || box.right > least_width + 10 || box.bottom > plot_height;
             return outside +
                    std::ranges::count_if(taken, [&](const Box& b) { return b.meets(box); });
         };

@@ -4,6 +4,7 @@
 #include "report.hpp"
 #include "save.hpp"
 
+#include <ockham/compare/explain.hpp>
 #include <ockham/io/atomic_file.hpp>
 
 namespace ockham::cli {
@@ -39,7 +40,12 @@ void print_analysis(const Analysis& analysis) {
         fmt::print("  {:<10} skipped: {}\n", entry.family, entry.reason);
     }
     for (const std::string& sentence : analysis.sampling()) fmt::print("\n{}\n", sentence);
-    fmt::print("\n{}\n{}\n", analysis.choice(), analysis.test());
+    fmt::print("\n{}\n", analysis.choice());
+    if (const auto& formula = analysis.details.formula) {
+        fmt::print("  {} = {}\n", analysis.target(),
+                   readable_formula(*formula, result.training).text());
+    }
+    fmt::print("{}\n", analysis.test());
 }
 
 Json analysis_fields(const Analysis& analysis) {
@@ -73,6 +79,7 @@ Json analysis_fields(const Analysis& analysis) {
                        {"test_rmse_interval", {result.test.rmse_low, result.test.rmse_high}},
                        {"test_mae", result.test.mae},
                        {"test_r2", result.test.r2}});
+    if (analysis.details.formula) fields["formula"] = analysis.details.formula->formula();
     return fields;
 }
 

@@ -48,6 +48,10 @@ Details details_of(const TunedTo<Polynomial>& model) {
             .inference = model.model().summary()};
 }
 
+Details details_of(const SymbolicModel<double>& model) {
+    return {.settings = detail::counted(model.expression().size(), "node"), .formula = model};
+}
+
 Details details_of(const TreeModel<double>& model) {
     const Index leaves = model.leaf_count();
     return {.settings = fmt::format("{} {}", leaves, leaves == 1 ? "leaf" : "leaves"),
@@ -84,9 +88,9 @@ Details details_among(const AnyModel<>& model) {
 
 Details Family::details(const AnyModel<>& model) {
     return details_among<SubsetModel, LeastSquaresModel<double>, TunedTo<Lasso>, TunedTo<Ridge>,
-                         RobustModel<double>, SgdModel<double>, TunedTo<Polynomial>,
-                         TreeModel<double>, TunedTo<Knn>, TunedTo<Forest>, TunedTo<Boosting>>(
-        Candidate<>::own_model(model));
+                         RobustModel<double>, SgdModel<double>, SymbolicModel<double>,
+                         TunedTo<Polynomial>, TreeModel<double>, TunedTo<Knn>, TunedTo<Forest>,
+                         TunedTo<Boosting>>(Candidate<>::own_model(model));
 }
 
 std::vector<Family> all_families(std::uint64_t seed) {

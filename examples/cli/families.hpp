@@ -3,17 +3,10 @@
 #include <ockham/compare/candidate.hpp>
 #include <ockham/linear/linear_model.hpp>
 #include <ockham/linear/summary.hpp>
+#include <ockham/symbolic/symbolic_model.hpp>
 #include <ockham/trees/weighted_tree.hpp>
 
 namespace ockham::cli {
-
-/// One formula of a search's front of size against error.
-struct FrontEntry {
-    Index size = 0;
-    double rmse = 0;
-    std::string text = {};
-    bool chosen = false;
-};
 
 /// What can be shown of a fitted model.
 struct Details {
@@ -22,7 +15,7 @@ struct Details {
     std::optional<LinearModel<double>> line = {};
     std::optional<Summary> inference = {};
     std::optional<detail::WeightedTree> tree = {};
-    std::vector<FrontEntry> front = {};
+    std::optional<SymbolicModel<double>> formula = {};
 };
 
 /// A kind of model that the program can fit.

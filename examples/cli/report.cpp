@@ -93,7 +93,7 @@ Html ranking(const Analysis& analysis) {
     return section(
         "Ranking",
         fmt::format("Error in {}-fold cross-validation on {}, ± one standard error. Blue bars are "
-                    "as good as the best, and the darkest is the simplest of them.",
+                    "as good as the best.",
                     result.folds, detail::counted(result.training_rows, "row")),
         html(R"(<div class="scroll"><table><tr><th>Model</th><th class="bars">{}</th><th>RMSE</th>)"
              R"(<th class="wide">±</th><th class="wide">MAE</th><th>R²</th></tr>{}</table></div>)",
@@ -205,8 +205,8 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
         body += coefficient_table(*details.line);
     } else if (details.tree) {
         body += TreeOutline(*details.tree, result.model.schema()).draw();
-    } else if (!details.front.empty()) {
-        body = html("{}{}", formula_front(details.front, analysis.target()), body);
+    } else if (details.formula) {
+        body = html("{}{}", formula_front(*details.formula, result.training), body);
     } else if (result.chosen == "mean") {
         body = html(R"(<p class="formula">{} = {}</p>)", analysis.target(),
                     figure(result.test.predicted[0]));
@@ -233,7 +233,7 @@ Html formula_beside(const Analysis& analysis) {
         "The best formula found",
         fmt::format("Not chosen: the search's cross-validated RMSE is {}, against {}.",
                     figure(standing->rmse), figure(result.standing_of(result.chosen)->rmse)),
-        formula_front(details.front, analysis.target()));
+        formula_front(*details.formula, rows));
 }
 
 Html method(const Analysis& analysis) {

@@ -6,6 +6,8 @@
 #include "html.hpp"
 #include "output.hpp"
 
+#include <ockham/compare/explain.hpp>
+
 namespace ockham::cli {
 
 inline Html coefficient_table(const std::vector<TermSummary>& terms, bool inference) {
@@ -69,8 +71,8 @@ private:
         const bool gaps = schema_.summary(node.column).missing > 0 && right == node.missing_right;
         const char* ending = gaps ? ", or missing" : "";
         if (!node.categorical) {
-            return fmt::format("{} {} {:.8g}{}", column.name, right ? ">" : "≤", node.value,
-                               ending);
+            return fmt::format("{} {} {}{}", column.name, right ? ">" : "≤",
+                               figure(node.value, schema_.summary(node.column).deviation), ending);
         }
         std::vector<std::string_view> labels;
         for (const Index code : grown_.tree.levels(node).codes()) {
@@ -85,20 +87,26 @@ private:
     detail::List<double> means_;
 };
 
-/// The chosen formula, and the best of each size.
-inline Html formula_front(const std::vector<FrontEntry>& front, const std::string& target) {
-    Html chosen, rows;
-    for (const FrontEntry& entry : front) {
-        if (entry.chosen) chosen = html(R"(<p class="formula">{} = {}</p>)", target, entry.text);
+/// The chosen formula, and the best of each size, with digits enough for the rows of `data`.
+inline Html formula_front(const SymbolicModel<double>& model, const Dataset<>& data) {
+    const double scale =
+        std::max(std::sqrt(model.front().back().error), data.target_summary().deviation / 1000);
+    Html rows;
+    for (Index position = 0; const ScoredFormula& entry : model.front()) {
         rows += html(
             "<tr class=\"{}\"><td>{}</td><td>{}</td>"
-            "<td class=\"text\"><code>{}</code></td></tr>\n",
-            entry.chosen ? "chosen" : "", entry.size, figure(entry.rmse), entry.text);
+            "<td class=\"text\"><code>{}</code>{}</td></tr>\n",
+            position == model.chosen() ? "chosen" : "", entry.formula.size(),
+            figure(std::sqrt(entry.error), scale),
+            readable_formula(model.choose(position), data).text(),
+            entry.has_pole ? html("<small>may be unbounded</small>") : Html());
+        ++position;
     }
-    return html(R"({}<p class="hint">The best formula of each size, with its RMSE on the rows )"
-                R"(that the search saw. Constants are rounded for reading.</p><table><tr>)"
-                R"(<th>Size</th><th>RMSE</th><th class="text">Formula</th></tr>{}</table>)",
-                chosen, rows);
+    return html(R"(<p class="formula">{} = {}</p><p class="hint">The best formula of each size, )"
+                R"(with its RMSE on the rows that the search saw. Numbers are rounded.</p>)"
+                R"(<table class="formulas"><tr><th>Size</th><th>RMSE</th>)"
+                R"(<th class="text">Formula</th></tr>{}</table>)",
+                data.target_name(), readable_formula(model, data).text(), rows);
 }
 
 }  // namespace ockham::cli

@@ -29,14 +29,14 @@ struct Failing {
     ConstantModel<double> fit(const Dataset<>& /*data*/) const { throw Error("out of order"); }
 };
 
-/// Predicts the one feature, but 1000 where that is `trap`.
+/// Predicts 1 + x, but `blunder` where x is `trap`.
 struct Blundering {
-    double trap = 0;
+    double trap = 0, blunder = 1000;
 
     Blundering fit(const Dataset<>& /*data*/) const { return *this; }
     Eigen::VectorXd predict(const Dataset<>& data) const {
         const Eigen::ArrayXd x = data.features().col(0);
-        return (x == trap).select(1000, 1 + x);
+        return (x == trap).select(blunder, 1 + x);
     }
 };
 
@@ -113,6 +113,16 @@ TEST_CASE("One huge miss does not excuse itself by its own standard error") {
     CHECK(Compare{}.run(candidates, data).chosen == "sound");
 }
 
+TEST_CASE("A candidate that cannot predict the test rows gives way to the next") {
+    const Dataset<> data = linear_table(100, 1, 6);
+    const double trap = split(data, HoldOut{.fraction = 0.2}).test.features()(0, 0);
+    const std::vector<Candidate<>> candidates = {
+        {"undefined", Blundering{trap, detail::not_a_number}}, {"sound", Shifted{0.3}}};
+    const Comparison<double> result = Compare{}.run(candidates, data);
+    CHECK(result.chosen == "sound");
+    CHECK_THAT(result.skipped.at(0).reason, mentions({"test rows"}));
+}
+
 TEST_CASE("A slow candidate gets a sample or is skipped, and groups stay whole") {
     const auto fives =
         std::views::iota(0, 5000) | std::views::transform([](int i) { return i / 5; });
@@ -121,7 +131,7 @@ TEST_CASE("A slow candidate gets a sample or is skipped, and groups stay whole")
     std::set<Index> sizes;
     const auto affording = [&](double rows) {
         Candidate<> candidate("watchful", Watchful{&sizes});
-        candidate.affordable_rows = [rows](const Schema&) { return rows; };
+        candidate.affordable_rows = [rows](const Dataset<>&) { return rows; };
         return candidate;
     };
     with_threads(1, [&] {

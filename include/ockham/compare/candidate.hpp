@@ -21,8 +21,8 @@ struct Candidate {
     bool takes_missing;
     /// A few words for people.
     std::string description;
-    /// The most rows with these columns that one fit can afford; any number if this is empty.
-    std::function<double(const Schema&)> affordable_rows;
+    /// The most rows of such a table that one fit can afford; any number if this is empty.
+    std::function<double(const Dataset<T>&)> affordable_rows;
     /// How many numbers the learner's own model holds, as a measure of its complexity.
     std::function<double(const AnyModel<T>&)> size;
 

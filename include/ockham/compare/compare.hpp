@@ -49,30 +49,35 @@ struct Compare {
                 skipped.push_back({trial.candidate->family, trial.failure});
             }
         }
-        if (entries.empty()) {
-            detail::fail("no candidate could be fitted; ", skipped[0].family, ": ",
-                         skipped[0].reason);
+        const Dataset<T> test = data.select_rows(outer.test(0));
+        while (!entries.empty()) {
+            std::vector<Standing> ranking = rank(entries);
+            const auto entry =
+                std::ranges::find_if(entries, &Standing::near_best, &Entry<T>::standing);
+            const detail::Trial<T>& chosen = *entry->trial;
+            const std::string& family = chosen.candidate->family;
+            if (progress) progress({family, fits, fits + 1});
+            AnyModel<T> model = chosen.learner.fit(detail::sample_rows(train, chosen.sample, seed));
+            const Eigen::VectorX<T> predicted = model.predict(test);
+            if (predicted.allFinite()) {
+                return {.training_rows = train.rows(),
+                        .test_rows = test.rows(),
+                        .folds = inner.size(),
+                        .thinned = truth->folds.predictions() < inner.predictions(),
+                        .ranking = std::move(ranking),
+                        .skipped = std::move(skipped),
+                        .chosen = family,
+                        .model = std::move(model),
+                        .test = score_test(data, outer, predicted),
+                        .learner = chosen.learner,
+                        .training = train,
+                        .residuals = truth->truth - chosen.predictions.template cast<double>()};
+            }
+            // A formula may be undefined on new rows. No test target has been seen yet.
+            skipped.push_back({family, "it has no finite prediction for some test rows"});
+            entries.erase(entry);
         }
-
-        std::vector<Standing> ranking = rank(entries);
-        const detail::Trial<T>& chosen = *std::ranges::find_if(entries, [](const Entry<T>& e) {
-                                              return e.standing.near_best;
-                                          })->trial;
-        if (progress) progress({chosen.candidate->family, fits, fits + 1});
-        AnyModel<T> model = chosen.learner.fit(detail::sample_rows(train, chosen.sample, seed));
-        TestScores scores = score_test(data, outer, model.predict(data.select_rows(outer.test(0))));
-        return {train.rows(),
-                std::ssize(outer.test(0)),
-                inner.size(),
-                truth->folds.predictions() < inner.predictions(),
-                std::move(ranking),
-                std::move(skipped),
-                chosen.candidate->family,
-                std::move(model),
-                std::move(scores),
-                chosen.learner,
-                train,
-                truth->truth - chosen.predictions.template cast<double>()};
+        detail::fail("no candidate could be fitted; ", skipped[0].family, ": ", skipped[0].reason);
     }
 
 private:

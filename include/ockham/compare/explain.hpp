@@ -2,6 +2,7 @@
 
 #include <ockham/compare/comparison.hpp>
 #include <ockham/compare/sampling.hpp>
+#include <ockham/symbolic/symbolic_model.hpp>
 #include <ockham/validate/permutation_importance.hpp>
 #include <ockham/validate/split.hpp>
 
@@ -53,6 +54,21 @@ PartialDependence partial_dependence(const M& model, const Dataset<T>& data,
                 .mean());
     }
     return curve;
+}
+
+/// A model's formula with the fewest digits, from 3, that raise its MSE on the complete rows of
+/// `data` by at most 1%, or to a millionth of the target's variance.
+template <Real T>
+Formula readable_formula(const SymbolicModel<T>& model, const Dataset<T>& data) {
+    const Dataset<T> rows = detail::sample_rows(data.drop_missing(), 2000, 0);
+    if (rows.rows() == 0) return model.expression();
+    const double allowed =
+        std::max(1.01 * model.error_on(rows), std::pow(1e-3 * rows.target_summary().deviation, 2));
+    for (int digits = 3; digits < 17; ++digits) {
+        const ScoredFormula rounded = model.rounded(digits, rows);
+        if (rounded.error <= allowed) return rounded.formula;
+    }
+    return model.expression();
 }
 
 }  // namespace ockham

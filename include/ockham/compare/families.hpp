@@ -14,7 +14,8 @@
 namespace ockham {
 namespace detail {
 
-/// The numbers in a model: coefficients that are not 0, thresholds and leaves, or stored cells.
+/// The numbers in a model: coefficients that are not 0, nodes of trees and formulas, or stored
+/// cells.
 template <Real T>
 struct ModelSize {
     static Index of(const ConstantModel<T>& /*model*/) { return 1; }
@@ -25,6 +26,7 @@ struct ModelSize {
         return of(model.model());
     }
     static Index of(const PolynomialModel<T>& model) { return model.rank(); }
+    static Index of(const SymbolicModel<T>& model) { return model.expression().size(); }
     static Index of(const TreeModel<T>& model) { return model.tree().nodes.size(); }
     static Index of(const KnnModel<T>& model) {
         return model.targets().size() * (model.schema().size() + 1);
@@ -50,11 +52,16 @@ struct FitCost {
     double per_term = 0;
     double per_pair = 0;
     double per_triple = 0;
+    /// The factor where a time order rules out the shortcuts that tuning takes.
+    double if_timed = 1;
 
     /// The rows that about two seconds buy.
-    double operator()(const Schema& schema) const {
+    template <Real T>
+    double operator()(const Dataset<T>& data) const {
+        const Schema& schema = data.schema();
+        const double budget = data.times().empty() ? 2e9 : 2e9 / if_timed;
         const double terms = encoded_width(schema);
-        const double left = std::max(0.0, 2e9 - per_triple * terms * terms * terms);
+        const double left = std::max(0.0, budget - per_triple * terms * terms * terms);
         return left / (1 + per_row + per_cell * static_cast<double>(schema.size()) +
                        terms * (per_term + per_pair * terms));
     }
@@ -89,13 +96,17 @@ std::vector<Candidate<T>> every_family(std::uint64_t seed = 0) {
                      {.per_term = 10, .per_pair = 0.1, .per_triple = 0.1}),
         candidate<T>("lasso", "a linear model that shrinks weak terms to 0",
                      TunedPenalty{Lasso{}, folds},
-                     {.per_row = 1000, .per_term = 40, .per_pair = 0.2}),
-        candidate<T>("ridge", "a linear model that shrinks all terms", TunedPenalty{Ridge{}, folds},
-                     {.per_row = 1000, .per_term = 40, .per_pair = 0.2, .per_triple = 3}),
-        candidate<T>("robust", "a linear model that resists outliers (Huber)", Huber{},
-                     {.per_row = 2000, .per_term = 200, .per_pair = 2, .per_triple = 2}),
+                     {.per_row = 1000, .per_term = 40, .per_pair = 1, .if_timed = 10}),
+        candidate<T>(
+            "ridge", "a linear model that shrinks all terms", TunedPenalty{Ridge{}, folds},
+            {.per_row = 1000, .per_term = 40, .per_pair = 1, .per_triple = 5, .if_timed = 10}),
+        candidate<T>("robust", "a linear model that resists outliers (Huber)",
+                     Huber{.limits = {.iterations = 30}},
+                     {.per_row = 2000, .per_term = 200, .per_pair = 3, .per_triple = 5}),
         candidate<T>("sgd", "a linear model by stochastic gradient descent", BudgetedSgd{seed},
                      {.per_row = 1000, .per_term = 300}),
+        candidate<T>("formula", "a formula found by symbolic regression", BudgetedSymbolic{seed},
+                     {.per_row = 20'000, .per_term = 1000, .per_triple = 20}),
         candidate<T>("polynomial", "least squares on powers and products",
                      TunedPolynomial{.seed = seed},
                      {.per_row = 30'000, .per_pair = 0.2, .per_triple = 1}),

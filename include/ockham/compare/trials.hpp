@@ -36,7 +36,7 @@ struct Trial {
     Trial(const Candidate<T>& entrant, const Dataset<T>& data, Index training_rows, double effort)
         : candidate(&entrant), learner(entrant.learner_for(data)) {
         if (!entrant.affordable_rows || std::isinf(effort)) return;
-        const double rows = effort * entrant.affordable_rows(data.schema());
+        const double rows = effort * entrant.affordable_rows(data);
         if (rows >= static_cast<double>(training_rows)) return;
         if (rows >= least_sample) {
             sample = static_cast<Index>(rows / least_sample) * least_sample;
@@ -74,7 +74,8 @@ Index run_trials(List<Trial<T>>& trials, const Dataset<T>& data, const Folds& fo
                 data.select_rows(sample_of(folds.train(fold), trial.sample, generator)));
             const Dataset<T> test = data.select_rows(scored.test(fold));
             const Eigen::VectorX<T> predicted = model.predict(test);
-            require(std::isfinite(mse(test.target(), predicted)), "its error is not finite");
+            require(std::isfinite(mse(test.target(), predicted)),
+                    "it has no finite prediction for some held-out rows");
             for (Index i = 0; const Index slot : scored.slots(fold)) {
                 trial.predictions[slot] = predicted[i++];
             }

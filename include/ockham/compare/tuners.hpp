@@ -9,6 +9,7 @@
 #include <ockham/linear/polynomial.hpp>
 #include <ockham/linear/sgd.hpp>
 #include <ockham/neighbors/knn.hpp>
+#include <ockham/symbolic/symbolic.hpp>
 #include <ockham/trees/boosting.hpp>
 #include <ockham/trees/forest.hpp>
 #include <ockham/validate/grid.hpp>
@@ -59,6 +60,17 @@ struct BudgetedSgd {
             detail::encoded_width(data.schema()) * static_cast<double>(data.rows());
         const double epochs = std::clamp(1e7 / (cells + 1), 100.0, 10'000.0);
         return Sgd{.epochs = static_cast<Index>(epochs), .seed = seed}.fit(data);
+    }
+};
+
+/// A short search for a formula of up to 30 nodes: a round for each 160 rows, from 4 to 80.
+struct BudgetedSymbolic {
+    std::uint64_t seed = 0;
+
+    template <Real T>
+    SymbolicModel<T> fit(const Dataset<T>& data) const {
+        const Index rounds = std::clamp<Index>(data.rows() / 160, 4, 80);
+        return Symbolic{.max_size = 30, .limits = {.iterations = rounds}, .seed = seed}.fit(data);
     }
 };
 
