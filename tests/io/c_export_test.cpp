@@ -90,6 +90,9 @@ TEST_CASE("every kind of model and step runs in C as it does here") {
     const Dataset<> wide = linear_table(60, 3, 4), whole = mixed_table(60, 3);
     cases.emplace_back(Polynomial{.degree = 4}.fit(wide), linear_table(20, 3, 5));
     cases.emplace_back(Polynomial{.degree = 3, .interactions = false}.fit(whole), whole);
+    const Dataset<> two = whole.select_columns({"size", "colour"});
+    const std::string label = formula_model(two, "1").expression().vocabulary().variables().back();
+    cases.emplace_back(formula_model(two, "-(size - (2 - " + label + ")) / (3 * -2)"), two);
     check_exports(cases, false, 1e-12);
     check_exports(cases, true, 1e-4);
 }
@@ -137,6 +140,19 @@ TEST_CASE("C has no hidden guards, no short constants, and NaN where the model h
     CHECK(outcomes[2].outside == std::vector<Index>{1, 2, 3, 4});
     CHECK(outcomes[3].predictions[0] == 5);
     for (const auto& outcome : outcomes) CHECK(std::isnan(outcome.predictions.tail(1)[0]));
+}
+
+TEST_CASE("a formula's text, its C and its predictions agree") {
+    const Dataset<> data = table({1, 2}, {1, 2});
+    for (const auto& [text, x, expected] :
+         {std::tuple{"1/x0", 0.0005, 2000}, {"0.0004*x0", 1e4, 4}}) {
+        const SymbolicModel<double> model = formula_model(data, text);
+        ExportBatch batch;
+        batch.add(export_c(model, batch.options()), values({x}));
+        CHECK(batch.run()[0].predictions[0] == expected);
+        CHECK(model.predict_one({x}) == expected);
+        CHECK(formula_model(data, model.formula()).predict_one({x}) == expected);
+    }
 }
 
 TEST_CASE("Filip's polynomial keeps its accuracy in float") {

@@ -35,6 +35,13 @@ TEST_CASE("other models, and least squares after a search, get conformal interva
     CHECK_REFUSED(Forecaster<>(version_1("tree")).predict(rows, 0.9), "no held-out errors");
 }
 
+TEST_CASE("a formula needs only its own columns, and is flagged at a pole") {
+    const Forecaster<> forecaster(formula_model(linear_table(50, 3, 1), "1/x1"));
+    const Forecast forecast = forecaster.predict(rows_to_predict({{"x1"}}, {0.5, 0}));
+    CHECK(forecast.estimate[0] == 2);
+    CHECK(forecast.flags == std::vector<RowFlag>{{1, RowFlag::Kind::undefined}});
+}
+
 TEST_CASE("doubtful rows are flagged, and the others are still predicted") {
     using enum RowFlag::Kind;
     constexpr double absent = detail::not_a_number;

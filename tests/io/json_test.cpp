@@ -51,6 +51,9 @@ TEST_CASE("a version-1 file of each kind predicts what the mathematics says") {
     check("powers", {5}, 25);
     check("splines", {0.5}, 1.5 * 0.5 - 0.5 * 0.125);
     check("basis", {2, 9}, 2 + std::log(2) + 3 + 0.5 + 8 + 18 + 2.0 / 9, 1e-8);
+    check("symbolic", {4, 0.5},
+          2 + std::exp(0.5) - std::log(4) * std::sin(4) / std::cos(0.5) + std::tanh(4) +
+              std::asin(0.5) + 3.5 + 2 + 16 - 0.5);
     CHECK_THAT(load_model<float>(version_1_file("float")).model.predict_one({10}),
                near(22.7, 1e-6));
 }
@@ -153,6 +156,9 @@ TEST_CASE("a user's own code is refused, not dropped") {
     CHECK_REFUSED(model_to_json(AnyModel<>(Zero{}, data.schema())), "stage 1", "cannot be saved");
     const Basis own{{Term::of("twice", [](double x) { return 2 * x; }, data.names()[0])}};
     CHECK_REFUSED(model_to_json(chained(data, own, FixedLine{})), "'twice'", "cannot be saved");
+    const CustomFunction half{"half", [](double x) { return x / 2; }};
+    CHECK_REFUSED(model_to_json(formula_model(data, "half(x0)", {half})), "half(x0)",
+                  "cannot be saved");
 }
 
 TEST_CASE("a file that is cut short or has any byte changed is refused, or is the same model") {

@@ -35,6 +35,13 @@ struct FixedLine {
     }
 };
 
+/// The model of a formula in the columns of `data`.
+inline SymbolicModel<double> formula_model(const Dataset<>& data, const std::string& text,
+                                           std::vector<CustomFunction> functions = {}) {
+    const OneHotModel<double> terms = OneHot{}.fit(data);
+    return {terms, {{Formula::parse(text, {terms.output_schema().names(), std::move(functions)})}}};
+}
+
 /// The steps' models, and then the last learner's, each fitted on what the one before makes.
 template <Real T, class First, class... Rest>
 AnyModel<T> chained(const Dataset<T>& data, const First& first, const Rest&... rest) {

@@ -11,6 +11,7 @@
 #include <ockham/neighbors/knn_model.hpp>
 #include <ockham/prepare.hpp>
 #include <ockham/subset/selected.hpp>
+#include <ockham/symbolic/symbolic_model.hpp>
 #include <ockham/trees/boosting.hpp>
 #include <ockham/trees/forest.hpp>
 #include <ockham/trees/tree_model.hpp>
@@ -33,7 +34,8 @@ bool visit_stage(const Stage& stage, const Visitor& visitor) {
                        PcaModel<T>, PowersModel<T>, SplinesModel<T>, BasisModel<T>,
                        ConstantModel<T>, LinearModel<T>, LeastSquaresModel<T>, PenalizedModel<T>,
                        RobustModel<T>, SgdModel<T>, PolynomialModel<T>, KnnModel<T>, TreeModel<T>,
-                       EnsembleModel<T>, ForestModel<T>, BoostingModel<T>>(stage, visitor);
+                       EnsembleModel<T>, ForestModel<T>, BoostingModel<T>, SymbolicModel<T>>(
+        stage, visitor);
 }
 
 /// Calls `visitor` with each stage in turn. `fate` is what a user's own stage cannot be.
@@ -58,6 +60,11 @@ inline void require_known_form(const Term& term, const char* fate) {
     require(!term.function || term.form != Term::Form::custom, "the term '", term.name,
             "' is a function of your own, so it cannot be ", fate,
             ": make it a column of the data, or use Term::log and its kin");
+}
+
+inline void require_known_functions(const Formula& formula, const char* fate) {
+    if (std::ranges::none_of(formula.nodes(), gp::is_custom, &FormulaNode::operation)) return;
+    fail("the formula ", formula.text(), " calls a function of your own, so it cannot be ", fate);
 }
 
 }  // namespace ockham::detail

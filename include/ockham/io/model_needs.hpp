@@ -33,6 +33,15 @@ private:
     void put_before(const ImputeModel<T>& /*step*/) { takes_gaps_ = true; }
     void put_before(const ConstantModel<T>& /*model*/) { takes_gaps_ = true; }
 
+    void put_before(const SymbolicModel<T>& model) {
+        for (const FormulaNode& node : model.expression().nodes()) {
+            if (node.operation != Operation::variable) continue;
+            Index j = 0;
+            while (model.encoding().first_output(j + 1) <= node.index) ++j;
+            names_.insert(model.schema().column(j).name);
+        }
+    }
+
     template <class Part>
     void put_before(const Part& part) {
         names_.clear();

@@ -4,6 +4,7 @@
 
 #include <ockham/io/c/linear.hpp>
 #include <ockham/io/c/neighbors.hpp>
+#include <ockham/io/c/symbolic.hpp>
 #include <ockham/io/c/trees.hpp>
 
 namespace ockham::detail::c {

@@ -4,6 +4,7 @@
 
 #include <ockham/io/json/linear.hpp>
 #include <ockham/io/json/neighbors.hpp>
+#include <ockham/io/json/symbolic.hpp>
 #include <ockham/io/json/text.hpp>
 #include <ockham/io/json/trees.hpp>
 #include <ockham/io/saved_model.hpp>
@@ -62,6 +63,7 @@ AnyModel<T> read_final(const Field& stage, const Schema& columns) {
     if (kind == "ensemble") return read_ensemble<T>(stage, columns);
     if (kind == "forest") return read_forest<T>(stage, columns);
     if (kind == "boosting") return read_boosting<T>(stage, columns);
+    if (kind == "symbolic") return read_symbolic<T>(stage, columns);
     fail("its last stage is a '", kind, "', which is no model that this release knows");
 }
 
