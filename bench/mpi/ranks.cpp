@@ -1,7 +1,7 @@
 // Times one use of ockham::mpi under mpirun, and prints the best time in seconds. With `alone` it
 // times the ordinary call that does the same work in one process.
 //
-//     mpirun -n 2 ranks_bench linear|subset|knn|tuning [alone]
+//     mpirun -n 2 ranks_bench linear|subset|knn|tuning|symbolic [alone]
 
 #include <ockham/mpi.hpp>
 #include <ockham/trees/forest.hpp>
@@ -65,6 +65,14 @@ struct Job {
         });
     }
 
+    void search_formulas(const Dataset<>& all) const {
+        const Symbolic symbolic{.limits = {.iterations = bench::setting("ROUNDS", 60)}};
+        measure([&] {
+            return (alone ? symbolic.fit(all) : mpi::search_formulas(MPI_COMM_WORLD, symbolic, all))
+                .predict(all);
+        });
+    }
+
     void run(std::string_view use) const {
         if (use == "linear") return fit(LeastSquares{}, table(1'000'000, 64), 10);
         if (use == "subset")
@@ -72,6 +80,7 @@ struct Job {
         if (use == "knn")
             return fit(Knn{.k = 10}, table(400'000, 32), bench::setting("QUERIES", 4000));
         if (use == "tuning") return tune(table(5000, 10));
+        if (use == "symbolic") return search_formulas(table(2000, 5));
         detail::fail("there is no use called '", use, "'");
     }
 };

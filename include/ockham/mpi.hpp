@@ -4,5 +4,6 @@
 
 #include <ockham/mpi/linear.hpp>
 #include <ockham/mpi/neighbors.hpp>
+#include <ockham/mpi/symbolic.hpp>
 #include <ockham/mpi/together.hpp>
 #include <ockham/mpi/validate.hpp>
