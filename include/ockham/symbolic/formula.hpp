@@ -2,7 +2,7 @@
 
 #include <ockham/symbolic/parser.hpp>
 #include <ockham/symbolic/printer.hpp>
-#include <ockham/symbolic/simplify.hpp>
+#include <ockham/symbolic/rebalance.hpp>
 
 #include <memory>
 
@@ -91,7 +91,8 @@ public:
 
     /// A formula that is no larger and, wherever this one is defined, equal up to rounding.
     Formula simplified() const {
-        return {detail::gp::simplified(nodes_, {.customs = vocabulary_.functions()}), vocabulary_};
+        const detail::gp::Language language{.customs = vocabulary_.functions()};
+        return {detail::gp::Rebalancer(language)(nodes_), vocabulary_};
     }
 
     /// With its fitted numbers rounded to some significant digits, and so another function.

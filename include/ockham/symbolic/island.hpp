@@ -1,26 +1,11 @@
 #pragma once
 
 #include <ockham/evolve/population.hpp>
+#include <ockham/symbolic/planner.hpp>
 #include <ockham/symbolic/polisher.hpp>
-#include <ockham/symbolic/scorer.hpp>
 #include <ockham/symbolic/starts.hpp>
 
 namespace ockham::detail::gp {
-
-/// How an island searches.
-struct Plan {
-    Link link = Link::identity;
-    Index rows = 0;
-    Parsimony parsimony = {};
-    /// The variables to favour; all if empty.
-    List<Index> focus = {};
-    /// Formulas to start from, in the user's units.
-    List<Expression> settlers = {};
-    /// The number of fitted shapes to start from.
-    Index shapes = 0;
-    /// The generations without progress after which it ends.
-    Index patience = 0;
-};
 
 /// A population in one view, on its own sample of the rows.
 class Island {

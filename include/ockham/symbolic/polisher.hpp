@@ -4,6 +4,7 @@
 #include <ockham/symbolic/front.hpp>
 #include <ockham/symbolic/numbers.hpp>
 #include <ockham/symbolic/problem.hpp>
+#include <ockham/symbolic/rebalance.hpp>
 
 namespace ockham::detail::gp {
 
@@ -21,6 +22,7 @@ public:
         Expression expression = simplified(rough, problem_.language);
         if (expression.size() > problem_.max_size + 4 * saved) return std::nullopt;
         const double first = error_of(expression), small = 1e-9;
+        if (first < small) expression = Rebalancer(problem_.language)(expression);
         const Index size = std::max<Index>(expression.size() - saved, 1);
         if (!(first < std::max(2 * front.bar(size), small))) return std::nullopt;
         const double bar = front.bar(size, has_pole(expression));
@@ -28,7 +30,7 @@ public:
         Fit fit = refit(expression, first < small ? infinity : bar);
         if (!(fit.error < std::max(bar, small))) return std::nullopt;
         snap(expression, fit);
-        return entry_for(std::move(expression));
+        return entry_for(Rebalancer(problem_.language)(expression));
     }
 
     /// `expression` as it is, unless it breaks a limit.

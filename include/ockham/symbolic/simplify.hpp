@@ -27,6 +27,37 @@ public:
         return better && sound ? result : Expression(tree);
     }
 
+    /// The normal form.
+    Sum read(Nodes tree) const {
+        const Node& node = tree.back();
+        if (node.operation == Operation::number) return only({times(node, literal(1))});
+        if (node.operation == Operation::variable) return atom(node);
+        Sum b = read(right(tree));
+        Sum a = arity(node.operation) == 2 ? read(left(tree)) : Sum();
+        if (is_constant(a) && is_constant(b)) {
+            const Node y = constant_of(b), x = arity(node.operation) == 2 ? constant_of(a) : y;
+            const double value = apply(node, x.value, y.value, language_.customs);
+            return only({{.fitted = x.fitted || y.fitted, .value = value}});
+        }
+        switch (node.operation) {
+            case Operation::negate:
+            case Operation::subtract: b = scaled(std::move(b), literal(-1)); [[fallthrough]];
+            case Operation::add:
+                for (Product& term : b) add_to(a, std::move(term));
+                return a;
+            case Operation::multiply: return multiply(std::move(a), std::move(b));
+            case Operation::divide: return multiply(std::move(a), raise(std::move(b), literal(-1)));
+            case Operation::square: return raise(std::move(b), literal(2));
+            case Operation::sqrt: return raise(std::move(b), literal(0.5));
+            case Operation::power:
+                if (is_constant(b)) return raise(std::move(a), constant_of(b));
+                [[fallthrough]];
+            case Operation::custom_binary:
+                return atom(join(node.operation, write_(a), write_(b), node.index));
+            default: return read_function(node, std::move(b));
+        }
+    }
+
 private:
     static Sum only(Product term) {
         Sum sum;
@@ -59,36 +90,6 @@ private:
 
     bool never_negative(Nodes tree) const {
         return range_of(tree, language_.box, language_.customs).low >= 0;
-    }
-
-    Sum read(Nodes tree) const {
-        const Node& node = tree.back();
-        if (node.operation == Operation::number) return only({times(node, literal(1))});
-        if (node.operation == Operation::variable) return atom(node);
-        Sum b = read(right(tree));
-        Sum a = arity(node.operation) == 2 ? read(left(tree)) : Sum();
-        if (is_constant(a) && is_constant(b)) {
-            const Node y = constant_of(b), x = arity(node.operation) == 2 ? constant_of(a) : y;
-            const double value = apply(node, x.value, y.value, language_.customs);
-            return only({{.fitted = x.fitted || y.fitted, .value = value}});
-        }
-        switch (node.operation) {
-            case Operation::negate:
-            case Operation::subtract: b = scaled(std::move(b), literal(-1)); [[fallthrough]];
-            case Operation::add:
-                for (Product& term : b) add_to(a, std::move(term));
-                return a;
-            case Operation::multiply: return multiply(std::move(a), std::move(b));
-            case Operation::divide: return multiply(std::move(a), raise(std::move(b), literal(-1)));
-            case Operation::square: return raise(std::move(b), literal(2));
-            case Operation::sqrt: return raise(std::move(b), literal(0.5));
-            case Operation::power:
-                if (is_constant(b)) return raise(std::move(a), constant_of(b));
-                [[fallthrough]];
-            case Operation::custom_binary:
-                return atom(join(node.operation, write_(a), write_(b), node.index));
-            default: return read_function(node, std::move(b));
-        }
     }
 
     /// A sum as one factor. It gives up one fitted coefficient, or the sum's scale would be fitted
@@ -217,7 +218,8 @@ private:
 
     /// A phase that is a multiple of π/2 only swaps sin and cos, and signs.
     Sum read_wave(Operation operation, Sum angle) const {
-        const Node phase = take_number(angle);
+        Node phase = take_number(angle);
+        if (phase.fitted) phase.value = std::remainder(phase.value, 2 * std::numbers::pi);
         const double quarters = phase.value / (std::numbers::pi / 2), whole = std::rint(quarters);
         const Operation other = operation == Operation::sin ? Operation::cos : Operation::sin;
         if (std::abs(quarters - whole) > 1e-14 || std::abs(whole) > 1e3 ||
