@@ -200,7 +200,8 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
     Html body;
     if (!details.line && !details.tree) body = responses(analysis, columns);
     if (details.inference) {
-        body += coefficient_table(details.inference->terms, true);
+        // A polynomial's raw powers cancel heavily, so they need more digits.
+        body += coefficient_table(details.inference->terms, true, details.line ? 6 : 12);
     } else if (details.line) {
         body += coefficient_table(*details.line);
     } else if (details.tree) {

@@ -10,7 +10,8 @@
 
 namespace ockham::cli {
 
-inline Html coefficient_table(const std::vector<TermSummary>& terms, bool inference) {
+inline Html coefficient_table(const std::vector<TermSummary>& terms, bool inference,
+                              int digits = 6) {
     constexpr std::size_t most = 25;
     const Html head =
         html(R"(<div class="scroll"><table><tr><th>Term</th><th>Coefficient</th>{}</tr>)",
@@ -18,14 +19,13 @@ inline Html coefficient_table(const std::vector<TermSummary>& terms, bool infere
     Html first, rest;
     for (std::size_t count = 0; const TermSummary& term : terms) {
         const auto cell = [&](const std::string& text) { return term.aliased ? "" : text; };
-        (count++ < most ? first : rest) +=
-            html("<tr><td class=\"text\">{}</td><td>{}</td>{}</tr>\n", term.name,
-                 term.aliased ? "redundant" : fmt::format("{:.6g}", term.estimate),
-                 inference ? html(R"(<td>{}</td><td class="wide">{}</td><td>{}</td>)",
-                                  cell(detail::figure(term.standard_error, 3)),
-                                  cell(detail::figure(term.t, 3)),
-                                  cell(term.p < 0.001 ? "< 0.001" : share(term.p)))
-                           : Html());
+        (count++ < most ? first : rest) += html(
+            "<tr><td class=\"text\">{}</td><td>{}</td>{}</tr>\n", term.name,
+            term.aliased ? "redundant" : fmt::format("{:.{}g}", term.estimate, digits),
+            inference ? html(R"(<td>{}</td><td class="wide">{}</td><td>{}</td>)",
+                             cell(figure(term.standard_error)), cell(detail::figure(term.t, 3)),
+                             cell(term.p < 0.001 ? "< 0.001" : share(term.p)))
+                      : Html());
     }
     Html table = html("{}{}</table></div>", head, first);
     if (terms.size() > most) {

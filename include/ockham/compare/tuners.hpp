@@ -27,9 +27,9 @@ struct Tried {
     List<L> learners = {};
     List<Score> scores = {};
 
-    void add(const L& learner, double error) {
+    void add(const L& learner, double error, double standard_error = 0) {
         learners.push_back(learner);
-        scores.push_back({error});
+        scores.push_back({error, standard_error});
     }
 
     /// The first, unless another is clearly better.
@@ -75,7 +75,8 @@ struct BudgetedSymbolic {
 };
 
 /// A polynomial, with or without products of columns, by cross-validation. The degree rises until
-/// two in a row fail to help, or the terms outnumber 300, a third of the rows, or 4 √rows.
+/// two in a row fail to help, or the terms outnumber 300, a third of the rows, or 4 √rows. The
+/// lowest within one standard error of the best is kept.
 struct TunedPolynomial {
     Index max_degree = 6;
     std::uint64_t seed = 0;
@@ -95,7 +96,8 @@ struct TunedPolynomial {
 
         detail::Tried<Polynomial> tried;
         const auto attempt = [&](const Polynomial& curve) {
-            tried.add(curve, cross_validate(curve, data, UpToKFold{.seed = seed}).score(mse));
+            const CrossValidation<T> cv = cross_validate(curve, data, UpToKFold{.seed = seed});
+            tried.add(curve, cv.score(mse), cv.standard_error(mse));
         };
         attempt({.degree = 1});
         double products = numeric + 1;  // (numeric + degree) choose degree
@@ -107,7 +109,10 @@ struct TunedPolynomial {
             if (tried.scores.back().value < exact) break;
             if (numeric > 1 && products - 1 <= most) attempt({degree, true});
         }
-        return tried.fit(tried.learners[tried.best()], data);
+        const Index chosen =
+            detail::choose(tried.scores, 1, Choice::one_standard_error, std::less{});
+        const Polynomial& winner = tried.learners[chosen];
+        return {winner.fit(data), data.schema(), winner, chosen, tried.scores};
     }
 };
 
