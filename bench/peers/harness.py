@@ -92,6 +92,15 @@ def program(name):
     return BUILD / "bench/bench" / f"{name}_bench"
 
 
+def built_program():
+    """The program that OCKHAM_PROGRAM names, or else that of the `demo` preset."""
+    if "OCKHAM_PROGRAM" in os.environ:
+        return os.environ["OCKHAM_PROGRAM"]
+    for command in (["cmake", "--preset", "demo"], ["cmake", "--build", "--preset", "demo"]):
+        subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    return BUILD / "demo/ockham"
+
+
 @functools.cache
 def native(name):
     """The C++ peers in native/`name`.cpp as a library, built with -O3 -march=native."""

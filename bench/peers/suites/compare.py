@@ -8,19 +8,10 @@ import os
 import subprocess
 
 import compare_peers
-from harness import BUILD, REAL_TABLES, REFERENCE, ROOT, THREADS, Row, best_time
+from harness import REAL_TABLES, REFERENCE, THREADS, Row, best_time, built_program
 from report import duration
 
 TABLES = ["yacht", "energy", "concrete", "winequality-red", "california_housing"]
-
-
-def built_program():
-    """The program that OCKHAM_PROGRAM names, or else that of the `demo` preset."""
-    if "OCKHAM_PROGRAM" in os.environ:
-        return os.environ["OCKHAM_PROGRAM"]
-    for command in (["cmake", "--preset", "demo"], ["cmake", "--build", "--preset", "demo"]):
-        subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-    return BUILD / "demo/ockham"
 
 
 def run(quick):
