@@ -4,6 +4,7 @@
 #include "export.hpp"
 #include "families.hpp"
 #include "fit.hpp"
+#include "formula.hpp"
 #include "predict.hpp"
 #include "select.hpp"
 #include "show.hpp"
@@ -97,8 +98,9 @@ void add_fit(CLI::App& app, FitCommand& command) {
     CLI::App& parser = add_command(app, command, "fit", "Fit one model on all rows, and show it");
     parser.add_option("-m,--model", command.model, "Linear by default; one of:" + family_names());
     parser.add_option("--save", command.save, "Save the model")->type_name("FILE");
-    parser.add_flag("--stream,!--no-stream", command.stream,
-                    "Read a chunk at a time; the default for a file too large for the memory");
+    parser.add_flag_function(
+        "--stream,!--no-stream", [&command](std::int64_t count) { command.stream = count > 0; },
+        "Read a chunk at a time; the default for a file too large for the memory");
     parser.add_option("--folds", command.folds, "Stream, and give the error on this many folds")
         ->check(CLI::Range(2, 1000));
 }
@@ -157,6 +159,26 @@ void add_select(CLI::App& app, SelectCommand& command) {
     parser.add_option("--folds", command.folds, "The number of folds (default 5)");
 }
 
+void add_formula(CLI::App& app, FormulaCommand& command) {
+    CLI::App& parser = add_command(app, command, "formula", "Search for short formulas");
+    CLI::App& search = *parser.add_option_group("Search");
+    search.add_option("--seconds", command.seconds, "Search for this long");
+    search.add_option("--rounds", command.rounds, "Search for this many rounds (default 500)");
+    add_list(search, "--functions", command.functions,
+             "Some of add,subtract,multiply,divide (or +,-,*,/),power,square,sqrt,exp,log,sin,cos,"
+             "tanh,asin,abs");
+    search.add_option("--start", command.starts, "A formula to start from; may be repeated")
+        ->allow_extra_args(false);
+    search.add_option("--max-size", command.max_size, "The most nodes in a formula (default 60)");
+    search.add_flag("--plain", command.plain, "Plain genetic programming, with no fitted numbers");
+    search.add_option("--constants", command.constants, "The only numbers, in a plain search")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    search.excludes(parser.add_option("--fit", command.known,
+                                      "Only fit the named numbers of a formula: a*exp(-b*t) + c"));
+    parser.add_option("--save", command.save, "Save the model")->type_name("FILE");
+}
+
 /// The library's messages name its options, which the command line spells as flags.
 std::string with_flags(std::string message) {
     const std::initializer_list<std::pair<std::string_view, std::string_view>> spellings = {
@@ -186,12 +208,14 @@ int main(int argc, char** argv) {
     CompareCommand compare;
     FitCommand fit;
     SelectCommand select;
+    FormulaCommand formula;
     PredictCommand predict;
     ShowCommand show;
     ExportCommand to_c;
     add_compare(app, compare);
     add_fit(app, fit);
     add_select(app, select);
+    add_formula(app, formula);
     add_predict(app, predict);
     add_show(app, show);
     add_export(app, to_c);

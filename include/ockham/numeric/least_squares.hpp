@@ -73,6 +73,7 @@ public:
         for (Index j = 0; j < products.terms; ++j) {
             const double inflation = variances_[j] * norms_[j] * norms_[j];
             doubtful_ = doubtful_ || !(inflation < max_inflation);
+            most_inflation_ = std::max(most_inflation_, inflation);
             mean_inflation_ += inflation / static_cast<double>(products.terms);
         }
         for (Index j = 0; j <= products.terms; ++j) {
@@ -85,6 +86,8 @@ public:
 
     /// Whether the rank is certain, and the standardised slopes have eleven digits as a whole.
     bool trusted() const { return std::same_as<Number, Wide> || !doubtful_; }
+
+    double most_inflation() const { return most_inflation_; }
 
     /// Whether the residual sum of squares, which is a difference, keeps ten digits.
     bool resolves_residual() const {
@@ -163,6 +166,7 @@ private:
     double total_squares_ = 0;
     Cholesky<Number> factor_;
     Eigen::VectorXd variances_;
+    double most_inflation_ = 0;
     double mean_inflation_ = 0;
     double residual_bound_ = 0;  // the residual's norm if nothing in it cancelled
 };
@@ -217,7 +221,9 @@ CrossProducts<Wide> trusted_products(const Design<T>& design) {
     if (!is_small(design) && design.rows > design.terms) {
         const auto products = cross_products<double>(design, design.all());
         const Reduction reduction(products, design.frame, products);
-        if (reduction.trusted() && reduction.resolves_residual()) return converted<Wide>(products);
+        // An indicator's few values round the same way in every row, which costs a further digit.
+        const bool steady = reduction.trusted() && 20 * reduction.most_inflation() < max_inflation;
+        if (steady && reduction.resolves_residual()) return converted<Wide>(products);
     }
     return cross_products<Wide>(design, design.all());
 }

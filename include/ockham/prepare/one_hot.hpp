@@ -76,9 +76,13 @@ private:
     }
 
     void transform_row(const T* in, T* out) const {
-        for (Index j = 0; j < this->schema().size(); ++j) {
-            for (Index k = first_output(j); k < first_output(j + 1); ++k)
-                out[k] = value(k, j, in[j]);
+        if (starts_.empty()) {
+            std::copy_n(in, this->schema().size(), out);
+            return;
+        }
+        const Index *const starts = starts_.data(), *const levels = levels_.data();
+        for (Index j = 0, k = 0, cols = this->schema().size(); j < cols; ++j) {
+            for (; k < starts[j + 1]; ++k) out[k] = levels[k] < 0 ? in[j] : value(k, j, in[j]);
         }
     }
 
