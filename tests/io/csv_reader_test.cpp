@@ -151,6 +151,18 @@ TEST_CASE("A cell after the sample settles what was open, or is refused") {
     CHECK_REFUSED(read_late("x,y,z\n,1,1\n", numbers), "line 103", "'12..5'");
 }
 
+TEST_CASE("A column that looks like thousands does not borrow another's decimal mark") {
+    const std::string rows = "3.449;1\n1.624;1\n5.628;1\n4.408;1\n1.876;1\n";
+    CHECK_REFUSED(read_late("x;y\n835;91.5\n" + rows, ""), "'3.449'", "decimal");
+    CHECK(read_late("x;y\n835;91,5\n" + rows, "").features()(1, 0) == 3449);
+    CHECK(read_late("x;y\n8.350;91.5\n" + rows, "").features()(1, 0) == 3.449);
+}
+
+TEST_CASE("A no-break space in a label is a space") {
+    CHECK(read_late("k,y\nNEAR\u00a0BAY,1\n", "NEAR BAY,2\n").schema().column(0).levels ==
+          std::vector<std::string>{"NEAR BAY"});
+}
+
 TEST_CASE("Text that is not UTF-8 is refused where it would be kept") {
     CHECK_REFUSED(read_late("gr\xf6\xdf,y\n1,2\n", ""), "line 1", "UTF-8");
     for (const std::string label :

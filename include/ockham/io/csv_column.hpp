@@ -35,12 +35,13 @@ public:
     /// The value of a cell, unless it is faulty or teaches something new of the column. Threads may
     /// call this together.
     std::optional<T> read_known(std::string_view cell) const {
+        if (cell.empty()) return gap;
         if (const auto known = codes_.find(cell); known != codes_.end()) return known->second;
         cell = trimmed(cell);
         if (is_listed(source_->options.missing, cell)) return gap;
-        if (format_.kind == CellKind::label) {
-            return is_missing_label(cell) ? std::optional(gap) : std::nullopt;
-        }
+        if (!cell.empty() && !is_digit(cell.back()) && is_missing_label(cell)) return gap;
+        if (format_.kind == CellKind::label)
+            return cell.empty() ? std::optional(gap) : std::nullopt;
         if (format_.kind == CellKind::number) {
             if (const std::optional<T> value = number(cell)) return value;
         } else if (format_.kind == CellKind::date) {
@@ -130,6 +131,18 @@ private:
 
     T code(std::string_view label, Index line) {
         if (const auto known = codes_.find(label); known != codes_.end()) return known->second;
+        if (label.find("\u00a0") != label.npos) {  // no one can see that it differs from a space
+            std::string spaced;
+            for (std::string_view rest = label; !rest.empty();) {
+                if (take_prefix(rest, {"\u00a0"})) {
+                    spaced += ' ';
+                } else {
+                    spaced += rest.front();
+                    rest.remove_prefix(1);
+                }
+            }
+            return code(spaced, line);
+        }
         require_utf8(label, line, *source_);
         if (label_count() == CsvOptions::max_levels) {
             refuse_text(*source_, line, name_, label,

@@ -42,11 +42,15 @@ struct Votes {
     /// The first cell that both readings fit, with different results.
     std::string_view doubtful = {};
     Index doubtful_line = 0;
+    /// All such cells, and those of several digits that have no mark.
+    Index doubts = 0;
+    Index unmarked = 0;
 
     /// Counts one cell, and returns whether either reading fits it.
     bool add(bool first_fits, bool second_fits, bool differ, std::string_view cell, Index line) {
         if (first_fits != second_fits) ++(first_fits ? first : second);
-        if (first_fits && second_fits && differ && doubtful.empty()) {
+        if (cell.size() > 1 && std::ranges::all_of(cell, is_digit)) ++unmarked;
+        if (first_fits && second_fits && differ && ++doubts == 1) {
             doubtful = cell;
             doubtful_line = line;
         }
@@ -121,7 +125,11 @@ private:
 inline void settle_decimal(CellFormat& format, const Votes& own, const Votes& file, char delimiter,
                            const std::string& column, const CsvSource& source) {
     const Votes& votes = own.decided() ? own : file;
-    const bool decided = own.decided() || (file.first > 0) != (file.second > 0);
+    // Whatever other columns do, 835 beside 3.449 and 1.624, with never a 3.45, suggests thousands.
+    const bool like_thousands = delimiter != ',' && own.doubts >= 5 && own.unmarked > 0 &&
+                                own.doubtful.find(file.first > 0 ? '.' : ',') != own.doubtful.npos;
+    const bool decided =
+        own.decided() || ((file.first > 0) != (file.second > 0) && !like_thousands);
     format.mark_open = false;
     format.grouping = true;
     if (source.options.decimal || decided) {

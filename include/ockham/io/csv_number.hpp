@@ -18,8 +18,16 @@ inline constexpr std::array<Number, Count> powers_of_ten = [] {
     return powers;
 }();
 
-/// Appends the digits at `at` to `number`, modulo 2^64, and returns their end. Eight bytes are
-/// taken as one word, since a loop over digits mispredicts whenever their count changes.
+/// Appends the digits at `at` to `number`, modulo 2^64, and returns their end.
+[[gnu::always_inline]] inline const char* append_few_digits(const char* at, const char* last,
+                                                            std::uint64_t& number) {
+    for (; at != last && is_digit(*at); ++at)
+        number = 10 * number + static_cast<unsigned>(*at - '0');
+    return at;
+}
+
+/// The same for a fraction. Eight bytes are taken as one word, since a loop over many digits
+/// mispredicts whenever their count changes.
 [[gnu::always_inline]] inline const char* append_digits(const char* at, const char* last,
                                                         std::uint64_t& number) {
     constexpr std::uint64_t bytes = 0x0101010101010101;
@@ -38,9 +46,7 @@ inline constexpr std::array<Number, Count> powers_of_ten = [] {
         at += count;
         if (count < 8) return at;
     }
-    for (; at != last && is_digit(*at); ++at)
-        number = 10 * number + static_cast<unsigned>(*at - '0');
-    return at;
+    return append_few_digits(at, last, number);
 }
 
 /// A number of many digits or a large exponent, whose decimal mark is `mark`.
@@ -61,7 +67,7 @@ template <Real T>
     if (first == last) return nullptr;
     const std::size_t negative = *first == '-' ? 1 : 0;
     std::uint64_t digits = 0;
-    const char* at = append_digits(first + negative, last, digits);
+    const char* at = append_few_digits(first + negative, last, digits);
     Index count = at - (first + negative), power = 0;
     if (at != last && *at == mark) {
         const char* const fraction = at + 1;
@@ -74,7 +80,7 @@ template <Real T>
         const Index sign = at[1] == '-' ? -1 : 1;
         const char* const start = at + (at[1] == '-' || at[1] == '+' ? 2 : 1);
         std::uint64_t exponent = 0;
-        at = append_digits(start, last, exponent);
+        at = append_few_digits(start, last, exponent);
         if (at == start || at - start > 4) return nullptr;
         power += sign * static_cast<Index>(exponent);
     }
