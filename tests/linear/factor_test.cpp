@@ -156,6 +156,12 @@ TEST_CASE("A factor finds exact collinearity, constants and exact fits across ch
     CHECK_THAT(curve.intercept(), near(-8024024008));
 }
 
+TEST_CASE("A factor keeps the small residuals of a nearly exact fit") {
+    const Dataset<> data = linear_table(9000, 4, 6, 1e-5).with_weights(random_weights(9000, 2));
+    check_same_inference(in_slices(data, 3000, LinearFactor<>()).fit(LeastSquares{}),
+                         LeastSquares{}.fit(data), data);
+}
+
 TEST_CASE("A factor keeps the digits of NIST's Filip, ten rows at a time") {
     const auto path = reference_file("nist/Filip.csv");
     if (!path) return;

@@ -4,6 +4,7 @@
 #include <ockham/linear/factor_bytes.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/ridge.hpp>
+#include <ockham/numeric/trusted_products.hpp>
 
 namespace ockham {
 

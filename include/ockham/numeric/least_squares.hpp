@@ -5,7 +5,6 @@
 // matches an orthogonal factorisation with refinement, and still needs no copy of the rows.
 
 #include <ockham/numeric/cholesky.hpp>
-#include <ockham/numeric/combination.hpp>
 #include <ockham/numeric/project.hpp>
 
 namespace ockham::detail {
@@ -213,19 +212,6 @@ Solution solve_least_squares(const Design<T>& design) {
     }
     if (!reduction.resolves_residual()) fit.residual_squares = residual_squares(design, fit);
     return fit;
-}
-
-/// The cross products of all rows, summed in the precision that their conditioning calls for.
-template <Real T>
-CrossProducts<Wide> trusted_products(const Design<T>& design) {
-    if (!is_small(design) && design.rows > design.terms) {
-        const auto products = cross_products<double>(design, design.all());
-        const Reduction reduction(products, design.frame, products);
-        // An indicator's few values round the same way in every row, which costs a further digit.
-        const bool steady = reduction.trusted() && 20 * reduction.most_inflation() < max_inflation;
-        if (steady && reduction.resolves_residual()) return converted<Wide>(products);
-    }
-    return cross_products<Wide>(design, design.all());
 }
 
 /// The upper triangular R with Rᵀ R = Zᵀ W Z, where Z is [terms, target] of `rows` in the design's

@@ -1,0 +1,53 @@
+"""Reading a 200 MB file, against both of pandas' fast engines."""
+
+import numpy as np
+import pandas as pd
+import pyarrow
+
+from harness import THREADS, Case, Row, best_time
+
+
+def tables(rows):
+    """Each kind of file: its name, its table, and how pandas writes and reads it."""
+    generator = np.random.default_rng(1)
+    numbers = pd.DataFrame(generator.normal(size=(rows, 21)), columns=[*(f"x{j}" for j in range(20)), "y"])
+    mixed = (numbers * 100).round(2)
+    for j in range(0, 20, 4):
+        mixed[f"x{j}"] = generator.integers(0, 5000, rows)
+    mixed["x1"] = generator.choice(["north", "south", "east", "far west, coast"], rows)
+    mixed["x2"] = mixed["x2"].mask(generator.random(rows) < 0.1)
+    yield "6 decimals", numbers.round(6), {}
+    yield "17 digits", numbers, {}
+    yield "integers, labels and gaps", mixed, {}
+    yield "semicolons and decimal commas", numbers.round(4), {"sep": ";", "decimal": ","}
+
+
+def write_repeated(path, table, size, **form):
+    """Writes the table's rows over and over, up to about `size` bytes. Returns how often."""
+    header, body = table.to_csv(index=False, **form).encode().split(b"\n", 1)
+    repeats = max(1, round(size / len(body)))
+    with open(path, "wb") as file:
+        file.write(header + b"\n")
+        for _ in range(repeats):
+            file.write(body)
+    return repeats
+
+
+def run(quick):
+    for name, table, form in tables(2000 if quick else 50_000):
+        case = Case()
+        path = case.folder / "table.csv"
+        write_repeated(path, table, 1e6 if quick else 200e6, **form)
+        for threads in THREADS:
+            seconds, peers = case.ours("csv", "read_whole", threads, 1), {}
+            pyarrow.set_cpu_count(threads)
+            for engine in ("c", "pyarrow"):
+                peers[f"pandas, {engine}"], theirs = best_time(
+                    lambda: pd.read_csv(path, engine=engine, **form), threads, 1)
+                numeric = theirs.drop(columns="y").select_dtypes("number")
+                ours = case.answer("sums")[theirs.columns.get_indexer(numeric.columns)]
+                assert np.allclose(ours, numeric.sum(skipna=False), rtol=1e-9, equal_nan=True)
+            peak, matrix = case.answer("memory")
+            assert quick or peak < 1.5 * matrix, f"{name} took {peak / matrix:.2f} times its matrix"
+            yield Row("Reading 200 MB of CSV", name, threads, seconds, peers,
+                      {"Peak memory, in matrices": f"{peak / matrix:.2f}"})
