@@ -149,12 +149,16 @@ Html complexity(const Comparison<double>& result) {
 
 Html importance(const Importances& columns) {
     const std::size_t count = std::min<std::size_t>(columns.size(), 12);
-    const double most = std::max(columns.front().loss, 0.0);
-    const Axis axis = Axis::linear(0, most + std::fmax(columns.front().standard_error, 0));
+    double most = 0;
+    for (const ColumnImportance& column : columns) {
+        if (std::isfinite(column.loss)) most = std::fmax(most, column.loss + column.standard_error);
+    }
+    const Axis axis = Axis::linear(0, most);
     Html rows;
     for (const ColumnImportance& column : std::span(columns).first(count)) {
         rows += html("<tr><td class=\"text\">{}</td><td>{}</td><td>{}</td></tr>\n", column.name,
-                     bar(axis, column.loss, column.standard_error), figure(column.loss, most));
+                     bar(axis, column.loss, column.standard_error),
+                     std::isfinite(column.loss) ? figure(column.loss, most) : "undefined");
     }
     return section("Importance",
                    fmt::format("The error added by shuffling a column{}.",
@@ -167,13 +171,13 @@ Html importance(const Importances& columns) {
 /// For a model that cannot be read: its response to the four numeric columns that matter most.
 Html responses(const Analysis& analysis, const Importances& columns) {
     const Dataset<>& data = analysis.result.training;
-    std::vector<std::pair<std::string, PartialDependence>> curves;
+    std::vector<std::pair<std::string, LocalEffects>> curves;
     double low = detail::infinity, high = -detail::infinity;
     for (const ColumnImportance& column : columns) {
         if (curves.size() == 4 || !(column.loss > 0)) break;
         if (data.schema().column(data.schema().find(column.name)).categorical()) continue;
-        PartialDependence curve = partial_dependence(analysis.result.model, data, column.name);
-        if (curve.values.size() < 2) continue;
+        LocalEffects curve = local_effects(analysis.result.model, data, column.name);
+        if (curve.values.size() < 2 || !std::isfinite(curve.predictions.back())) continue;
         low = std::min(low, std::ranges::min(curve.predictions));
         high = std::max(high, std::ranges::max(curve.predictions));
         curves.emplace_back(column.name, std::move(curve));
@@ -186,7 +190,7 @@ Html responses(const Analysis& analysis, const Importances& columns) {
         for (std::size_t i = 1; i < x.size(); ++i) {
             plot.line({x[i - 1], y[i - 1]}, {x[i], y[i]}, "curve");
         }
-        plots += plot.draw(name, "Mean prediction");
+        plots += plot.draw(name, "Typical prediction");
     }
     return html(R"(<p class="hint">How the prediction moves with one column, while the others )"
                 R"(stay as they are. This describes the model, not a cause.</p>)"

@@ -87,6 +87,17 @@ private:
     detail::List<double> means_;
 };
 
+/// A formula's text, which may break after a product's or a quotient's sign.
+inline Html breakable(const Formula& formula) {
+    const std::string text = formula.text();
+    Html pieces;
+    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+        end = text.find_first_not_of("*/", text.find_first_of("*/", begin));
+        pieces += html("{}<wbr>", text.substr(begin, end - begin));
+    }
+    return pieces;
+}
+
 /// The chosen formula, and the best of each size, with digits enough for the rows of `data`.
 inline Html formula_front(const SymbolicModel<double>& model, const Dataset<>& data) {
     const double scale =
@@ -98,7 +109,7 @@ inline Html formula_front(const SymbolicModel<double>& model, const Dataset<>& d
             "<td class=\"text\"><code>{}</code>{}</td></tr>\n",
             position == model.chosen() ? "chosen" : "", entry.formula.size(),
             figure(std::sqrt(entry.error), scale),
-            readable_formula(model.choose(position), data).text(),
+            breakable(readable_formula(model.choose(position), data)),
             entry.has_pole ? html("<small>may be unbounded</small>") : Html());
         ++position;
     }
@@ -106,7 +117,7 @@ inline Html formula_front(const SymbolicModel<double>& model, const Dataset<>& d
                 R"(with its RMSE on the rows that the search saw. Numbers are rounded.</p>)"
                 R"(<table class="formulas"><tr><th>Size</th><th>RMSE</th>)"
                 R"(<th class="text">Formula</th></tr>{}</table>)",
-                data.target_name(), readable_formula(model, data).text(), rows);
+                data.target_name(), breakable(readable_formula(model, data)), rows);
 }
 
 }  // namespace ockham::cli

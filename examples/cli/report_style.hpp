@@ -60,7 +60,7 @@ circle.other, circle.near { stroke: var(--soft) }
 code, .formula { font-family: ui-monospace, Menlo, Consolas, monospace; font-size: 13px }
 .formula { padding: 14px 16px; border-radius: 8px; background: var(--tint); font-size: 15px }
 .formulas .text { width: 100%; padding-left: 16px }
-.formulas + .hint { margin-top: 24px }
+.formulas + .hint, .curves + .scroll { margin-top: 24px }
 .tree, .tree ul { margin: 0; padding: 0; list-style: none; font-size: 14px }
 .tree ul { margin-left: 4px; padding-left: 14px; border-left: 1px solid var(--pale) }
 .tree li { padding-top: 3px }

@@ -159,7 +159,7 @@ TEST_CASE("Progress counts every fit, and ends with the chosen one") {
     CHECK(seen.back().family == "linear");
 }
 
-TEST_CASE("Importance and partial dependence recover a linear model's slopes") {
+TEST_CASE("Importance and local effects recover a linear model's slopes") {
     const Dataset<> data = linear_table(8000, 2, 9);
     const Comparison<double> result = Compare{}.run(mean_and_line(), data);
     const std::vector<ColumnImportance> columns = column_importance(result);
@@ -168,9 +168,10 @@ TEST_CASE("Importance and partial dependence recover a linear model's slopes") {
     CHECK_THAT(columns[0].loss, near(std::sqrt(2.25) - 0.5, 0.06));
     CHECK_THAT(columns.at(1).loss, near(std::sqrt(0.75) - 0.5, 0.04));
 
-    const auto [x, y] = partial_dependence(result.model, data, "x1");
-    CHECK_THAT(x.back(), near(2.054, 0.05));  // the normal's 98th percentile
+    const auto [x, y] = local_effects(result.model, data, "x1");
+    CHECK_THAT(x.back(), near(2.054, 0.15));  // the normal's 98th percentile
     CHECK_THAT((y.back() - y.front()) / (x.back() - x.front()), near(0.5, 0.02));
+    CHECK_THAT(y.at(12), near(1, 0.1));  // at the median, the mean of the target
 }
 
 TEST_CASE("The test interval covers the model's true error about 95 times in 100") {

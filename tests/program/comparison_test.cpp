@@ -72,11 +72,11 @@ TEST_CASE("A report is whole, self-contained, and keeps names and labels as text
             return std::to_string(a) + (b < 0.5 ? ",<u>," : ",<i>,") +
                    std::to_string(1 + (a < 0.5 ? 0 : 4) + (b < 0.5 ? 0 : 2) + 0.1 * e);
         });
-    const auto [family, form] =
-        GENERATE(Catch::Generators::table<std::string, std::string>({{"linear", "Std. error"},
-                                                                     {"tree", "All rows"},
-                                                                     {"formula", "of each size"},
-                                                                     {"knn", "Mean prediction"}}));
+    const auto [family, form] = GENERATE(
+        Catch::Generators::table<std::string, std::string>({{"linear", "Std. error"},
+                                                            {"tree", "All rows"},
+                                                            {"formula", "of each size"},
+                                                            {"knn", "Typical prediction"}}));
     REQUIRE(run("compare " + file + " -t '</title>y' --models " + family + " --report " +
                 folder / "r.html")
                 .status == 0);

@@ -71,6 +71,7 @@ struct Compare {
                         .test = score_test(data, outer, predicted),
                         .learner = chosen.learner,
                         .training = train,
+                        .testing = test,
                         .residuals = truth->truth - chosen.predictions.template cast<double>()};
             }
             // A formula may be undefined on new rows. No test target has been seen yet.

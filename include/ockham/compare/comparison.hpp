@@ -57,8 +57,9 @@ struct Comparison {
     TestScores test;
     /// The chosen candidate's learner, to refit on all rows.
     AnyLearner<T> learner;
-    /// The rows that were not set aside for the test.
+    /// The rows that it was chosen on, and those that were set aside for the test.
     Dataset<T> training;
+    Dataset<T> testing;
     /// The target less the chosen candidate's out-of-fold prediction, for each scored row.
     Eigen::VectorXd residuals;
 

@@ -4,55 +4,71 @@
 #include <ockham/compare/sampling.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
 #include <ockham/validate/permutation_importance.hpp>
-#include <ockham/validate/split.hpp>
 
 namespace ockham {
 
-/// How much the chosen candidate's RMSE grows when each column is shuffled, the most first. So that
-/// the test rows stay used once, it is refitted on three quarters of the training rows and scored
-/// on up to 2,000 of the rest.
+/// How much the tested model's RMSE grows when each column is shuffled, the most first; infinite
+/// if the model is then undefined. It is measured on up to 2,000 test rows or, if there are under
+/// 30 of those to shuffle, on training rows.
 template <Real T>
 std::vector<ColumnImportance> column_importance(const Comparison<T>& result,
                                                 std::uint64_t seed = 0) {
-    const auto [train, held_out] = split(result.training, HoldOut{0.25, seed});
-    const std::optional<Index> rows = result.standing_of(result.chosen)->sampled_rows;
-    std::vector<ColumnImportance> columns =
-        permutation_importance(result.learner.fit(detail::sample_rows(train, rows, seed)),
-                               detail::sample_rows(held_out, 2000, seed), {.seed = seed}, rmse);
+    const Dataset<T>& rows = result.testing.rows() >= 30 ? result.testing : result.training;
+    std::vector<ColumnImportance> columns = permutation_importance(
+        result.model, detail::sample_rows(rows, 2000, seed), {.seed = seed}, rmse);
+    for (ColumnImportance& column : columns) {
+        if (std::isnan(column.loss)) column.loss = detail::infinity;
+    }
     std::ranges::stable_sort(columns, std::greater{}, &ColumnImportance::loss);
     return columns;
 }
 
-/// A model's mean prediction as one column takes each of some values.
-struct PartialDependence {
-    /// Ascending; level codes for a categorical column.
+/// How a model's prediction moves along one column.
+struct LocalEffects {
+    /// Ascending.
     std::vector<double> values = {};
+    /// At each value, shifted so that their mean over the rows is the mean prediction.
     std::vector<double> predictions = {};
 };
 
-/// Sets a column to each of up to 25 of its quantiles from 2% to 98%, and averages the predictions
-/// over up to 200 rows (Friedman, 2001).
+/// Accumulated local effects (Apley and Zhu, 2020), on up to 2,000 rows. A numeric column is cut at
+/// its quantiles from 2% to 98%, and the rows of each interval are moved only across it. Setting
+/// every row to every value would, among correlated columns, ask about rows that cannot exist.
 template <Real T, Model<T> M>
-PartialDependence partial_dependence(const M& model, const Dataset<T>& data,
-                                     std::string_view column, std::uint64_t seed = 0) {
+LocalEffects local_effects(const M& model, const Dataset<T>& data, std::string_view column,
+                           std::uint64_t seed = 0) {
     const Index j = data.schema().find(column);
-    detail::List<T> sorted;
-    for (const T value : data.features().col(j)) {
-        if (!std::isnan(value)) sorted.push_back(value);
+    detail::require(!data.schema().column(j).categorical(), "the column '", column,
+                    "' holds labels, but local effects need numbers");
+    const Dataset<T> sample = detail::sample_rows(data, 2000, seed);
+    const auto cell = [&](Index i) -> double { return sample.features()(i, j); };
+    detail::List<Index> order = detail::first_indices(sample.rows());
+    std::erase_if(order, [&](Index i) { return std::isnan(cell(i)); });
+    if (order.empty()) return {};
+    std::ranges::stable_sort(order, {}, cell);
+    const auto mean_at = [&](std::span<const Index> rows, double value) -> double {
+        const Dataset<T> part = sample.select_rows(rows);
+        RowMatrix<T> moved = part.features();
+        moved.col(j).setConstant(static_cast<T>(value));
+        return detail::predict_all(model, part.with_features(std::move(moved), part.schema()))
+            .mean();
+    };
+
+    LocalEffects curve{{cell(order[order.size() / 50])}, {0}};
+    double total = 0;
+    for (Index percent = 6; percent < 100; percent += 4) {
+        const double low = curve.values.back(), high = cell(order[order.size() * percent / 100]);
+        if (high > low) {
+            const std::span<const Index> inside(std::ranges::lower_bound(order, low, {}, cell),
+                                                std::ranges::upper_bound(order, high, {}, cell));
+            const double rise = mean_at(inside, high) - mean_at(inside, low);
+            curve.values.push_back(high);
+            curve.predictions.push_back(curve.predictions.back() + rise);
+        }
+        total += curve.predictions.back();
     }
-    std::ranges::sort(sorted);
-    const Dataset<T> sample = detail::sample_rows(data, 200, seed);
-    PartialDependence curve;
-    for (Index percent = 2; percent < 100 && !sorted.empty(); percent += 4) {
-        const T value = sorted[sorted.size() * percent / 100];
-        if (!curve.values.empty() && value == curve.values.back()) continue;
-        RowMatrix<T> rows = sample.features();
-        rows.col(j).setConstant(value);
-        curve.values.push_back(value);
-        curve.predictions.push_back(
-            detail::predict_all(model, sample.with_features(std::move(rows), sample.schema()))
-                .mean());
-    }
+    const double shift = detail::predict_all(model, sample).mean() - total / 25;
+    for (double& prediction : curve.predictions) prediction += shift;
     return curve;
 }
 
