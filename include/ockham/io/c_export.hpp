@@ -138,7 +138,7 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
 template <detail::OwnModel M>
 CSource export_c(const M& model, const COptions& options = {}) {
     using T = typename M::Scalar;
-    const AnyModel<T> any(model);
+    const AnyModel<T>& any = model;
     const Forecaster<T> forecaster(any);
     return detail::c::export_measured(any, options, forecaster,
                                       detail::c::draw_rows<T>(forecaster.columns()));
@@ -148,7 +148,7 @@ CSource export_c(const M& model, const COptions& options = {}) {
 template <detail::OwnModel M>
 CSource export_c(const M& model, const COptions& options, const Dataset<typename M::Scalar>& data) {
     using T = typename M::Scalar;
-    const AnyModel<T> any(model);
+    const AnyModel<T>& any = model;
     const Forecaster<T> forecaster(any);
     detail::List<Index> spaced(std::min(data.rows(), detail::c::most_given_rows));
     for (Index i = 0; i < spaced.size(); ++i) spaced[i] = i * data.rows() / spaced.size();

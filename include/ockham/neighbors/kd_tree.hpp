@@ -164,7 +164,7 @@ private:
                         static_cast<std::int32_t>(tree.children_[level] - node * fan);
                     const Ints<lanes> tagged =
                         (reinterpret_cast<Ints<lanes>>(keys[v]) & 0x7ffffff8) | child;
-                    children[level][v] = (child < present) & (child != visited) ? tagged : done;
+                    children[level][v] = ((child < present) & (child != visited)) ? tagged : done;
                 }
                 open[level] = node;
             };

@@ -186,8 +186,8 @@ private:
             kept.push_back(p);
         }
         std::string text;
-        for (auto p = kept.rbegin(); p != kept.rend(); ++p)
-            text.append(pieces[*p].code).append(pieces[*p].inert);
+        std::ranges::reverse(kept);
+        for (const Index p : kept) text.append(pieces[p].code).append(pieces[p].inert);
         return text;
     }
 

@@ -1,0 +1,32 @@
+// Here, and not with the other tests of files, because every learner is compiled here already.
+
+#include "support/testing.hpp"
+
+#include <ockham/compare/families.hpp>
+#include <ockham/io/json.hpp>
+
+namespace ockham::testing {
+namespace {
+
+TEST_CASE("every family predicts the same bits after saving and loading") {
+    const Dataset<> whole = mixed_table(120, 1).with_weights(random_weights(120, 2));
+    RowMatrix<double> cells = whole.features();
+    for (Index i = 0; i < cells.rows(); i += 11) cells(i, i % 3) = detail::not_a_number;
+    for (const Dataset<>& train :
+         {linear_table(120, 9, 3), whole.with_features(cells, whole.schema())}) {
+        const Dataset<> test = train.cols() == 9 ? linear_table(50, 9, 4) : mixed_table(50, 4);
+        for (const Candidate<>& candidate : every_family()) {
+            INFO(candidate.family);
+            const AnyModel<> model = candidate.learner_for(train).fit(train);
+            const std::string text = model_to_json(model);
+            const AnyModel<> loaded = model_from_json(text).model;
+            CHECK(loaded.predict(test) == model.predict(test));
+            CHECK(loaded.predict_one(test.features().row(0)) ==
+                  model.predict_one(test.features().row(0)));
+            CHECK((model_to_json(loaded) == text));
+        }
+    }
+}
+
+}  // namespace
+}  // namespace ockham::testing
