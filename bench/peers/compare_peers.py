@@ -1,6 +1,7 @@
 """What `ockham compare` does, in scikit-learn and LightGBM: the same families, tuned alike in the same
 number of folds. They have no search for formulas, and try 10 pruning penalties where we try all."""
 
+import warnings
 from math import comb
 
 import lightgbm
@@ -126,7 +127,7 @@ FAMILIES = {
 
 def errors(family, x, y, train, test, threads):
     """The squared errors on `test` of a fit to `train`."""
-    with threadpool_limits(threads):
+    with threadpool_limits(threads), warnings.catch_warnings(action="ignore"):
         prepare = make_pipeline(SimpleImputer(), StandardScaler()).fit(x[train])
         predict = FAMILIES[family](prepare.transform(x[train]), y[train], threads)
         return (y[test] - predict(prepare.transform(x[test]))) ** 2
