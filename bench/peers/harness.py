@@ -52,6 +52,15 @@ class Row:
         return min(self.peers.values()) / self.ours
 
 
+@dataclass
+class Tally:
+    """A line of results that are not times for the same work."""
+
+    table: str
+    case: str
+    columns: dict
+
+
 def real_table(name):
     """A reference table's complete rows as (x, y), one-hot encoded; None if it is absent."""
     path = REFERENCE / "real" / f"{name}.csv"

@@ -18,8 +18,6 @@ for suite in arguments.suites:
     rows = []
     for row in importlib.import_module(f"suites.{suite}").run(arguments.quick):
         rows.append(row)
-        fastest = min(row.peers, key=row.peers.get)
-        print(f"{row.table}; {row.case}; threads {row.threads}: {report.duration(row.ours)}, "
-              f"{report.times(row.ratio)} {fastest}", *row.columns.values(), flush=True)
+        print(report.progress(row), flush=True)
     if not arguments.quick:
         report.publish(suite, rows)

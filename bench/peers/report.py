@@ -5,7 +5,7 @@ import re
 from html import escape
 from statistics import geometric_mean
 
-from harness import ROOT
+from harness import ROOT, Tally
 
 PAGE = ROOT / "docs/benchmarks.md"
 CHART = ROOT / "docs/benchmarks.svg"
@@ -22,14 +22,20 @@ def times(ratio):
     return f"{ratio:.{2 if ratio < 2 else 1 if ratio < 100 else 0}f}×"
 
 
+def markdown(title, lines):
+    lines = [lines[0], ["---"] + ["--:"] * (len(lines[0]) - 1), *lines[1:]]
+    return f"### {title}\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
 def table(title, rows):
     """Markdown with a line for each case: all times on the fewest threads, then each ratio."""
+    if isinstance(rows[0], Tally):
+        return markdown(title, [["", *rows[0].columns], *([row.case, *row.columns.values()] for row in rows)])
     counts = sorted({row.threads for row in rows})
     peers = list(dict.fromkeys(name for row in rows for name in row.peers))
     extra = list(dict.fromkeys(name for row in rows for name in row.columns))
     ratios = [f"Ratio, {count} thread{'s' * (count > 1)}" for count in counts]
     lines = [["Case", "Ockham", *peers, *extra, *ratios]]
-    lines.append(["---"] + ["--:"] * (len(lines[0]) - 1))
     for case in dict.fromkeys(row.case for row in rows):
         runs = {row.threads: row for row in rows if row.case == case}
         first = runs[min(runs)]
@@ -37,10 +43,19 @@ def table(title, rows):
                      + [duration(first.peers[name]) if name in first.peers else "" for name in peers]
                      + [str(first.columns.get(name, "")) for name in extra]
                      + [f"**{times(runs[count].ratio)}**" if count in runs else "" for count in counts])
-    if len(lines) > 5:
+    if len(lines) > 4:
         means = [geometric_mean(row.ratio for row in rows if row.threads == count) for count in counts]
         lines.append(["Geometric mean"] + [""] * (1 + len(peers) + len(extra)) + list(map(times, means)))
-    return f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return markdown(title, lines)
+
+
+def progress(row):
+    """A line for the terminal."""
+    if isinstance(row, Tally):
+        return f"{row.table}; {row.case}: {row.columns}"
+    fastest = min(row.peers, key=row.peers.get)
+    return " ".join([f"{row.table}; {row.case}; threads {row.threads}: {duration(row.ours)},", times(row.ratio),
+                     fastest, *map(str, row.columns.values())])
 
 
 def tables(rows):

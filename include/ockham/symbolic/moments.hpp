@@ -86,9 +86,11 @@ private:
         constexpr bool single = std::same_as<S, float>;
         double per_row = 0;
         for (const Node& node : forest) {
-            const bool function = node.operation == Operation::power ||
-                                  node.operation > Operation::sqrt || is_custom(node.operation);
-            per_row += function ? (single ? 0.45 : 8) : (single ? 0.03 : 0.08);
+            const bool function =
+                node.operation == Operation::power ||
+                (node.operation > Operation::sqrt && node.operation != Operation::abs);
+            const bool scalar = is_custom(node.operation) || (function && !single);
+            per_row += scalar ? 10 : function ? 0.5 : single ? 0.03 : 0.08;
         }
         const auto columns = static_cast<double>(width);
         work_ += 500 + 12 * columns * columns +

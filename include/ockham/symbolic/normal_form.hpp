@@ -137,7 +137,7 @@ private:
             written.push_back(exponent);
             Expression up, down;
             for (const Factor& factor : product.factors) {
-                if (alone ? &factor == &lead : magnitude(factor.exponent) == exponent) {
+                if (&factor == &lead || (!alone && magnitude(factor.exponent) == exponent)) {
                     extend(is_above(factor) ? up : down, factor.base);
                 }
             }

@@ -36,7 +36,7 @@ public:
             links_.insert(links_.end(), share, link);
             if (link > Link::logarithm) continue;
             (link == Link::logarithm ? factor_groups_ : term_groups_) =
-                separate(View(problem, units, link, 1024, generator), problem.variables);
+                separate(View(problem, units, link, 1024, generator), problem.favoured());
         }
     }
 
@@ -95,6 +95,7 @@ private:
         plan.link =
             link.value_or(generator.chance(sum ? 0.1 : 0.7) ? product_link() : Link::identity);
         for (const Entry& entry : front.entries()) plan.settlers.push_back(entry.expression);
+        if (generator.chance(0.6)) plan.focus = problem_.favoured();
         return plan;
     }
 

@@ -53,7 +53,10 @@ public:
     }
 
     /// Whether a formula fits exactly, and there has been time to find a shorter one.
-    bool converged() const { return 2 * exact_rounds_ >= front_.best().expression.size(); }
+    bool converged() const {
+        const Index size = front_.best().expression.size();
+        return 8 * exact_rounds_ >= std::min(size * size, 24 * size);
+    }
 
     /// Scores an expression as it is, and lets it compete for the front. Islands settle from there.
     void admit(Expression expression) {

@@ -9,9 +9,8 @@ namespace ockham::detail::gp {
 /// fit a quadratic in the view, and join two variables if the term of their product is significant.
 /// A variable that only enters by the view's own power law is in no group.
 inline List<List<Index>> separate(const View& view, const List<Index>& variables) {
-    constexpr Index most_variables = 12;
     const Index count = variables.size();
-    if (count > most_variables || view.sample().rows() < 2 * (count + 1) * (count + 2)) return {};
+    if (view.sample().rows() < 2 * (count + 1) * (count + 2)) return {};
 
     List<Expression> centred;
     List<bool> relevant(count, false);

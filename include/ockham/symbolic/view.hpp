@@ -93,9 +93,6 @@ public:
     }
 
 private:
-    /// The most variables that a product's power law takes for free.
-    static constexpr Index most_powers = 12;
-
     static List<Index> rows_for(const Problem& problem, Link link, Index count, Random& generator) {
         List<Index> usable;
         for (Index i = 0; i < problem.rows.rows(); ++i) {
@@ -116,12 +113,12 @@ private:
           fixed_(literal(1)) {
         transform_target(problem.rows, rows);
         if (!multiplies()) return;
-        for (const Index j : problem.variables) {
+        for (const Index j : problem.favoured()) {
             const auto is_zero = [&](Index i) { return sample_.at(i, j) == 0; };
             if (std::ranges::none_of(first_indices(rows.size()), is_zero)) powers_.push_back(j);
         }
         generator.shuffle(powers_);
-        powers_.resize(std::min({powers_.size(), most_powers, rows.size() / 3}));
+        powers_.resize(std::min(powers_.size(), rows.size() / 3));
         std::ranges::sort(powers_);
         for (const Index j : powers_) append_logarithm(fixed_, Expression(variable(j)));
     }

@@ -1,0 +1,56 @@
+#include <ockham/symbolic/symbolic.hpp>
+
+#include "case.hpp"
+
+using namespace ockham;
+
+namespace {
+
+/// One search with the defaults, for OCKHAM_MILLISECONDS. The formula goes to the file "formula".
+void search(benchmark::State& state) {
+    const auto x = bench::input<double>("x", 1000, 4);
+    const auto y = bench::target<double>("y", x);
+    const Symbolic learner{
+        .limits = {.seconds = static_cast<double>(bench::setting("MILLISECONDS", 1000)) / 1000},
+        .seed = static_cast<std::uint64_t>(bench::setting("SEED", 0))};
+    const auto model = bench::measure(state, [&] { return learner.fit(Dataset<>::borrow(x, y)); });
+    std::ofstream(bench::path_of("formula")) << model.expression().size() << '\n'
+                                             << model.formula();
+    bench::answer("predicted", model.predict(bench::input<double>("queries", 1000, 4)));
+}
+BENCHMARK(search)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+/// The search's evaluator on each line of the file "formulas", over all rows.
+void evaluate(benchmark::State& state) {
+    namespace gp = detail::gp;
+    const auto x = bench::input<float>("x", 10'000, 4);
+    const Vocabulary words(Schema::unnamed(x.cols()).names());
+    detail::List<Formula> formulas;
+    std::ifstream lines(bench::path_of("formulas"));
+    for (std::string line; std::getline(lines, line);)
+        formulas.push_back(Formula::parse(line, words));
+    if (formulas.empty()) formulas.push_back(Formula::parse("(x0 + 2.5)*x1 - x2/(x3 - x0)", words));
+
+    const gp::Sample<float> rows(x.rows(), x.cols(), [&](Index i, Index j) { return x(i, j); });
+    RowMatrix<float> values(formulas.size(), x.rows());
+    bench::measure(state, [&] {
+        detail::parallel_chunks(formulas.size(), 16, [&](Index begin, Index end) {
+            gp::Evaluator<float> evaluator(words.functions());
+            for (Index k = begin; k < end; ++k) {
+                evaluator.start(formulas[k].nodes(), rows.count(0), false);
+                for (Index first = 0; first < x.rows(); first += gp::block_rows) {
+                    evaluator.run(rows.block(first), rows.count(first));
+                    std::copy_n(evaluator.result(), std::min(gp::block_rows, x.rows() - first),
+                                &values(k, first));
+                }
+            }
+        });
+        return values.data();
+    });
+    bench::answer("values", values);
+}
+BENCHMARK(evaluate)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+}  // namespace
+
+BENCHMARK_MAIN();

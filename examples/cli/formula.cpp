@@ -1,0 +1,133 @@
+#include "formula.hpp"
+
+#include "output.hpp"
+#include "save.hpp"
+
+#include <ockham/compare/candidate.hpp>
+#include <ockham/compare/explain.hpp>
+#include <ockham/symbolic.hpp>
+
+#include <csignal>
+
+namespace ockham::cli {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// The first Ctrl-C ends the search with what it has, and a second ends the program.
+void on_interrupt(int signal) {
+    interrupted = 1;
+    std::signal(signal, SIG_DFL);
+}
+
+Symbolic search_for(const FormulaCommand& command) {
+    Symbolic search{.constants = command.constants,
+                    .search = command.plain ? FormulaSearch::plain : FormulaSearch::guided,
+                    .starts = command.starts,
+                    .limits = {.iterations = command.rounds, .seconds = command.seconds},
+                    .seed = command.input.seed};
+    if (!command.seconds && !command.rounds) search.limits.iterations = 500;
+    if (command.max_size) search.max_size = *command.max_size;
+    if (!command.functions.empty()) search.functions.clear();
+    for (const std::string& name : command.functions) {
+        search.functions.push_back(operation_named(name));
+    }
+    return search;
+}
+
+AnyModel<> find_formulas(const FormulaCommand& command, const Dataset<>& data) {
+    const auto fit = [&](const AnyLearner<>& learner) {
+        return Candidate<>("formula", learner).learner_for(data).fit(data);
+    };
+    if (command.known) return fit(CurveFit{.formula = *command.known, .seed = command.input.seed});
+    const StatusLine status;
+    Symbolic search = search_for(command);
+    search.progress = [&](const Progress& now) {
+        status.show(fmt::format("{:.1f} s, round {}: the lowest RMSE is {}. Ctrl-C stops.",
+                                now.seconds, now.iteration, figure(std::sqrt(now.best_error))));
+        return interrupted == 0;
+    };
+    std::signal(SIGINT, on_interrupt);
+    return fit(search);
+}
+
+std::string why_it_ended(StopReason reason) {
+    if (reason == StopReason::callback) return "was interrupted";
+    return std::string(describe(reason));
+}
+
+/// A member of the front as it is printed: rounded, with the scores of the rounded form.
+struct FrontLine {
+    std::string text;
+    double rmse;
+    double r2;
+};
+
+FrontLine line_for(const SymbolicModel<double>& model, const Dataset<>& rows) {
+    const SymbolicModel<double> shown(model.encoding(), {{readable_formula(model, rows)}});
+    const Eigen::VectorXd predicted = shown.predict(rows);
+    return {shown.formula(), rmse(rows.target(), predicted), r2(rows.target(), predicted)};
+}
+
+Json front_as_json(const SymbolicModel<double>& model, const Dataset<>& rows) {
+    Json fields = {{"formula", model.formula()},
+                   {"latex", model.latex()},
+                   {"variables", model.expression().vocabulary().variables()},
+                   {"stopped", why_it_ended(model.stop_reason())},
+                   {"chosen", model.chosen()}};
+    for (Index k = 0; const ScoredFormula& member : model.front()) {
+        const FrontLine line = line_for(model.choose(k++), rows);
+        fields["front"].push_back({{"size", member.formula.size()},
+                                   {"formula", member.formula.text()},
+                                   {"training_rmse", std::sqrt(member.error)},
+                                   {"has_pole", member.has_pole},
+                                   {"rounded", line.text},
+                                   {"rounded_training_rmse", line.rmse}});
+    }
+    for (const auto& [name, value, error] : model.parameters()) {
+        fields["parameters"][name] = {{"value", value}, {"standard_error", error}};
+    }
+    return fields;
+}
+
+void print_front(const SymbolicModel<double>& model, const Dataset<>& rows) {
+    fmt::print("\n{:>6} {:>11} {:>7}  {}\n", "size", "RMSE", "R²", "formula");
+    for (Index k = 0; const ScoredFormula& member : model.front()) {
+        const FrontLine line = line_for(model.choose(k), rows);
+        fmt::print("{:1}{:>5} {:>11} {:>7}  {}{}\n", k++ == model.chosen() ? "*" : "",
+                   member.formula.size(), figure(line.rmse), share(line.r2), line.text,
+                   member.has_pole ? "   (has a pole in the data's range)" : "");
+    }
+    fmt::print(
+        "\nThe fit {}. Scores are those of the rounded formulas on their own rows;\n"
+        "`ockham compare` tests on new ones. The one marked *, in full:\n\n  {} = {}\n",
+        why_it_ended(model.stop_reason()), rows.target_name(), model.formula());
+    if (!model.parameters().empty()) fmt::print("\n");
+    for (const auto& [name, value, error] : model.parameters()) {
+        fmt::print("  {} = {:.6g} ± {}\n", name, value, figure(error));
+    }
+}
+
+}  // namespace
+
+void FormulaCommand::run() const {
+    if (save) require_output_path(*save, input.file);
+    // A formula may well use a column that counts 1, 2, 3.
+    Screened<double> table = load_table(input, {.idle_columns = false});
+    note_gaps(table, filled_in);
+    const AnyModel<> fitted = find_formulas(*this, table.data);
+    if (save) save_fit(*save, {fitted, table.data.target_name(), "a formula"}, input);
+    const auto& model = *Candidate<>::own_model(fitted).get_if<SymbolicModel<double>>();
+    const Dataset<> rows = Impute{}.fit(table.data).transform(table.data);
+    if (input.json) {
+        Json fields = table_facts(table);
+        fields.update(front_as_json(model, rows));
+        print_json(fields);
+        return;
+    }
+    print_table_facts(table);
+    print_front(model, rows);
+    if (save) fmt::print("\nSaved it to {}.\n", *save);
+}
+
+}  // namespace ockham::cli
