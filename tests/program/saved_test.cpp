@@ -27,7 +27,7 @@ TEST_CASE("each family is saved, shown, applied and exported") {
     const ScratchFolder folder;
     const std::string model = folder / "model.json", table = " examples/data/auto_mpg.csv";
     const std::string family = GENERATE("mean", "subset", "linear", "lasso", "polynomial", "tree",
-                                        "knn", "forest", "boosting");
+                                        "knn", "forest", "formula", "boosting");
     INFO(family);
     const Json fitted = result_of("fit" + cars + " --model " + family + " --save " + model);
     CHECK(result_of("show " + model).at("intervals") ==
