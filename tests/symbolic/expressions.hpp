@@ -45,9 +45,10 @@ public:
     /// Whether no step of `tree` is undefined, huge or tiny on a row, or swings with rounding.
     bool is_tame(const detail::gp::Expression& tree, Index row) const {
         const auto nudged = [&](Index j) { return problem.rows.at(row, j) * (1 + 1e-9); };
-        for (Index root = 0; root < tree.size(); ++root) {
-            const double value = at(tree.at(root), row);
-            const double change = detail::gp::evaluate(tree.at(root), nudged, {}) - value;
+        for (const FormulaNode& root : tree) {
+            const detail::gp::Nodes step = tree.at(&root - tree.data());
+            const double value = at(step, row);
+            const double change = detail::gp::evaluate(step, nudged, {}) - value;
             const bool moderate = std::abs(value) < 100 && (std::abs(value) > 1e-2 || value == 0);
             if (!moderate || !(std::abs(change) <= 1e-7 * std::abs(value))) return false;
         }

@@ -6,7 +6,7 @@ namespace {
 
 /// The relative error of a search on a law, far outside the range that it saw.
 double error_in_finding(const std::string& law, const std::vector<std::string>& names,
-                        Symbolic search = {}) {
+                        const Symbolic& search = {}) {
     const auto model = search.fit(table_of(law, names, 1, 3));
     const Dataset<> wider = table_of(law, names, 0.5, 6, 100, 2);
     UNSCOPED_INFO(law << " was found as " << model.formula());
