@@ -5,8 +5,6 @@
 
 #include "case.hpp"
 
-#include <sys/resource.h>
-
 namespace {
 
 using namespace ockham;
@@ -28,11 +26,13 @@ CsvReader<> open_table() {
     return CsvReader<>(ByteSource::stream(text), options);
 }
 
-/// The most memory that this process has held, from Linux's count in KiB.
+/// The most memory that this program has held. `getrusage` would count its parent's too.
 double peak_bytes() {
-    rusage usage = {};
-    getrusage(RUSAGE_SELF, &usage);
-    return 1024.0 * static_cast<double>(usage.ru_maxrss);
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word;) {
+        if (double kib = 0; word == "VmHWM:" && status >> kib) return 1024 * kib;
+    }
+    return detail::not_a_number;
 }
 
 void read_whole(benchmark::State& state) {

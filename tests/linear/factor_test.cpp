@@ -50,7 +50,9 @@ Sink streamed(const std::string& text, Sink sink) {
 template <class Sink>
 Sink in_slices(const Dataset<>& data, Index slice, Sink sink) {
     for (Index begin = 0; begin < data.rows(); begin += slice) {
-        sink.add(data.select_rows(std::views::iota(begin, std::min(begin + slice, data.rows()))));
+        detail::List<Index> rows(std::min(slice, data.rows() - begin));
+        std::iota(rows.begin(), rows.end(), begin);
+        sink.add(data.select_rows(rows));
     }
     return sink;
 }
@@ -198,8 +200,8 @@ TEST_CASE("Hashed folds keep groups and repeats together, whatever a chunk's lev
     const Dataset<> first = whole_table("crew,y\nb,1\nc,2\nd,3\ne,4\nb,1\n");
     const Dataset<> second = whole_table("crew,y\nb,7\nc,8\nd,9\ne,6\na,1\n");
     const HashedFolds by_crew{1000, {"crew"}};
-    CHECK(std::ranges::equal(by_crew.assign(first) | std::views::take(4),
-                             by_crew.assign(second) | std::views::take(4)));
+    const std::vector<Index> before = by_crew.assign(first), after = by_crew.assign(second);
+    CHECK(std::equal(before.begin(), before.begin() + 4, after.begin()));
     const std::vector<Index> by_row = HashedFolds{1000}.assign(first);
     CHECK(by_row[0] == by_row[4]);
     CHECK(by_row[0] != by_row[1]);

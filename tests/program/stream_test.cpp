@@ -80,17 +80,17 @@ TEST_CASE("A control group's cap is the least of its own and its parents'") {
 
 TEST_CASE("Every linear family streams, and its saved model predicts") {
     const ScratchFolder folder;
-    const std::string model = folder / "m.json";
+    const std::string fit = "fit" + cars + " --model ";
+    const std::string save = " --stream --save " + folder / "m.json";
+    const std::string predict =
+        "predict " + folder / "m.json" + " examples/data/auto_mpg.csv 2>/dev/null";
     for (const std::string family : {"linear", "ridge", "polynomial", "subset", "sgd"}) {
         INFO(family);
-        const std::string command = "fit" + cars + " --model " + family;
-        const Json streamed = result_of(command + " --stream --save " + model);
+        const std::string command = fit + family;
         CHECK_THAT(
-            streamed.at("training_rmse").get<double>(),
+            result_of(command + save).at("training_rmse").get<double>(),
             near(result_of(command).at("training_rmse"), family == "polynomial" ? 0.1 : 2e-3));
-        const std::string intervals = family == "sgd" ? "" : " --intervals";
-        const Outcome predicted =
-            run("predict " + model + " examples/data/auto_mpg.csv 2>/dev/null" + intervals);
+        const Outcome predicted = run(family == "sgd" ? predict : predict + " --intervals");
         CHECK(std::ranges::count(predicted.output, '\n') == 399);
     }
     const Json folded = result_of("fit" + cars + " --folds 10 --group year");

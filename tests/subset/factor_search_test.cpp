@@ -45,7 +45,9 @@ TEST_CASE("Subset search on factors finds what it does on the rows") {
     const Dataset<> data = table_for_factors();
     FoldFactors<> folds;
     for (Index begin = 0; begin < 240; begin += 80) {
-        folds.add(data.select_rows(std::views::iota(begin, begin + 80)));
+        std::vector<Index> rows(80);
+        std::iota(rows.begin(), rows.end(), begin);
+        folds.add(data.select_rows(rows));
     }
     const Selected by_bic{LeastSquares{}, Exhaustive{}, Bic{}};
     check_same_search(select_subset(by_bic, folds.whole()), by_bic.fit(data), data);

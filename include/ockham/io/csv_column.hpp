@@ -77,6 +77,7 @@ public:
     void forget_labels() {
         codes_.clear();
         labels_.clear();
+        first_word_line_ = 0;
     }
 
 private:

@@ -53,8 +53,9 @@ public:
         if (!expands || data.rows() <= slice) return merge(reduce(data));
         LinearFactor whole(options_);
         for (Index begin = 0; begin < data.rows(); begin += slice) {
-            const Index end = std::min(begin + slice, data.rows());
-            whole.merge(reduce(data.select_rows(std::views::iota(begin, end))));
+            detail::List<Index> part(std::min(slice, data.rows() - begin));
+            std::iota(part.begin(), part.end(), begin);
+            whole.merge(reduce(data.select_rows(part)));
         }
         merge(whole);
     }
