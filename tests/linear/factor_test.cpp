@@ -164,6 +164,14 @@ TEST_CASE("A factor keeps the small residuals of a nearly exact fit") {
                          LeastSquares{}.fit(data), data);
 }
 
+TEST_CASE("A chunk with too many indicators to write out at once is added in slices") {
+    const Dataset<> data = mixed_table(430'000, 3);
+    const auto factor = in_slices(data, data.rows(), LinearFactor<>());
+    CHECK(factor.rows() == 430'000);
+    CHECK(worst_entry(factor.fit(LeastSquares{}).coefficients(),
+                      LeastSquares{}.fit(data).coefficients()) < 1e-10);
+}
+
 TEST_CASE("A factor keeps the digits of NIST's Filip, ten rows at a time") {
     const auto path = reference_file("nist/Filip.csv");
     if (!path) return;
