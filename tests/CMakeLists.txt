@@ -3,9 +3,12 @@ find_package(nlohmann_json REQUIRED)
 
 cmake_path(SET beside_checkout NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/data)
 set(OCKHAM_REFERENCE_DATA ${beside_checkout} CACHE PATH "The folder of published reference tables")
+option(OCKHAM_TEST_HEADERS "Also compile each header with only its own includes, as CI does" OFF)
 
 include(cmake/suites.cmake)
-include(cmake/headers.cmake)
+if(OCKHAM_TEST_HEADERS)
+    include(cmake/headers.cmake)
+endif()
 include(cmake/documents.cmake)
 include(cmake/consumers.cmake)
 if(TARGET ockham::mpi)
