@@ -26,7 +26,7 @@ Symbolic search_for(const FormulaCommand& command) {
                     .starts = command.starts,
                     .limits = {.iterations = command.rounds, .seconds = command.seconds},
                     .seed = command.input.seed};
-    if (!command.seconds && !command.rounds) search.limits.iterations = 500;
+    if (!command.seconds && !command.rounds) search.limits.iterations = 128;
     if (command.max_size) search.max_size = *command.max_size;
     if (!command.functions.empty()) search.functions.clear();
     for (const std::string& name : command.functions) {

@@ -163,7 +163,7 @@ void add_formula(CLI::App& app, FormulaCommand& command) {
     CLI::App& parser = add_command(app, command, "formula", "Search for short formulas");
     CLI::App& search = *parser.add_option_group("Search");
     search.add_option("--seconds", command.seconds, "Search for this long");
-    search.add_option("--rounds", command.rounds, "Search for this many rounds (default 500)");
+    search.add_option("--rounds", command.rounds, "Search for this many rounds (default 128)");
     add_list(search, "--functions", command.functions,
              "Some of add,subtract,multiply,divide (or +,-,*,/),power,square,sqrt,exp,log,sin,cos,"
              "tanh,asin,abs");

@@ -22,7 +22,9 @@ TEST_CASE("A formula that cannot be read is refused at the place") {
     CHECK_REFUSED(of_xy("erf(x)"), "character 1", "no function 'erf'");
     CHECK_REFUSED(of_xy(""), "end", "a number");
     CHECK_REFUSED(of_xy("1e999"), "double");
-    CHECK_REFUSED(of_xy(std::string(100'000, '(')), "nested", "200");
+    CHECK_REFUSED(of_xy(std::string(100'000, '(')), "nested", "4000");
+    const Formula deepest = of_xy(std::string(1999, '-') + 'x');
+    CHECK(of_xy(deepest.text())({3, 0}) == -3);
     std::string sum = "x";
     for (int k = 0; k < 100'000; ++k) sum += "+x";
     CHECK_REFUSED(of_xy(sum), "2000 nodes");
@@ -80,6 +82,8 @@ TEST_CASE("Simplifying finds the usual forms") {
     CHECK(simple("cos(x - pi/2)") == "sin(x)");
     CHECK(simple("y*(x/y + 1)") == "x + y");
     CHECK(simple("sqrt(x**2)") != "x");
+    CHECK(std::isnan(of_xy("sin(0/0 + y)").simplified()({1, 1})));
+    CHECK_NOTHROW(simple("837**7**887*exp(x)**2/(1 + y*x) - exp(37 - x)**7*pi"));
 }
 
 TEST_CASE("Simplifying a random formula keeps its values, and never lengthens it") {

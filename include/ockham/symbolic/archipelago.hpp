@@ -21,13 +21,13 @@ public:
         }
     }
 
-    /// One round, in which every island does the same amount of work. Each sees the front as it
-    /// stood before the round, so the result does not depend on the threads.
-    void advance(Front& front) {
+    /// One round, in which every island does `shifts` times the same amount of work. Each sees the
+    /// front as it stood before the round, so the result does not depend on the threads.
+    void advance(Front& front, Index shifts) {
         List<Front> found(sites_.size(), front);
         parallel_for(sites_.size(), [&](Index k) {
             auto& [generator, island, credit] = sites_[k];
-            for (credit += work_per_round; credit > 0;) {
+            for (credit += work_per_shift * static_cast<double>(shifts); credit > 0;) {
                 if (island && !island->finished()) {
                     credit += island->work();
                 } else {
@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    static constexpr double work_per_round = 2.5e6;
+    static constexpr double work_per_shift = 2.5e6;
 
     struct Site {
         Random generator;

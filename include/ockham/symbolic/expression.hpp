@@ -31,9 +31,7 @@ using Node = FormulaNode;
 using Nodes = std::span<const Node>;
 using Customs = List<CustomFunction>;
 
-/// The most nodes in a formula, and the deepest nesting of its brackets.
 inline constexpr Index most_nodes = 2000;
-inline constexpr Index most_nesting = 200;
 
 /// One tree, or several in a row.
 struct Expression : List<Node> {
@@ -69,6 +67,9 @@ inline bool is_custom(Operation operation) {
 }
 inline bool has_variables(Nodes nodes) {
     return std::ranges::count(nodes, Operation::variable, &Node::operation) > 0;
+}
+inline bool has_finite_numbers(Nodes nodes) {
+    return std::ranges::all_of(nodes, [](const Node& node) { return std::isfinite(node.value); });
 }
 inline Index count_fitted(Nodes nodes) { return std::ranges::count(nodes, true, &Node::fitted); }
 

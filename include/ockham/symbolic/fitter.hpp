@@ -64,8 +64,8 @@ public:
                 if (scale != 0) trial_[unknown.node].value += best.steps[unknown.parameter] / scale;
             }
             Point next = solve(moments_(trial_, unknowns, sample, form), parameters, damping / 10);
-            const auto finite = [](const Node& node) { return std::isfinite(node.value); };
-            if (next.fit.error < best.fit.error && std::ranges::all_of(trial_, finite)) {
+
+            if (next.fit.error < best.fit.error && has_finite_numbers(trial_)) {
                 damping /= 10;
                 best = std::move(next);
                 std::swap(forest, trial_);

@@ -146,7 +146,8 @@ private:
                 continue;
             }
             up = raise(down.empty() ? std::move(up) : std::move(up) / down, exponent);
-            extend(above, negated && above.empty() ? call(Operation::negate, std::move(up)) : up);
+            if (negated && above.empty()) up.close(Operation::negate);
+            extend(above, up);
         }
         if (above.empty()) above = literal(1);
         return below.empty() ? above : std::move(above) / below;
@@ -155,7 +156,9 @@ private:
     static bool is_above(const Factor& factor) { return factor.exponent.value > 0; }
 
     static void extend(Expression& product, const Expression& factor) {
-        product = product.empty() ? factor : std::move(product) * factor;
+        const bool first = product.empty();
+        product.append(factor);
+        if (!first) product.close(Operation::multiply);
     }
 
     Expression raise(Expression base, const Node& exponent) const {

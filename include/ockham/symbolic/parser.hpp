@@ -18,6 +18,7 @@ public:
 
     Expression parse() && {
         read_sum();
+        if (nodes_.size() > most_nodes) refuse("it has more than ", most_nodes, " nodes");
         if (peek() != end) refuse("expected an operator");
         return std::move(nodes_);
     }
@@ -80,8 +81,12 @@ private:
     }
 
     void read_signed() {
-        if (++nesting_ > most_nesting) refuse("it is nested more than ", most_nesting, " deep");
-        if (nodes_.size() > most_nodes) refuse("it has more than ", most_nodes, " nodes");
+        // Any formula's own text is within these: a node takes two levels, and a fraction a few
+        // more.
+        constexpr Index spare = 8;
+        if (++nesting_ > 2 * most_nodes + spare)
+            refuse("it is nested more than ", 2 * most_nodes, " deep");
+        if (nodes_.size() > most_nodes + spare) refuse("it has more than ", most_nodes, " nodes");
         if (take("-")) {
             read_signed();
             close(Operation::negate);

@@ -36,7 +36,7 @@ public:
     /// `expression` as it is, unless it breaks a limit.
     std::optional<Entry> entry_for(Expression expression) {
         if (expression.size() > problem_.max_size || depth(expression) > problem_.max_depth ||
-            !problem_.language.allowed.covers(expression)) {
+            !problem_.language.allowed.covers(expression) || !has_finite_numbers(expression)) {
             return std::nullopt;
         }
         const double error = error_of(expression);

@@ -18,15 +18,17 @@ public:
 
 private:
     std::optional<Expression> shortened(const Expression& tree) const {
+        constexpr Index largest = 100;  // the trials take cubic time
+        if (tree.size() > largest) return std::nullopt;
         for (Index root = 0; root < tree.size(); ++root) {
             const Operation operation = tree[root].operation;
             if (operation != Operation::add && operation != Operation::subtract) continue;
-            const Sum sum = simplify_.read(tree.at(root));
+            const Sum sum = simplify_.normal_form(tree.at(root));
             for (const Product& term : sum) {
                 for (const Factor& factor : term.factors) {
                     if (!can_divide_by(factor)) continue;
                     Expression trial = simplify_(replaced(tree, root, with_outside(sum, factor)));
-                    if (trial.size() < tree.size()) return trial;
+                    if (trial.size() < tree.size() && has_finite_numbers(trial)) return trial;
                 }
             }
         }

@@ -46,16 +46,18 @@ public:
     /// One round, or one generation.
     void advance() {
         const Index size_before = front_.best().expression.size();
-        islands_ ? islands_->advance(front_) : plain_->advance(front_);
+        // Short rounds spread the first finds quickly, and long ones keep threads evenly busy.
+        const Index shifts = std::min<Index>(1 + rounds_++ / 8, 4);
+        islands_ ? islands_->advance(front_, shifts) : plain_->advance(front_);
         front_ = territory_.merge_fronts(front_);
         const bool same = front_.best().expression.size() == size_before;
-        exact_rounds_ = same && front_.is_exact(front_.best()) ? exact_rounds_ + 1 : 0;
+        exact_shifts_ = same && front_.is_exact(front_.best()) ? exact_shifts_ + shifts : 0;
     }
 
     /// Whether a formula fits exactly, and there has been time to find a shorter one.
     bool converged() const {
         const Index size = front_.best().expression.size();
-        return 8 * exact_rounds_ >= std::min(size * size, 24 * size);
+        return 8 * exact_shifts_ >= std::min(size * size, 24 * size);
     }
 
     /// Scores an expression as it is, and lets it compete for the front. Islands settle from there.
@@ -111,7 +113,8 @@ private:
     Polisher polisher_;
     std::optional<Archipelago> islands_;
     std::optional<PlainSearch> plain_;
-    Index exact_rounds_ = 0;
+    Index rounds_ = 0;
+    Index exact_shifts_ = 0;
 };
 
 }  // namespace ockham::detail::gp

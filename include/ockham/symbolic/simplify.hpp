@@ -19,19 +19,26 @@ public:
     explicit Simplifier(const Language& language) : language_(language), write_(language.allowed) {}
 
     Expression operator()(Nodes tree) const {
-        Expression result = write_(read(tree));
-        const auto finite = [](const Node& node) { return std::isfinite(node.value); };
+        Expression result = write_(normal_form(tree));
+
         const bool better = result.size() <= std::ssize(tree) || !language_.allowed.covers(tree);
-        const bool sound = std::ranges::all_of(result, finite) && result.size() <= most_nodes &&
+        const bool sound = has_finite_numbers(result) && result.size() <= most_nodes &&
                            language_.allowed.covers(result);
         return better && sound ? result : Expression(tree);
     }
 
-    /// The normal form.
+    Sum normal_form(Nodes tree) const {
+        steps_left_ = 32 * std::ssize(tree);
+        return read(tree);
+    }
+
+private:
     Sum read(Nodes tree) const {
         const Node& node = tree.back();
         if (node.operation == Operation::number) return only({times(node, literal(1))});
         if (node.operation == Operation::variable) return atom(node);
+        // Some rules read their result again, which nested deeply could take exponential time.
+        if (--steps_left_ < 0) return atom(tree);
         Sum b = read(right(tree));
         Sum a = arity(node.operation) == 2 ? read(left(tree)) : Sum();
         if (is_constant(a) && is_constant(b)) {
@@ -58,7 +65,6 @@ public:
         }
     }
 
-private:
     static Sum only(Product term) {
         Sum sum;
         add_to(sum, std::move(term));
@@ -222,7 +228,7 @@ private:
         if (phase.fitted) phase.value = std::remainder(phase.value, 2 * std::numbers::pi);
         const double quarters = phase.value / (std::numbers::pi / 2), whole = std::rint(quarters);
         const Operation other = operation == Operation::sin ? Operation::cos : Operation::sin;
-        if (std::abs(quarters - whole) > 1e-14 || std::abs(whole) > 1e3 ||
+        if (!(std::abs(quarters - whole) <= 1e-14 && std::abs(whole) <= 1e3) ||
             !language_.allowed.has(other)) {
             add_to(angle, {phase});
             return with_sign_outside(operation, std::move(angle));
@@ -243,6 +249,7 @@ private:
 
     const Language& language_;
     Writer write_;
+    mutable Index steps_left_ = 0;
 };
 
 inline Expression simplified(Nodes tree, const Language& language) {

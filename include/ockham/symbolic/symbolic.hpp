@@ -35,7 +35,7 @@ class Run {
 public:
     Run(const Symbolic& options, const Dataset<T>& given)
         : options_((check(options), options)),
-          monitor_(options.limits, options.limits.seconds ? Limits{} : Limits{.iterations = 200},
+          monitor_(options.limits, options.limits.seconds ? Limits{} : Limits{.iterations = 64},
                    options.progress),
           rows_(training_rows(given)),
           encoding_(OneHot{}.fit(rows_)),
