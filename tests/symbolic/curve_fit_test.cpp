@@ -53,6 +53,7 @@ TEST_CASE("CurveFit says what it cannot do") {
     CHECK_REFUSED(fit({.formula = "a*x + b"}), "none of the columns");
     CHECK_REFUSED(fit({.formula = "a*x0", .initial = {{"b", 1}}}), "'b'", "not a parameter");
     CHECK_REFUSED(fit({.formula = "a*log(x0 - 1)"}), "not finite");
+    CHECK_REFUSED(CurveFit{.formula = "size*colour"}.fit(mixed_table(20, 1)), "'colour'", "labels");
     CHECK_REFUSED(fit({.formula = "a + b + c + d + e*x0"}), "5 parameters", "4 rows");
 }
 

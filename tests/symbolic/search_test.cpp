@@ -178,6 +178,15 @@ TEST_CASE("Noise earns no formula, on repeated measurements either") {
     CHECK(search.fit(repeated.with_groups(rows)).expression().size() < 12);
 }
 
+TEST_CASE("A few noisy rows are not interpolated") {
+    for (const Index rows : {5, 10}) {
+        const Dataset<> data = with_noise(table_of("3*x", {"x"}, 1, 9, rows), 0.3);
+        const auto model = Symbolic{.limits = {.iterations = 20}}.fit(data);
+        CHECK(model.front().back().error < 1e-3);
+        CHECK(model.expression().size() <= 5);
+    }
+}
+
 TEST_CASE("A rounded formula has its own score") {
     const Dataset<> data = table({1, 2, 3}, {1.23456789123, 2.46913578246, 3.70370367369});
     const ScoredFormula rounded = Symbolic{}.fit(data).rounded(2, data);

@@ -30,6 +30,12 @@ struct CurveFit {
         Expression shape = Parser(formula, words.variables(), words.functions(), &names).parse();
         detail::require(has_variables(shape), "the formula '", formula,
                         "' names none of the columns");
+        for (const Column& column : rows.schema().columns()) {
+            detail::require(std::ranges::count(names, column.name) == 0, "the formula uses '",
+                            column.name,
+                            "' as a number, but that column has labels: use an indicator such as ",
+                            column.name, "_label");
+        }
         detail::require(data.rows() >= names.size(), "the formula has ", names.size(),
                         " parameters, but there are only ", data.rows(), " rows");
 

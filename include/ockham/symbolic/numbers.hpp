@@ -64,6 +64,14 @@ inline std::optional<Fraction> fraction_near(double magnitude, double tolerance)
     return best;
 }
 
+/// The nats that it takes to write `value` down, as a fraction or in decimal digits.
+inline double cost_of_exact(double value) {
+    if (const auto fraction = fraction_near(std::abs(value), 0)) return fraction->cost();
+    int digits = 1;
+    while (digits < 17 && round_to_digits(value, digits) != value) ++digits;
+    return digits * std::numbers::ln10;
+}
+
 /// An exact number that could stand for a fitted one.
 struct ExactNumber {
     double value = 0;

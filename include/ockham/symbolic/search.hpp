@@ -54,10 +54,12 @@ public:
         exact_shifts_ = same && front_.is_exact(front_.best()) ? exact_shifts_ + shifts : 0;
     }
 
-    /// Whether a formula fits exactly, and there has been time to find a shorter one.
+    /// Whether a formula fits exactly, with too few numbers for that to be interpolation, and there
+    /// has been time to find a shorter one.
     bool converged() const {
-        const Index size = front_.best().expression.size();
-        return 8 * exact_shifts_ >= std::min(size * size, 24 * size);
+        const Expression& best = front_.best().expression;
+        return 8 * exact_shifts_ >= best.size() * std::min<Index>(best.size(), 24) &&
+               2 * count_fitted(best) <= problem_.rows.rows();
     }
 
     /// Scores an expression as it is, and lets it compete for the front. Islands settle from there.

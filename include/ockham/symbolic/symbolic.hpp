@@ -20,13 +20,18 @@ inline void check(const Symbolic& options) {
     }
 }
 
-/// The nats for a formula and its residuals on `rows` rows: about log 12 for the choice of each
-/// node, and half of log n for the digits of each fitted number (Rissanen, 1978).
-inline double description_length(const Entry& entry, Index rows, double floor) {
+/// The nats for a formula and its residuals on n rows, given its error as a share of the target's
+/// variance: about log 12 for the choice of each node, and log(n / error) / 2 for the digits of
+/// each fitted number (Rissanen, 1978). So n numbers gain nothing by passing through n rows.
+inline double description_length(Nodes formula, double error, Index rows) {
     const auto n = static_cast<double>(rows);
-    return n / 2 * std::log(std::max(entry.error, floor)) +
-           2.5 * static_cast<double>(entry.expression.size()) +
-           std::log(n) / 2 * static_cast<double>(count_fitted(entry.expression));
+    double length = n / 2 * std::log(error) + 2.5 * static_cast<double>(formula.size());
+    for (const Node& node : formula) {
+        if (node.operation != Operation::number) continue;
+        const double digits = std::log(n / std::min(error, 1.0)) / 2;
+        length += node.fitted ? digits : std::min(cost_of_exact(node.value), digits);
+    }
+    return length;
 }
 
 /// One call of `Symbolic::fit`.
@@ -71,8 +76,9 @@ public:
         Index chosen = 0;
         double shortest = infinity;
         for (const Entry& entry : front.entries()) {
+            const double share = std::max(entry.error / problem.unit / problem.unit, problem.floor);
             const double length =
-                hold_out ? entry.error : description_length(entry, data_.rows(), floor_of(problem));
+                hold_out ? share : description_length(entry.expression, share, data_.rows());
             if (!entry.has_pole && entry.expression.size() <= largest && length < shortest) {
                 std::tie(shortest, chosen) = std::pair(length, std::ssize(formulas));
             }
@@ -82,11 +88,6 @@ public:
     }
 
 private:
-    static double floor_of(const Problem& problem) {
-        return std::max(problem.floor * problem.unit * problem.unit,
-                        std::numeric_limits<double>::min());
-    }
-
     /// Leaves time for the passes over all rows, at about 6 ns a node and row, but at most half.
     bool must_finish(const Front& front, const Problem& problem) const {
         const std::optional<double>& limit = options_.limits.seconds;
@@ -143,7 +144,7 @@ private:
             entry.error =
                 SymbolicModel<T>(encoding_, {{Formula(entry.expression, words_)}}).error_on(rows_);
         });
-        Front front(floor_of(problem));
+        Front front(problem.floor * problem.unit * problem.unit);
         for (Entry& entry : entries) front.offer(std::move(entry));
         require(!front.entries().empty(), "no formula has a finite error: rescale the target");
         return front;
