@@ -23,6 +23,11 @@ std::vector<Candidate<>> candidates_among(const std::vector<Family>& families,
     return candidates;
 }
 
+void print_formula(const Details& details, const Dataset<>& rows) {
+    if (!details.formula) return;
+    fmt::print("  {} = {}\n", rows.target_name(), readable_formula(*details.formula, rows).text());
+}
+
 void print_analysis(const Analysis& analysis) {
     const Comparison<double>& result = analysis.result;
     fmt::print("\n{}-fold cross-validation on {}, with {} set aside for the test:\n\n",
@@ -41,10 +46,7 @@ void print_analysis(const Analysis& analysis) {
     }
     for (const std::string& sentence : analysis.sampling()) fmt::print("\n{}\n", sentence);
     fmt::print("\n{}\n", analysis.choice());
-    if (const auto& formula = analysis.details.formula) {
-        fmt::print("  {} = {}\n", analysis.target(),
-                   readable_formula(*formula, result.training).text());
-    }
+    print_formula(analysis.details, result.training);
     fmt::print("{}\n", analysis.test());
 }
 
@@ -108,10 +110,16 @@ void save_refitted(const Analysis& analysis, const std::string& path) {
     const Comparison<double>& result = analysis.result;
     status.show(fmt::format("Fitting {} on all rows ...", result.chosen));
     const AnyModel<> model = result.learner.fit(analysis.table.data);
-    const std::string settings = Family::details(model).settings;
+    const Details details = Family::details(model);
+    const std::string& settings = details.settings;
     const std::string description =
         analysis.description(result.chosen) + (settings.empty() ? "" : ", " + settings);
     save_fit(path, {model, analysis.target(), description, result.residuals}, analysis.input);
+    status.show("");
+    if (analysis.input.json) return;
+    fmt::print("Refitted it on all {} rows, and saved it to {}.\n", analysis.table.data.rows(),
+               path);
+    print_formula(details, analysis.table.data);
 }
 
 }  // namespace
@@ -141,9 +149,7 @@ void CompareCommand::run() const {
     if (report) write_report(analysis, *report);
     if (report && !input.json) fmt::print("Wrote the report to {}.\n", *report);
     if (save) save_refitted(analysis, *save);
-    if (save && !input.json) {
-        fmt::print("Refitted it on all {} rows, and saved it to {}.\n", table.data.rows(), *save);
-    }
+
     if (input.json) print_json(analysis_fields(analysis));
 }
 

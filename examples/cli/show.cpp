@@ -81,12 +81,12 @@ struct Viewer {
 
     void add(const SymbolicModel<double>& model) {
         view.fields["formula"] = model.formula();
-        view.text = fmt::format("  {}\n\n{:>6} {:>14}  formula, rounded\n", model.formula(), "size",
+        view.text = fmt::format("  {}\n\n{:>6} {:>14}  formula\n", model.formula(), "size",
                                 "training RMSE");
         for (Index k = 0; const ScoredFormula& member : model.front()) {
             view.text += fmt::format("{:1}{:>5} {:>14}  {}\n", k++ == model.chosen() ? "*" : "",
                                      member.formula.size(), figure(std::sqrt(member.error)),
-                                     member.formula.rounded(4).text());
+                                     member.formula.text());
         }
         for (const auto& [name, value, error] : model.parameters())
             view.text += fmt::format("  {} = {:.6g} ± {}\n", name, value, figure(error));

@@ -29,6 +29,10 @@ TEST_CASE("compare obeys its options, and a seed fixes its result") {
     CHECK(result.at("test_rmse") != result_of(command + " --seed 2").at("test_rmse"));
 }
 
+TEST_CASE("compare tunes every family in an early fold that has only two times") {
+    CHECK(result_of("compare" + cars + " --time year").at("skipped").empty());
+}
+
 TEST_CASE("compare copes with a tiny, untidy table") {
     const Json result =
         result_of("compare - --target y",

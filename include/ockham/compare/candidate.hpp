@@ -52,6 +52,7 @@ struct UpToKFold {
     template <Real T>
     Folds partition(const Dataset<T>& data) const {
         const detail::Units units(data);
+        if (units.timed() && units.size() == 2) return HoldOut{0.5, seed}.partition(data);
         const Index most = std::max<Index>(2, units.size() - (units.timed() ? 1 : 0));
         return KFold{.folds = std::min(folds, most), .seed = seed}.partition(data);
     }
