@@ -12,3 +12,10 @@ install(FILES ${PROJECT_BINARY_DIR}/ockham-config.cmake
               ${PROJECT_BINARY_DIR}/ockham-config-version.cmake cmake/ockham-mpi.cmake
         DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_SOURCE_GENERATOR TGZ)
+    set(CPACK_SOURCE_IGNORE_FILES ^${PROJECT_SOURCE_DIR}/build/ /[.]git/)
+    include(CPack)
+endif()
