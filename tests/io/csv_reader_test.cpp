@@ -23,12 +23,14 @@ bool same_bits(const Eigen::MatrixXd& a, const Eigen::MatrixXd& b) {
 template <Real T>
 void check_scanned(const std::string& text) {
     T expected = 0, actual = 0;
-    const char* const last = text.data() + text.size();
     const bool valid = detail::parse_plain(text, expected);
-    const bool scanned = detail::scan_number(text.data(), last, '.', actual) == last;
-    if (valid != scanned ||
-        (valid && (actual != expected || std::signbit(actual) != std::signbit(expected)))) {
-        FAIL_CHECK(text);
+    for (const std::string& line : {text, text + ",123.4567890"}) {
+        const char* const stop =
+            detail::scan_number(line.data(), line.data() + line.size(), '.', actual);
+        if (valid != (stop == line.data() + text.size()) ||
+            (valid && (actual != expected || std::signbit(actual) != std::signbit(expected)))) {
+            FAIL_CHECK(line);
+        }
     }
 }
 
@@ -47,6 +49,7 @@ TEST_CASE("Numbers are scanned to the bits that from_chars gives") {
         if (generator.chance(0.3)) text += (generator.chance(0.5) ? "e-" : "E") + digits(3);
         check_scanned<double>(text);
         check_scanned<float>(text);
+        check_scanned<double>(digits(1) + "." + std::to_string(generator.bits() >> 5));
     }
     for (const char* text : {"9007199254740993", "18446744073709551617", "1e23", "1e22", "16777217",
                              "-0", "1e", "-", ".", "1/2345678", "12:345678"}) {

@@ -41,6 +41,7 @@ def run(quick):
         for threads in THREADS:
             seconds, peers = case.ours("csv", "read_whole", threads, 1), {}
             pyarrow.set_cpu_count(threads)
+            pd.set_option("mode.max_threads", threads)
             for engine in ("c", "pyarrow"):
                 peers[f"pandas, {engine}"], theirs = best_time(
                     lambda: pd.read_csv(path, engine=engine, **form), threads, 1)

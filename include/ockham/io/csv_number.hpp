@@ -26,27 +26,94 @@ inline constexpr std::array<Number, Count> powers_of_ten = [] {
     return at;
 }
 
-/// The same for a fraction. Eight bytes are taken as one word, since a loop over many digits
-/// mispredicts whenever their count changes.
-[[gnu::always_inline]] inline const char* append_digits(const char* at, const char* last,
-                                                        std::uint64_t& number) {
-    constexpr std::uint64_t bytes = 0x0101010101010101;
-    while (std::endian::native == std::endian::little && last - at >= 8) {
-        std::uint64_t word = 0;
+/// Eight characters as one word, the first in the lowest byte and each digit as its value. A loop
+/// over digits would mispredict whenever their count changes.
+struct DigitWord {
+    static constexpr std::uint64_t bytes = 0x0101010101010101;
+    static constexpr bool usable = std::endian::native == std::endian::little;
+
+    explicit DigitWord(const char* at) {
         std::memcpy(&word, at, 8);
         word ^= '0' * bytes;
+    }
+
+    /// How many of the first characters are digits.
+    [[gnu::always_inline]] unsigned count() const {
         const std::uint64_t above_nine = ((word + 0x76 * bytes) | word) & 0x80 * bytes;
-        const auto count = static_cast<unsigned>(std::countr_zero(above_nine)) / 8;
-        word = word << (32 - 4 * count) << (32 - 4 * count);  // leading zeros replace the rest
+        return static_cast<unsigned>(std::countr_zero(above_nine)) / 8;
+    }
+
+    /// The number that the first `digits` characters spell.
+    [[gnu::always_inline]] std::uint64_t value(unsigned digits) const {
+        std::uint64_t x = word << (32 - 4 * digits) << (32 - 4 * digits);  // now with leading zeros
         // Neighbours join into pairs, fours and then all eight.
-        word = (word * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ff;
-        word = (word * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffff;
-        word = word * (1 + (std::uint64_t{10000} << 32)) >> 32;
-        number = number * powers_of_ten<std::uint64_t, 9>[count] + word;
+        x = (x * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ff;
+        x = (x * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffff;
+        return x * (1 + (std::uint64_t{10000} << 32)) >> 32;
+    }
+
+    std::uint64_t word = 0;
+};
+
+/// As `append_few_digits`, eight at a time.
+[[gnu::always_inline]] inline const char* append_digits(const char* at, const char* last,
+                                                        std::uint64_t& number) {
+    while (DigitWord::usable && last - at >= 8) {
+        const DigitWord next(at);
+        const unsigned count = next.count();
+        number = number * powers_of_ten<std::uint64_t, 9>[count] + next.value(count);
         at += count;
         if (count < 8) return at;
     }
     return append_few_digits(at, last, number);
+}
+
+/// Digits with at most one decimal mark among them.
+struct Significand {
+    std::uint64_t digits = 0;
+    Index count = 0;
+    Index decimals = 0;
+
+    /// Returns their end.
+    [[gnu::always_inline]] const char* read(const char* first, const char* last, char mark) {
+        const char* at = nullptr;
+        Index whole = 0;
+        if (DigitWord::usable && last - first >= 9 && (whole = DigitWord(first).count()) < 8) {
+            DigitWord start(first);
+            if (first[whole] != mark) {
+                count = whole;
+                digits = start.value(static_cast<unsigned>(whole));
+                return first + whole;
+            }
+            // The word one character on supplies what follows the mark.
+            const std::uint64_t after = ~std::uint64_t{0} << 8 * whole;
+            start.word = (start.word & ~after) | (DigitWord(first + 1).word & after);
+            const unsigned taken = start.count();
+            digits = start.value(taken);
+            at = taken < 8 ? first + taken + 1 : append_digits(first + 9, last, digits);
+        } else {
+            at = append_digits(first, last, digits);
+            count = whole = at - first;
+            if (at == last || *at != mark) return at;
+            at = append_digits(at + 1, last, digits);
+        }
+        count = at - first - 1;
+        decimals = count - whole;
+        return at;
+    }
+};
+
+/// digits / 10^decimals by x87's 64-bit arithmetic, in which both are exact up to 27 decimals. A
+/// second rounding, to double, is then only wrong if the first lands halfway between two doubles.
+[[gnu::always_inline]] inline bool divide_widely(std::uint64_t digits, Index decimals,
+                                                 double& value) {
+    if (std::numeric_limits<long double>::digits != 64 || decimals < 0 || decimals > 27)
+        return false;
+    const long double wide = static_cast<long double>(digits) /
+                             powers_of_ten<long double, 28>[static_cast<std::size_t>(decimals)];
+    value = static_cast<double>(wide);
+    const long double mirrored = 2 * wide - value;
+    return wide == value || static_cast<double>(mirrored) != mirrored;
 }
 
 /// A number of many digits or a large exponent, whose decimal mark is `mark`.
@@ -66,15 +133,10 @@ template <Real T>
                                                       char mark, T& value) {
     if (first == last) return nullptr;
     const std::size_t negative = *first == '-' ? 1 : 0;
-    std::uint64_t digits = 0;
-    const char* at = append_few_digits(first + negative, last, digits);
-    Index count = at - (first + negative), power = 0;
-    if (at != last && *at == mark) {
-        const char* const fraction = at + 1;
-        at = append_digits(fraction, last, digits);
-        power = fraction - at;
-        count -= power;
-    }
+    Significand significand;
+    const char* at = significand.read(first + negative, last, mark);
+    const auto [digits, count, decimals] = significand;
+    Index power = -decimals;
     if (count == 0) return nullptr;
     if (last - at > 1 && (*at == 'e' || *at == 'E')) {
         const Index sign = at[1] == '-' ? -1 : 1;
@@ -87,11 +149,18 @@ template <Real T>
     // Where the digits and the power of ten are both exact, one operation rounds their product
     // correctly (Clinger, 1990).
     constexpr Index exact_powers = std::same_as<T, double> ? 22 : 10;
+    static constexpr std::array<T, 2> signs = {1, -1};
     if (count > 19 || digits >> std::numeric_limits<T>::digits != 0 ||
         std::abs(power) > exact_powers) {
+        if constexpr (std::same_as<T, double>) {
+            if (count <= 19 && divide_widely(digits, -power, value)) {
+                value *= signs[negative];
+                return at;
+            }
+        }
         return parse_long({first, at}, mark, value) ? at : nullptr;
     }
-    static constexpr std::array<T, 2> signs = {1, -1};
+
     const T whole = static_cast<T>(static_cast<std::int64_t>(digits)) * signs[negative];
     const T scale = powers_of_ten<T, exact_powers + 1>[static_cast<std::size_t>(std::abs(power))];
     value = power > 0 ? whole * scale : whole / scale;
