@@ -74,7 +74,8 @@ def chart(page):
     """One line of dots for each table: its ratios, on a logarithmic axis."""
     parts = [part.split("\n", 1) for part in page.split("\n### ")[1:]]
     series = [(title, re.findall(r"\*\*([\d.]+)×\*\* \|", body)) for title, body in parts]
-    series = [(title, list(map(float, ratios))) for title, ratios in series if ratios]
+    # A table whose title says what it is against has no peer.
+    series = [(title, list(map(float, ratios))) for title, ratios in series if ratios and " against " not in title]
     bottom = 44 + 22 * len(series)
 
     def x(ratio):

@@ -5,6 +5,6 @@ from symbolic_peers import gplearn, ockham, operon, recover
 
 
 def run(quick):
-    searches = {"Ockham": ockham, "Operon": operon, "gplearn": gplearn}
-    yield from recover("The Feynman equations", REFERENCE / "feynman/equations.csv", searches,
-                       seconds=1 if quick else 10, every=34 if quick else 1)
+    for searches, every in (({"Ockham": ockham, "Operon": operon}, 1), ({"gplearn": gplearn}, 4)):
+        yield from recover("The Feynman equations", REFERENCE / "feynman/equations.csv", searches,
+                           seconds=1 if quick else 10, every=34 if quick else every)

@@ -101,7 +101,7 @@ private:
     }
 
     /// The size of the formula with the shortest description of rows that it has not seen. Those
-    /// need no guard against overfitting, so a node costs only enough to settle near ties.
+    /// guard against overfitting themselves, so a node costs only what a parameter does in AIC.
     static Index size_by_held_out(const Front& front, const Dataset<T>& test,
                                   const Problem& problem) {
         const Sample<double> rows = sample_of(test, first_indices(test.rows()), problem.unit);
@@ -112,7 +112,7 @@ private:
             const double error = fitter(entry.expression, rows, Form::whole, {}).error;
             const double length =
                 static_cast<double>(test.rows()) * std::log(std::max(error, problem.floor)) +
-                static_cast<double>(entry.expression.size());
+                2 * static_cast<double>(entry.expression.size());
             if (entry.has_pole || !(length < shortest)) continue;
             std::tie(shortest, size) = std::pair(length, entry.expression.size());
         }
