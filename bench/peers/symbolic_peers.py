@@ -63,22 +63,32 @@ def read(text, names):
     return sympy.sympify(text, calls | words)
 
 
+def rounded(formula, digits):
+    return formula.xreplace({number: sympy.Rational(f"{float(number):.{digits}g}")
+                             for number in formula.atoms(sympy.Float)})
+
+
+def without_residue(formula, share):
+    """Drops from each sum the terms whose coefficients are under a share of the largest."""
+    def pruned(*terms):
+        sizes = [abs(term.as_coeff_Mul()[0]) for term in terms]
+        return sympy.Add(*(term for term, size in zip(terms, sizes) if size >= share * max(sizes)))
+    return formula.replace(sympy.Add, pruned)
+
+
 def agrees(text, law, count):
     """Whether SymPy shows, in ten seconds, that a formula is the law but for rounded numbers."""
-    def settled(formula, digits):
-        return formula.xreplace({number: sympy.Rational(f"{float(number):.{digits}g}") if abs(number) > 1e-45 else 0
-                                 for number in formula.atoms(sympy.Float)})
-
     def give_up(*_):
         raise TimeoutError
 
     signal.signal(signal.SIGALRM, give_up)
     signal.alarm(10)
     try:
-        found = read(text, [f"x{j}" for j in range(count)])
+        found = read(text, [f"x{j}" for j in range(count)]).evalf()
         for rewrite in (lambda f: f, sympy.expand, sympy.simplify):
-            for digits in (10, 3):
-                a, b = (settled(rewrite(f.evalf()), digits) for f in (found, law))
+            for share, digits in ((0, 10), (1e-4, 3), (1e-2, 3)):
+                a = rounded(rewrite(without_residue(found, share)), digits)
+                b = rounded(rewrite(law.evalf()), digits)
                 ratio = sympy.simplify(a / b)
                 if ratio.is_number and abs(ratio - 1) < 2 * 10.0 ** (1 - digits) or sympy.simplify(a**2 - b**2) == 0:
                     return True
