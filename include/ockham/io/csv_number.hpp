@@ -77,8 +77,8 @@ struct Significand {
     /// Returns their end.
     [[gnu::always_inline]] const char* read(const char* first, const char* last, char mark) {
         const char* at = nullptr;
-        Index whole = 0;
-        if (DigitWord::usable && last - first >= 9 && (whole = DigitWord(first).count()) < 8) {
+        Index whole = DigitWord::usable && last - first >= 9 ? DigitWord(first).count() : 8;
+        if (whole < 8) {
             DigitWord start(first);
             if (first[whole] != mark) {
                 count = whole;
