@@ -37,7 +37,7 @@ struct Symbolic {
     std::vector<std::string> starts = {};
     /// For each island, or for the plain search's one population. Each has its own default.
     std::optional<Breeding> breeding = {};
-    /// An iteration is a round of fixed work, or a plain generation. Unless set: 64 of them, or as
+    /// An iteration is a round of the islands, or a plain generation. Unless set: 64 of them, or as
     /// many as `seconds` allow. Errors are mean squared errors. An exact fit ends the search.
     Limits limits = {};
     ProgressCallback progress = {};
