@@ -21,7 +21,7 @@ inline double ranking_scale(const Comparison<double>& result) {
 struct Analysis {
     Input input;
     Compare procedure;
-    std::vector<Family> families;
+    std::vector<Candidate<>> families;
     Screened<double> table;
     Comparison<double> result;
     /// Of the chosen model.

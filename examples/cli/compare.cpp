@@ -10,14 +10,14 @@
 namespace ockham::cli {
 namespace {
 
-std::vector<Candidate<>> candidates_among(const std::vector<Family>& families,
+std::vector<Candidate<>> candidates_among(const std::vector<Candidate<>>& families,
                                           const std::vector<std::string>& wanted) {
     for (const std::string& name : wanted) find_family(families, name);
     std::vector<Candidate<>> candidates;
-    for (const Family& family : families) {
+    for (const Candidate<>& family : families) {
         const bool baseline = candidates.empty();
-        if (baseline || wanted.empty() || std::ranges::count(wanted, family.candidate.family) > 0) {
-            candidates.push_back(family.candidate);
+        if (baseline || wanted.empty() || std::ranges::count(wanted, family.family) > 0) {
+            candidates.push_back(family);
         }
     }
     return candidates;
@@ -110,7 +110,7 @@ void save_refitted(const Analysis& analysis, const std::string& path) {
     const Comparison<double>& result = analysis.result;
     status.show(fmt::format("Fitting {} on all rows ...", result.chosen));
     const AnyModel<> model = result.learner.fit(analysis.table.data);
-    const Details details = Family::details(model);
+    const Details details = family_details(model);
     const std::string& settings = details.settings;
     const std::string description =
         analysis.description(result.chosen) + (settings.empty() ? "" : ", " + settings);
@@ -125,7 +125,7 @@ void save_refitted(const Analysis& analysis, const std::string& path) {
 }  // namespace
 
 void CompareCommand::run() const {
-    const std::vector<Family> families = all_families(input.seed);
+    const std::vector<Candidate<>> families = all_families(input.seed);
     const std::vector<Candidate<>> candidates = candidates_among(families, models);
     if (save) require_output_path(*save, input.file);
     if (report) require_output_path(*report, input.file);
@@ -142,7 +142,7 @@ void CompareCommand::run() const {
     Compare seeded = procedure;
     seeded.seed = input.seed;
     const Comparison<double> result = run_with_status(seeded, candidates, table.data);
-    const Analysis analysis{input, seeded, families, table, result, Family::details(result.model)};
+    const Analysis analysis{input, seeded, families, table, result, family_details(result.model)};
     if (!input.json) print_analysis(analysis);
     std::fflush(stdout);
 

@@ -86,23 +86,17 @@ Details details_among(const AnyModel<>& model) {
 
 }  // namespace
 
-Details Family::details(const AnyModel<>& model) {
+Details family_details(const AnyModel<>& model) {
     return details_among<SubsetModel, LeastSquaresModel<double>, TunedTo<Lasso>, TunedTo<Ridge>,
                          RobustModel<double>, SgdModel<double>, SymbolicModel<double>,
                          TunedTo<Polynomial>, TreeModel<double>, TunedTo<Knn>, TunedTo<Forest>,
                          TunedTo<Boosting>>(Candidate<>::own_model(model));
 }
 
-std::vector<Family> all_families(std::uint64_t seed) {
-    std::vector<Family> families;
-    for (const Candidate<>& candidate : every_family(seed)) {
-        families.push_back({candidate, candidate.description});
-    }
-    return families;
-}
+std::vector<Candidate<>> all_families(std::uint64_t seed) { return every_family(seed); }
 
 Candidate<> untuned_candidate(const std::string& name, std::uint64_t seed) {
-    Candidate<> candidate = find_family(all_families(seed), name).candidate;
+    Candidate<> candidate = find_family(all_families(seed), name);
     if (name == "polynomial") candidate.learner = Polynomial{};
     if (name == "knn") candidate.learner = Knn{};
     if (name == "forest") candidate.learner = Forest{.seed = seed};

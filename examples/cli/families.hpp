@@ -18,27 +18,22 @@ struct Details {
     std::optional<SymbolicModel<double>> formula = {};
 };
 
-/// A kind of model that the program can fit.
-struct Family {
-    Candidate<> candidate;
-    std::string description;
+/// Of a model that one of the families led to, with or without imputation.
+Details family_details(const AnyModel<>& model);
 
-    /// Of a model that the candidate led to, with or without imputation.
-    static Details details(const AnyModel<>& model);
-};
-
-/// Every family, from the simplest to the most flexible.
-std::vector<Family> all_families(std::uint64_t seed);
+/// `every_family`, which is slow to compile, in one translation unit.
+std::vector<Candidate<>> all_families(std::uint64_t seed);
 
 /// The family's learner with default settings, where tuning would multiply the work of a search.
 Candidate<> untuned_candidate(const std::string& name, std::uint64_t seed);
 
 /// The family called `name`; the error lists them all.
-inline const Family& find_family(const std::vector<Family>& families, const std::string& name) {
+inline const Candidate<>& find_family(const std::vector<Candidate<>>& families,
+                                      const std::string& name) {
     std::string names;
-    for (const Family& family : families) {
-        if (family.candidate.family == name) return family;
-        names.append(names.empty() ? "" : ", ").append(family.candidate.family);
+    for (const Candidate<>& family : families) {
+        if (family.family == name) return family;
+        names.append(names.empty() ? "" : ", ").append(family.family);
     }
     detail::fail("there is no model called '", name, "': choose from ", names);
 }

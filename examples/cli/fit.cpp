@@ -48,13 +48,12 @@ FitOutcome fit_in_memory(const FitCommand& command, const Candidate<>& candidate
 }  // namespace
 
 void FitCommand::run() const {
-    const std::vector<Family> families = all_families(input.seed);
-    const Family& family = find_family(families, model);
+    const std::vector<Candidate<>> families = all_families(input.seed);
+    const Candidate<>& family = find_family(families, model);
     if (save) require_output_path(*save, input.file);
-    const FitOutcome fit =
-        fit_within_memory(*this, [&] { return fit_in_memory(*this, family.candidate); });
+    const FitOutcome fit = fit_within_memory(*this, [&] { return fit_in_memory(*this, family); });
     const TableFacts& table = fit.table;
-    const std::string settings = Family::details(fit.model).settings;
+    const std::string settings = family_details(fit.model).settings;
     const std::string description = family.description + (settings.empty() ? "" : ", " + settings);
     if (save)
         save_fit(*save, {fit.model, table.target, description, fit.held_out_residuals}, input);

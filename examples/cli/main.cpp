@@ -71,7 +71,7 @@ CLI::App& add_command(CLI::App& app, Command& command, const std::string& name,
 
 std::string family_names() {
     std::string names;
-    for (const Family& family : all_families(0)) names.append(" ").append(family.candidate.family);
+    for (const Candidate<>& family : all_families(0)) names.append(" ").append(family.family);
     return names;
 }
 

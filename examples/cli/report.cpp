@@ -232,8 +232,8 @@ Html formula_beside(const Analysis& analysis) {
     if (standing == nullptr || result.chosen == "formula") return {};
     const Dataset<> rows =
         detail::sample_rows(result.training, standing->sampled_rows, analysis.input.seed);
-    const Family& family = find_family(analysis.families, standing->family);
-    const Details details = Family::details(family.candidate.learner_for(rows).fit(rows));
+    const Candidate<>& family = find_family(analysis.families, standing->family);
+    const Details details = family_details(family.learner_for(rows).fit(rows));
     return section(
         "The best formula found",
         fmt::format("Not chosen: the search's cross-validated RMSE is {}, against {}.",
