@@ -1,6 +1,5 @@
 #include "stream.hpp"
 
-#include "memory_cap.hpp"
 #include "streamed_table.hpp"
 
 #include <ockham/io/shuffled_rows.hpp>
@@ -10,8 +9,6 @@
 
 namespace ockham::cli {
 namespace {
-
-constexpr std::array streaming_models = {"linear", "ridge", "polynomial", "subset", "sgd"};
 
 /// A few thousand random rows with their folds, however many pass by.
 class RowSample {
@@ -226,7 +223,9 @@ FitOutcome descend_over_chunks(const FitCommand& command) {
     return outcome;
 }
 
-FitOutcome stream(const FitCommand& command) {
+}  // namespace
+
+FitOutcome fit_streamed(const FitCommand& command) {
     detail::require(!command.input.csv.target.empty(), "--target is empty, but must name a column");
     detail::require(!command.folds || command.input.time.empty(),
                     "streamed folds ignore --time: use --group on a column of periods");
@@ -234,67 +233,6 @@ FitOutcome stream(const FitCommand& command) {
     FactorFit fit(command);
     StreamedTable table(command.input, fit.rule());
     return fit.run(table);
-}
-
-/// The bytes of a file's table, and those that a fit to it in memory takes with its copies.
-struct TableBytes {
-    double matrix = 0;
-    double fit = 0;
-};
-
-/// Judges by the start of the file.
-TableBytes estimate_bytes(const FitCommand& command) {
-    const Input& input = command.input;
-    const auto size = static_cast<double>(std::filesystem::file_size(input.file));
-    if (size < 1e6) return {};
-    const ByteSource file = open_input(input);
-    std::size_t sampled = 0;
-    const auto read = [&](char* buffer, std::size_t room) {
-        const std::size_t got = file.read(buffer, room);
-        sampled += got;
-        return got;
-    };
-    const std::optional<Dataset<>> start = CsvReader<>({file.name, read}, input.csv).next();
-    if (!start) return {};
-    const double rows = static_cast<double>(start->rows()) * size / static_cast<double>(sampled);
-    const auto cells = static_cast<double>(start->cols() + 1);
-    double terms = command.model == "polynomial" ? 300 : 0;
-    for (const Column& column : start->schema().columns()) {
-        const Index levels = column.level_count();
-        terms += 2 * levels > start->rows() ? 16 : static_cast<double>(levels);  // an identifier
-    }
-    return {8 * rows * cells, 8 * rows * (4 * cells + 2 * terms + 12)};
-}
-
-}  // namespace
-
-FitOutcome fit_within_memory(const FitCommand& command,
-                             const std::function<FitOutcome()>& in_memory) {
-    save_address_space();
-    const bool can_stream = std::ranges::count(streaming_models, command.model) > 0;
-    const std::string advice = fmt::format("only {} can stream", fmt::join(streaming_models, ", "));
-    if (command.stream.value_or(command.folds.has_value())) {
-        detail::require(can_stream, "--stream does not take '", command.model, "': ", advice);
-        return stream(command);
-    }
-    detail::require(!command.folds, "--folds is for a streamed fit, not for --no-stream");
-    const std::string& file = command.input.file;
-    const bool choose = !command.stream && file != "-" && std::filesystem::is_regular_file(file);
-    if (choose) {
-        const TableBytes bytes = estimate_bytes(command);
-        const double cap = memory_cap();
-        if (can_stream && bytes.fit > 0.7 * cap) return stream(command);
-        detail::require(bytes.matrix < cap, "the table needs about ",
-                        std::round(bytes.matrix / 1e6), " MB of memory, but there are ",
-                        std::round(cap / 1e6), " MB: ", advice);
-    }
-    try {
-        return in_memory();
-    } catch (const std::bad_alloc&) {
-        detail::require(choose && can_stream,
-                        "the fit ran out of memory: ", can_stream ? "use --stream" : advice);
-    }
-    return stream(command);
 }
 
 }  // namespace ockham::cli

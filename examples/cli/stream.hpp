@@ -5,6 +5,8 @@
 
 #include <ockham/core/any_model.hpp>
 
+#include <array>
+
 namespace ockham::cli {
 
 /// What `ockham fit` found, whether it held the table or streamed it.
@@ -19,9 +21,9 @@ struct FitOutcome {
     std::optional<double> cv_rmse = {};
 };
 
-/// Streams the table if the command asks for that, or if the table is too large for the memory.
-/// Otherwise calls `in_memory`.
-FitOutcome fit_within_memory(const FitCommand& command,
-                             const std::function<FitOutcome()>& in_memory);
+inline constexpr std::array streaming_models = {"linear", "ridge", "polynomial", "subset", "sgd"};
+
+/// Fits one of those to the table, a chunk at a time.
+FitOutcome fit_streamed(const FitCommand& command);
 
 }  // namespace ockham::cli
