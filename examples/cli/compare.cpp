@@ -99,10 +99,7 @@ Comparison<double> run_with_status(Compare procedure, const std::vector<Candidat
 void write_report(const Analysis& analysis, const std::string& path) {
     const StatusLine status;
     status.show("Drawing the report ...");
-    const std::string page = report_page(analysis);
-    AtomicFile file(path);
-    file.write(page);
-    file.commit();
+    replace_file(path, report_page(analysis));
 }
 
 void save_refitted(const Analysis& analysis, const std::string& path) {

@@ -91,7 +91,6 @@ void require_features(const Schema& columns, const std::string& target,
 }
 
 Screened<double> load_table(const Input& input, Screen screen) {
-    detail::require(!input.csv.target.empty(), "--target is empty, but must name a column");
     std::vector<std::string> notes;
     CsvOptions options = input.csv;
     options.on_note = [&](const std::string& note) { notes.push_back(note); };

@@ -35,7 +35,7 @@ void add_character(CLI::App& command, const std::string& name, std::optional<cha
     command.add_option_function<std::string>(name, assign, help)->type_name("CHAR");
 }
 
-void add_file_format(CLI::App& parser, Input& input) {
+CLI::App& add_file_format(CLI::App& parser, Input& input) {
     CLI::App& group =
         *parser.add_option_group("File format", "Worked out from the file unless given");
     CsvOptions& csv = input.csv;
@@ -47,7 +47,7 @@ void add_file_format(CLI::App& parser, Input& input) {
     group.add_option("--day-first", csv.day_first,
                      "Whether 01/02/2024 is in February: true or false");
     add_list(group, "--missing", csv.missing, "Further cells that mean no value, such as -999");
-    add_list(group, "--categorical", csv.categorical, "Columns whose numbers are labels");
+    return group;
 }
 
 /// Adds a subcommand that has the common options and runs `command`.
@@ -64,8 +64,13 @@ CLI::App& add_command(CLI::App& app, Command& command, const std::string& name,
     parser.add_option("--time", input.time, "Test only on rows that are later in this column");
     parser.add_option("--seed", input.seed, "Fixes every random choice (default 0)");
     parser.add_flag("--json", input.json, "Print one JSON object");
-    add_file_format(parser, input);
-    parser.callback([&command] { command.run(); });
+    add_list(add_file_format(parser, input), "--categorical", input.csv.categorical,
+             "Columns whose numbers are labels");
+    parser.callback([&command] {
+        detail::require(!command.input.csv.target.empty(),
+                        "--target is empty, but must name a column");
+        command.run();
+    });
     return parser;
 }
 

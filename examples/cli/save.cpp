@@ -13,7 +13,6 @@ void require_output_path(const std::string& path, const std::string& input) {
 }
 
 void save_fit(const std::string& path, const FitToSave& fit, const Input& input) {
-    require_output_path(path, input.file);
     save_model(path, SavedModel<>{fit.model, fit.target, fit.description,
                                   Conformal(fit.held_out_residuals), input.csv.missing});
 }

@@ -173,7 +173,8 @@ void SelectCommand::run() const {
     if (!candidate.takes_missing) note_gaps(table, "are filled in within each fold");
     if (!input.json) print_table_facts(table);
 
-    const SubsetOptions options{.forced = {forced.begin(), forced.end()},
+    const std::vector<std::string> names = as_spelled(forced, table.data, "--force");
+    const SubsetOptions options{.forced = {names.begin(), names.end()},
                                 .max_size = max_size,
                                 .limits = {.seconds = seconds}};
     const auto search_by = [&](const auto& by) -> Findings {

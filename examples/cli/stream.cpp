@@ -226,7 +226,6 @@ FitOutcome descend_over_chunks(const FitCommand& command) {
 }  // namespace
 
 FitOutcome fit_streamed(const FitCommand& command) {
-    detail::require(!command.input.csv.target.empty(), "--target is empty, but must name a column");
     detail::require(!command.folds || command.input.time.empty(),
                     "streamed folds ignore --time: use --group on a column of periods");
     if (command.model == "sgd") return descend_over_chunks(command);
