@@ -60,6 +60,12 @@ private:
     bool drained_ = false;
 };
 
+bool splits_rows(const Input& input, const std::string& column) {
+    const std::string key = detail::loosely(column);
+    return std::ranges::count(input.group, key, detail::loosely) > 0 ||
+           (!input.time.empty() && detail::loosely(input.time) == key);
+}
+
 }  // namespace
 
 ByteSource open_input(const Input& input) {
@@ -83,6 +89,21 @@ std::vector<std::string> as_spelled(std::vector<std::string> names, const Datase
     return names;
 }
 
+CsvOptions options_to_read(const Input& input) {
+    CsvOptions options = input.csv;
+    std::erase_if(options.drop, [&](const std::string& name) { return splits_rows(input, name); });
+    return options;
+}
+
+std::vector<Index> undropped_columns(const Input& input, const Dataset<>& data) {
+    std::vector<Index> columns = detail::first_indices(data.cols());
+    for (const std::string& name : input.csv.drop) {
+        if (!splits_rows(input, name)) continue;
+        std::erase(columns, data.schema().find(as_spelled({name}, data, "--drop")[0]));
+    }
+    return columns;
+}
+
 void require_features(const Schema& columns, const std::string& target,
                       const std::vector<std::string>& notes, bool some_left_out) {
     if (columns.size() > 0) return;
@@ -92,11 +113,13 @@ void require_features(const Schema& columns, const std::string& target,
 
 Screened<double> load_table(const Input& input, Screen screen) {
     std::vector<std::string> notes;
-    CsvOptions options = input.csv;
+    CsvOptions options = options_to_read(input);
     options.on_note = [&](const std::string& note) { notes.push_back(note); };
     Dataset<> data = CsvReader<>(open_input(input), options).read_all();
     if (!input.group.empty()) data = group_by(data, as_spelled(input.group, data, "--group"));
     if (!input.time.empty()) data = order_by(data, as_spelled({input.time}, data, "--time")[0]);
+    const std::vector<Index> features = undropped_columns(input, data);
+    if (std::ssize(features) < data.cols()) data = data.select_columns(features);
 
     screen.keep = as_spelled(input.keep, data, "--keep");
     Screened<double> table = screen.apply(data);

@@ -26,6 +26,12 @@ ByteSource open_input(const Input& input);
 std::vector<std::string> as_spelled(std::vector<std::string> names, const Dataset<>& data,
                                     const std::string& option);
 
+/// The options to read the table with. A column of --group or --time is read even if it is dropped.
+CsvOptions options_to_read(const Input& input);
+
+/// The positions of the columns that were not read only for --group or --time.
+std::vector<Index> undropped_columns(const Input& input, const Dataset<>& data);
+
 /// Refuses a table without features. The `notes` say what became of any that it had.
 void require_features(const Schema& columns, const std::string& target,
                       const std::vector<std::string>& notes, bool some_left_out);

@@ -41,7 +41,7 @@ public:
         for (const Dataset<>& chunk : held_) pour(chunk, sink);
         if (state_ == State::holding) return;
         require_second_pass();
-        CsvReader<> reader(open_input(input_), input_.csv);
+        CsvReader<> reader(open_input(input_), options_to_read(input_));
         for (Index rows = 0; const std::optional<Dataset<>> chunk = reader.next();) {
             pour(with_target(*chunk), sink);
             show_progress("Second pass", rows += chunk->rows());
@@ -77,7 +77,7 @@ private:
     }
 
     void survey(const Sink& sink) {
-        CsvOptions options = input_.csv;
+        CsvOptions options = options_to_read(input_);
         options.on_note = [&](const std::string& note) {
             if (facts_.notes.size() < 100) facts_.notes.push_back(note);
         };
@@ -109,7 +109,7 @@ private:
     }
 
     void match_names(const Dataset<>& chunk) {
-        kept_ = detail::first_indices(chunk.cols());
+        kept_ = undropped_columns(input_, chunk);
         wanted_ = as_spelled(input_.keep, chunk, "--keep");
         const std::vector<std::string> group = as_spelled(input_.group, chunk, "--group");
         if (rule_) rule_->group = group;
