@@ -82,11 +82,14 @@ TEST_CASE("A mistyped number is an error, wherever it is") {
         CHECK_REFUSED(parsed(text), "t.csv", "line " + std::to_string(before + 2), "'x'",
                       "'12..5'");
     }
-    for (const std::string cell : {"inf", "1e999", "0x10", "1 2", "5 million", "--1", "1e"}) {
+    for (const std::string cell :
+         {"inf", "1e999", "10.5e999", "0.5e999", "0x10", "1 2", "5 million", "--1", "1e"}) {
         CHECK_REFUSED(column_of({"1.5", "2.5", cell, "3.5"}), "line 4", cell);
     }
     CHECK_REFUSED(parsed("x,y\n1,low\n2,high\n", {.target = "y"}), "line 2", "must be numeric");
-    CHECK_REFUSED(parsed<float>("x\n1e39\n"), "too large for a float");
+    for (const std::string cell : {"1e39", "20.0e38", "-0.5e40"})
+        CHECK_REFUSED(parsed<float>("x\n" + cell + "\n"), "too large for a float");
+    CHECK(parsed<float>("x\n-0." + std::string(60, '0') + "1\n").features()(0, 0) == 0);
 }
 
 TEST_CASE("Labels may look like numbers") {

@@ -104,8 +104,10 @@ struct WrittenNumber {
     std::optional<T> value() const {
         T result = 0;
         if (parse_plain(digits, result)) return result;
-        const bool tiny = digits.find("e-") != std::string::npos ||
-                          digits.substr(0, 3).find("0.") != std::string::npos;
+        const std::size_t exponent = digits.find('e');
+        const bool tiny = exponent != std::string::npos
+                              ? digits[exponent + 1] == '-'
+                              : digits.find_first_of("123456789") > digits.find('.');
         return tiny ? std::optional<T>(0) : std::nullopt;
     }
 };
