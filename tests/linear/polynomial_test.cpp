@@ -55,6 +55,9 @@ TEST_CASE("every criterion finds the degree of a cubic") {
     CHECK(Tuned{degrees, Aic{}}.fit(data).learner().degree == 3);
     CHECK(Tuned{degrees, Aicc{}}.fit(data).learner().degree == 3);
     CHECK(Tuned{degrees, Bic{}}.fit(data).learner().degree == 3);
+    // A cubic passes through any four points, which is no evidence for it.
+    const auto line_or_cubic = grid(Polynomial{}, &Polynomial::degree, {1, 3});
+    CHECK(Tuned{line_or_cubic, Bic{}}.fit(four_points()).learner().degree == 1);
     CHECK(Tuned{degrees, Mdl{}}.fit(data).learner().degree == 3);
     CHECK(Tuned{degrees, KFold{}, Choice::one_standard_error}.fit(data).learner().degree == 3);
 }

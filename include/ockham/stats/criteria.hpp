@@ -94,12 +94,14 @@ double log_likelihood(const M& model, const Dataset<T>& data) {
         sse(rows.target(), detail::predict_all(model, rows), rows.weights()));
 }
 
-/// A criterion's value for a model on its training data. The variance counts as a parameter.
+/// A criterion's value for a model on its training data. The variance counts as a parameter. It is
+/// infinite with a parameter for each row, by which any target is fitted exactly.
 template <Real T, Model<T> M, InformationCriterion C>
 double information(const M& model, const Dataset<T>& data, const C& criterion) {
     const Dataset<T> rows = data.drop_absent();
-    return criterion(log_likelihood(model, rows), detail::parameter_count_of(model) + 1,
-                     rows.rows());
+    const double parameters = detail::parameter_count_of(model);
+    if (parameters >= static_cast<double>(rows.rows())) return detail::infinity;
+    return criterion(log_likelihood(model, rows), parameters + 1, rows.rows());
 }
 
 }  // namespace ockham
