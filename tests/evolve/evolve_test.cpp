@@ -161,6 +161,15 @@ TEST_CASE("a migrant takes the place of the worst member") {
     CHECK(zeros_in(island.members().front().genome) == 0);
 }
 
+TEST_CASE("a falling violation counts as progress") {
+    const auto all_ones = [](const std::vector<bool>& bits) {
+        return Fitness(0, static_cast<double>(std::ranges::count(bits, false)));
+    };
+    const auto run = evolve(BitString{150}, all_ones, {.limits = {.patience = 15}});
+    CHECK(run.fitness.feasible());
+    CHECK(run.stop_reason == StopReason::patience);
+}
+
 TEST_CASE("a callback stops an evolution") {
     const auto run = evolve(BitString{99}, zeros_in,
                             {.progress = [](const Progress& now) { return now.iteration < 3; }});

@@ -70,15 +70,14 @@ public:
                 "limits.target_error is NaN, but must be a number");
     }
 
-    /// Records one finished iteration, and returns the reason to stop if there is one.
-    std::optional<StopReason> record(double error) {
+    /// Records one finished iteration, and returns the reason to stop if there is one. One that
+    /// `advanced` in a way that its error does not show renews the patience too.
+    std::optional<StopReason> record(double error, bool advanced = false) {
         ++progress_.iteration;
         progress_.error = error;
         progress_.seconds = seconds();
-        if (error < progress_.best_error) {
-            progress_.best_error = error;
-            best_iteration_ = progress_.iteration;
-        }
+        if (advanced || error < progress_.best_error) best_iteration_ = progress_.iteration;
+        if (error < progress_.best_error) progress_.best_error = error;
         if (callback_ && !callback_(progress_)) return StopReason::callback;
         if (limits_.target_error && error <= *limits_.target_error) return StopReason::target_error;
         if (limits_.patience && progress_.iteration - best_iteration_ >= *limits_.patience) {
@@ -91,8 +90,6 @@ public:
         return std::nullopt;
     }
 
-    /// Whether the last recorded error was a new best.
-    bool improved() const { return best_iteration_ == progress_.iteration; }
     bool out_of_time() const { return limits_.seconds && seconds() >= *limits_.seconds; }
     const Progress& progress() const { return progress_; }
     const Limits& limits() const { return limits_; }

@@ -81,12 +81,14 @@ Evolved<typename E::Genome> evolve(const E& encoding, const F& fitness,
     while (!stop) {
         population.advance(judge);
         const Individual<Genome>& leader = population.members().front();
-        if (leader.fitness.beats(result.fitness)) {
+        const bool advanced = leader.fitness.beats(result.fitness);
+        if (advanced) {
             result.best = leader.genome;
             result.fitness = leader.fitness;
         }
         result.history.push_back(detail::summarize_generation(population.members()));
-        stop = monitor.record(result.fitness.feasible() ? result.fitness.loss : detail::infinity);
+        stop = monitor.record(result.fitness.feasible() ? result.fitness.loss : detail::infinity,
+                              advanced);
     }
     detail::require(result.fitness.valid(), "the fitness of all ", result.evaluations,
                     " genomes is NaN, so none can be chosen");

@@ -147,8 +147,7 @@ public:
         const double error = allowed ? report_.path.back().loss : detail::infinity;
         const double best_error = monitor_.progress().best_error;
         const bool tied = error < best_error && !detail::clearly_lower(error, best_error);
-        std::optional<StopReason> stop = monitor_.record(tied ? best_error : error);
-        if (stop == StopReason::patience && !allowed) stop.reset();
+        const std::optional<StopReason> stop = monitor_.record(tied ? best_error : error, !allowed);
         report_.stop_reason = stop.value_or(StopReason::converged);
         return !stop;
     }
