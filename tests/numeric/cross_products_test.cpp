@@ -107,15 +107,3 @@ TEST_CASE("a projection equals the matrix product at every width") {
         }
     }
 }
-
-TEST_CASE("the triangular factor reproduces the centred rows' products") {
-    RowMatrix<double> x = normal_matrix(100, 4, 1);
-    x.col(2) = x.col(0) + x.col(1);
-    const Dataset data{x, normal_matrix(100, 1, 2)};
-    const detail::Design design(data);
-    const Eigen::MatrixXd upper = detail::triangular_factor(design, {10, 70});
-    Eigen::MatrixXd z = framed_rows(design, {10, 70}).leftCols(5);
-    z.rowwise() -= z.colwise().mean().eval();
-    CHECK(gap(upper.transpose().lazyProduct(upper), z.transpose().lazyProduct(z)) < 1e-14);
-    CHECK(upper.row(2).isZero(0));
-}

@@ -214,21 +214,4 @@ Solution solve_least_squares(const Design<T>& design) {
     return fit;
 }
 
-/// The upper triangular R with Rᵀ R = Zᵀ W Z, where Z is [terms, target] of `rows` in the design's
-/// frame, about those rows' own means if it has an intercept. An aliased term's row is zeros.
-template <Real T>
-Eigen::MatrixXd triangular_factor(const Design<T>& design, const RowSet& rows) {
-    Eigen::MatrixXd upper = Eigen::MatrixXd::Zero(design.terms + 1, design.terms + 1);
-    const auto attempt = [&]<class Number>(const CrossProducts<Number>& products) {
-        const Reduction reduction(products, design.frame, products);
-        for (Index j = 0; j <= design.terms; ++j) {
-            for (Index k = 0; k <= j; ++k)
-                upper(k, j) = static_cast<double>(reduction.factor().lower()[j][k]);
-        }
-        return reduction.trusted() && reduction.resolves_residual();
-    };
-    if (!attempt(cross_products<double>(design, rows))) attempt(cross_products<Wide>(design, rows));
-    return upper;
-}
-
 }  // namespace ockham::detail

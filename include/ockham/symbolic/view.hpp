@@ -48,7 +48,6 @@ public:
     const Sample<float>& sample() const { return sample_; }
     const Language& language() const { return language_; }
     /// The terms that every forest starts with: 1 and, in a product, log |x| for these variables.
-    const Expression& fixed_terms() const { return fixed_; }
     const List<Index>& power_law_variables() const { return powers_; }
     Index fixed_count() const { return 1 + powers_.size(); }
     /// What was taken from the transformed target to centre it.
