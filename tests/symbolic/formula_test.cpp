@@ -37,8 +37,6 @@ TEST_CASE("A formula that cannot be read is refused at the place") {
 TEST_CASE("Each notation keeps the order of evaluation") {
     const Formula formula = of_xy("(x - (y + 1))/(2*abs(y)) - (-x)**2*sqrt(y)**1.5");
     CHECK(formula.text() == "(x - (y + 1))/(2*abs(y)) - (-x)**2*sqrt(y)**1.5");
-    CHECK(formula.c_expression<float>({"a[0]", "a[1]"}) ==
-          "(a[0] - (a[1] + 1.0f))/(2.0f*fabsf(a[1])) - powf(-a[0], 2.0f)*powf(sqrtf(a[1]), 1.5f)");
     CHECK(of_xy("asin(x)/y**2 + 1e-20").latex() ==
           "\\frac{\\arcsin\\left(x\\right)}{y^{2}} + 1 \\cdot 10^{-20}");
     CHECK(of_xy("1/(4*pi)*x + y/(2*pi/3)").text() == "1/(4*pi)*x + y/(2*pi/3)");

@@ -40,7 +40,7 @@ private:
     std::shared_ptr<const Words> words_;
 };
 
-/// An expression in named variables. Its text, LaTeX and C all mean what `operator()` computes.
+/// An expression in named variables. Its text and LaTeX mean what `operator()` computes.
 class Formula {
 public:
     /// The most nodes that a formula may have.
@@ -69,19 +69,13 @@ public:
     }
 
     /// Infix that Python and SymPy read, with every digit of each number.
-    std::string text() const { return print(Notation::python, vocabulary_.variables()); }
+    std::string text() const { return print(Notation::python); }
     /// The same for LaTeX's math mode.
-    std::string latex() const { return print(Notation::latex, vocabulary_.variables()); }
-    /// A C99 expression over <math.h> in `T`, with `variables[j]` written for variable j.
-    template <Real T = double>
-    std::string c_expression(const std::vector<std::string>& variables) const {
-        require_values(std::ssize(variables));
-        return print(std::same_as<T, float> ? Notation::c_float : Notation::c_double, variables);
-    }
-
+    std::string latex() const { return print(Notation::latex); }
     /// The value at a point with one entry for each variable. NaN where it is undefined.
     double operator()(std::span<const double> point) const {
-        require_values(std::ssize(point));
+        detail::require(point.size() == vocabulary_.variables().size(), "the formula has ",
+                        vocabulary_.variables().size(), " variables, but was given ", point.size());
         return detail::gp::evaluate(
             nodes_, [&](Index j) { return point.data()[j]; }, vocabulary_.functions());
     }
@@ -129,13 +123,9 @@ private:
                arity(node.operation) == (customs[node.index].unary ? 1 : 2);
     }
 
-    void require_values(Index count) const {
-        detail::require(count == std::ssize(vocabulary_.variables()), "the formula has ",
-                        vocabulary_.variables().size(), " variables, but was given ", count);
-    }
-
-    std::string print(Notation notation, const std::vector<std::string>& variables) const {
-        return detail::gp::Printer(notation, variables, vocabulary_.functions())(nodes_);
+    std::string print(Notation notation) const {
+        return detail::gp::Printer(notation, vocabulary_.variables(),
+                                   vocabulary_.functions())(nodes_);
     }
 
     Vocabulary vocabulary_;

@@ -5,7 +5,7 @@
 
 namespace ockham::detail::gp {
 
-enum class Notation { python, latex, c_double, c_float };
+enum class Notation { python, latex };
 
 /// Writes an expression with the brackets that keep its order of evaluation, and no others.
 class Printer {
@@ -24,7 +24,6 @@ private:
     };
 
     bool latex() const { return notation_ == Notation::latex; }
-    bool in_c() const { return notation_ == Notation::c_double || notation_ == Notation::c_float; }
 
     template <class... Parts>
     static std::string concatenate(const Parts&... parts) {
@@ -80,14 +79,9 @@ private:
     }
 
     Piece print_power(Nodes base, Nodes exponent) const {
-        if (in_c()) return {c_call("pow", concatenate((*this)(base), ", ", (*this)(exponent)))};
         const std::string raised = latex() ? concatenate("^{", (*this)(exponent), "}")
                                            : concatenate("**", operand(exponent, Binding::atom));
         return {operand(base, Binding::atom) + raised, Binding::power};
-    }
-
-    std::string c_call(std::string_view name, const std::string& arguments) const {
-        return concatenate(name, notation_ == Notation::c_float ? "f(" : "(", arguments, ")");
     }
 
     Piece print_call(Nodes tree) const {
@@ -98,7 +92,6 @@ private:
             return {print_name(customs_[tree.back().index].name) + bracketed(inside)};
         }
         const std::string_view name = name_of(operation);
-        if (in_c()) return {c_call(operation == Operation::abs ? "fabs" : name, inside)};
         if (!latex()) return {concatenate(name, bracketed(inside))};
         if (operation == Operation::sqrt) return {concatenate("\\sqrt{", inside, "}")};
         if (operation == Operation::abs) return {concatenate("\\left|", inside, "\\right|")};
@@ -115,13 +108,6 @@ private:
     }
 
     Piece print_number(const Node& node) const {
-        if (in_c()) {
-            const bool single = notation_ == Notation::c_float;
-            std::string text =
-                single ? shortest(static_cast<float>(node.value)) : shortest(node.value);
-            if (text.find_first_of(".e") == std::string::npos) text += ".0";
-            return {single ? text + 'f' : text};
-        }
         Piece decimal{shortest(node.value)};
         constexpr std::size_t short_enough = 10;
         if (decimal.text.size() > short_enough) {
