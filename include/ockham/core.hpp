@@ -20,5 +20,6 @@
 #include <ockham/core/stages.hpp>
 #include <ockham/core/subset_scorer.hpp>
 #include <ockham/core/summarize.hpp>
+#include <ockham/core/text.hpp>
 #include <ockham/core/ties.hpp>
 #include <ockham/core/types.hpp>

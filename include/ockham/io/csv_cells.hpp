@@ -2,7 +2,7 @@
 
 // What the text of one cell means: a missing value, or a number as people write them.
 
-#include <ockham/core/types.hpp>
+#include <ockham/core/text.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -16,7 +16,6 @@ namespace ockham::detail {
 
 using Spellings = std::initializer_list<std::string_view>;
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 
 inline bool is_one_of(std::string_view text, Spellings spellings) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/text.hpp>
 #include <ockham/symbolic/operation.hpp>
 
 #include <algorithm>
@@ -7,12 +8,8 @@
 
 namespace ockham::detail::gp {
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-inline bool is_name_character(char c) {
-    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
 inline bool is_identifier(std::string_view name) {
-    return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_name_character);
+    return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, in_identifier);
 }
 
 /// Whether a variable of this name would be misread, by us or as Python.
@@ -43,8 +40,8 @@ inline std::vector<std::string> identifiers_for(const List<std::string>& names,
         if (!result[j].empty()) continue;
         std::string name;
         for (const char c : names[j]) {
-            if (is_name_character(c)) name += c;
-            if (!is_name_character(c) && !name.empty() && name.back() != '_') name += '_';
+            if (in_identifier(c)) name += c;
+            if (!in_identifier(c) && !name.empty() && name.back() != '_') name += '_';
         }
         if (name.ends_with('_')) name.pop_back();
         if (name.empty()) name = std::to_string(j);

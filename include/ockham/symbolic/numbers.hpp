@@ -2,7 +2,7 @@
 
 // Numbers with short descriptions: fractions, their multiples of π, and round decimals.
 
-#include <ockham/core/types.hpp>
+#include <ockham/core/text.hpp>
 
 #include <charconv>
 #include <cmath>
@@ -11,13 +11,6 @@
 #include <string>
 
 namespace ockham::detail::gp {
-
-/// The shortest text that reads back as `value`, in any locale.
-template <Real T>
-std::string shortest(T value) {
-    char text[32];
-    return {text, std::to_chars(text, text + sizeof text, value).ptr};
-}
 
 /// `value` to some significant digits.
 inline double round_to_digits(double value, int digits) {

@@ -116,8 +116,7 @@ private:
         const int first = peek();
         if (first == '.' || is_digit(static_cast<char>(first))) return read_number();
         const std::string_view rest = text_.substr(at_);
-        const std::string_view name(rest.begin(),
-                                    std::ranges::find_if_not(rest, is_name_character));
+        const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, in_identifier));
         if (name.empty()) refuse("expected a number, a name or '('");
         const std::size_t start = std::exchange(at_, at_ + name.size());
         if (take("(")) return read_call(name, start);

@@ -3,9 +3,8 @@
 // Numbers and users' text as C tokens.
 
 #include <ockham/core/error.hpp>
-#include <ockham/core/types.hpp>
+#include <ockham/core/text.hpp>
 
-#include <charconv>
 #include <cmath>
 #include <string_view>
 
@@ -18,10 +17,7 @@ inline double rounded(double value, bool single) {
 
 /// The fewest digits that read back exactly.
 inline std::string digits(double value, bool single) {
-    char text[32];
-    char* const last = text + sizeof text;
-    return {text, single ? std::to_chars(text, last, static_cast<float>(value)).ptr
-                         : std::to_chars(text, last, value).ptr};
+    return single ? shortest(static_cast<float>(value)) : shortest(value);
 }
 
 inline std::string literal(double value, bool single) {
@@ -68,10 +64,6 @@ std::string wrapped(Index count, std::string_view indent, const Item& item) {
         text += next;
     }
     return text;
-}
-
-inline bool in_identifier(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }
 
 }  // namespace ockham::detail::c

@@ -1,0 +1,26 @@
+#pragma once
+
+// Characters and numbers as text, in any locale.
+
+#include <ockham/core/types.hpp>
+
+#include <charconv>
+#include <string>
+
+namespace ockham::detail {
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Whether an identifier of C or Python may hold `c`.
+inline bool in_identifier(char c) {
+    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/// The shortest text that reads back as `value`.
+template <Real T>
+std::string shortest(T value) {
+    char text[32];
+    return {text, std::to_chars(text, text + sizeof text, value).ptr};
+}
+
+}  // namespace ockham::detail
