@@ -44,18 +44,4 @@ struct Candidate {
     }
 };
 
-/// K-fold that makes do with fewer folds on a table with too few rows, groups or times for them.
-struct UpToKFold {
-    Index folds = 5;
-    std::uint64_t seed = 0;
-
-    template <Real T>
-    Folds partition(const Dataset<T>& data) const {
-        const detail::Units units(data);
-        if (units.timed() && units.size() == 2) return HoldOut{0.5, seed}.partition(data);
-        const Index most = std::max<Index>(2, units.size() - (units.timed() ? 1 : 0));
-        return KFold{.folds = std::min(folds, most), .seed = seed}.partition(data);
-    }
-};
-
 }  // namespace ockham

@@ -145,13 +145,9 @@ private:
                                         const detail::Targets& targets,
                                         const detail::Growth& growth,
                                         typename TreeModel<T>::Parts& report) const {
-        const Index units = detail::Units(data).size();
-        if (units < 2) return grown;  // one group or instant: nothing can be held out
-        const Folds parts =
-            units == 2
-                ? HoldOut{0.5, seed}.partition(data)
-                : KFold{.folds = std::min(folds, units - !data.times().empty()), .seed = seed}
-                      .partition(data);
+        if (detail::Units(data).size() < 2)
+            return grown;  // one group or instant: nothing can be held out
+        const Folds parts = UpToKFold{folds, seed}.partition(data);
         const detail::CollapsePenalties collapse(grown);
         detail::List<PruningStep> path = collapse.path();
         const detail::List<Score> scores =
