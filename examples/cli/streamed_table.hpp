@@ -34,7 +34,8 @@ public:
         leave_out_columns(true);
         require_features(seen_.schema, seen_.target_name, facts_.notes,
                          !facts_.columns_left_out.empty());
-        if (has_gaps()) imputer_ = Impute::means_and_modes<double>(seen_.schema, seen_.rows);
+        if (seen_.schema.has_gaps())
+            imputer_ = Impute::means_and_modes<double>(seen_.schema, seen_.rows);
         if (state_ == State::pouring) return;
 
         sink.restart(seen_.schema);
@@ -94,12 +95,12 @@ private:
             if (state_ == State::holding) {
                 held_.push_back(chunk);
                 if (cells < held_cells) continue;
-                state_ = has_gaps() ? State::surveying : State::pouring;
+                state_ = seen_.schema.has_gaps() ? State::surveying : State::pouring;
                 if (state_ == State::pouring) sink.restart(seen_.schema);
                 for (const Dataset<>& early : std::exchange(held_, {})) {
                     if (state_ == State::pouring) pour(early, sink);
                 }
-            } else if (has_gaps()) {
+            } else if (seen_.schema.has_gaps()) {
                 state_ = State::surveying;
             } else if (state_ == State::pouring) {
                 pour(chunk, sink);
@@ -145,17 +146,12 @@ private:
         if (state_ == State::pouring) state_ = State::surveying;
     }
 
-    bool has_gaps() const {
-        return std::ranges::any_of(seen_.schema.summaries(),
-                                   [](const ColumnSummary& column) { return column.missing > 0; });
-    }
-
     void require_second_pass() const {
-        detail::require(
-            input_.file != "-" && std::filesystem::is_regular_file(input_.file),
-            has_gaps() ? gaps_note(seen_.schema, "need the columns' means") : facts_.notes.back(),
-            " That takes a second pass, which a pipe does not allow: save the table "
-            "to a file, or use --drop");
+        detail::require(input_.file != "-" && std::filesystem::is_regular_file(input_.file),
+                        seen_.schema.has_gaps() ? gaps_note(seen_.schema, "need the columns' means")
+                                                : facts_.notes.back(),
+                        " That takes a second pass, which a pipe does not allow: save the table "
+                        "to a file, or use --drop");
     }
 
     void pour(const Dataset<>& chunk, const Sink& sink) const {

@@ -28,10 +28,7 @@ struct Candidate {
 
     /// The learner, behind `Impute` if `data` has gaps that it cannot take.
     AnyLearner<T> learner_for(const Dataset<T>& data) const {
-        const auto has_gaps = [](const ColumnSummary& summary) { return summary.missing > 0; };
-        if (takes_missing || std::ranges::none_of(data.schema().summaries(), has_gaps)) {
-            return learner;
-        }
+        if (takes_missing || !data.schema().has_gaps()) return learner;
         return Pipeline{Impute{}, learner};
     }
 

@@ -69,8 +69,7 @@ Dataset<T> training_rows(const Dataset<T>& given, Missing missing = Missing::ref
                 data.target_name(), "' is missing (NaN): call drop_missing() or ",
                 "drop_missing_target() on the data");
     }
-    const auto has_gaps = [](const ColumnSummary& summary) { return summary.missing > 0; };
-    if (missing == Missing::refuse && std::ranges::any_of(data.schema().summaries(), has_gaps)) {
+    if (missing == Missing::refuse && data.schema().has_gaps()) {
         for (Index i = 0; i < data.rows(); ++i) {
             require_valid_row(data.schema(), data.features().row(i), data.row_number(i), missing);
         }

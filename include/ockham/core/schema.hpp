@@ -49,6 +49,12 @@ public:
     const ColumnSummary& summary(Index j) const { return (*summaries_)[j]; }
     bool has_categories() const { return has_categories_; }
 
+    /// Whether any column had a missing cell.
+    bool has_gaps() const {
+        return std::ranges::any_of(summaries(),
+                                   [](const ColumnSummary& seen) { return seen.missing > 0; });
+    }
+
     /// Whether both have the same names and labels in the same order.
     bool same_columns(const Schema& other) const {
         return columns_ == other.columns_ || columns() == other.columns();
