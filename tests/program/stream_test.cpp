@@ -98,6 +98,17 @@ TEST_CASE("Every linear family streams, and its saved model predicts") {
     CHECK_THAT(complaint("fit" + cars + " --stream --model knn"), mentions({"'knn'", "ridge"}));
 }
 
+TEST_CASE("A dropped column can still split the rows") {
+    for (const std::string command : {"fit", "fit --folds 10", "select"}) {
+        const Json result = result_of(command + cars + " --group year --drop Year");
+        CHECK(result.at("columns") == result_of(command + cars + " --drop year").at("columns"));
+    }
+    // The last 3 of the 13 model years have 89 cars.
+    const Json later = result_of("compare" + cars + " --models linear --time year --drop year");
+    CHECK(later.at("test_rows") == 89);
+    CHECK(later.at("columns").size() == 6);
+}
+
 TEST_CASE("--encoding converts, and nothing is guessed") {
     const std::string latin = R"(gr\366\337e,y\n1,3\n2,5\n4,9\n)";
     CHECK(result_of("fit - -t y --encoding windows-1252", latin).at("columns")[0] == "größe");
