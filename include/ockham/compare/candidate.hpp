@@ -28,10 +28,7 @@ struct Candidate {
 
     /// The learner, behind `Impute` if `data` has gaps that it cannot take.
     AnyLearner<T> learner_for(const Dataset<T>& data) const {
-        const auto has_gaps = [](const ColumnSummary& summary) { return summary.missing > 0; };
-        if (takes_missing || std::ranges::none_of(data.schema().summaries(), has_gaps)) {
-            return learner;
-        }
+        if (takes_missing || !data.schema().has_gaps()) return learner;
         return Pipeline{Impute{}, learner};
     }
 
@@ -41,20 +38,6 @@ struct Candidate {
             model.template get_if<PipelineModel<T, ImputeModel<T>, AnyModel<T>>>();
         // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a part of the argument
         return imputing != nullptr ? imputing->model() : model;
-    }
-};
-
-/// K-fold that makes do with fewer folds on a table with too few rows, groups or times for them.
-struct UpToKFold {
-    Index folds = 5;
-    std::uint64_t seed = 0;
-
-    template <Real T>
-    Folds partition(const Dataset<T>& data) const {
-        const detail::Units units(data);
-        if (units.timed() && units.size() == 2) return HoldOut{0.5, seed}.partition(data);
-        const Index most = std::max<Index>(2, units.size() - (units.timed() ? 1 : 0));
-        return KFold{.folds = std::min(folds, most), .seed = seed}.partition(data);
     }
 };
 

@@ -2,7 +2,7 @@
 
 // What the text of one cell means: a missing value, or a number as people write them.
 
-#include <ockham/core/types.hpp>
+#include <ockham/core/text.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -16,7 +16,6 @@ namespace ockham::detail {
 
 using Spellings = std::initializer_list<std::string_view>;
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 
 inline bool is_one_of(std::string_view text, Spellings spellings) {
@@ -104,8 +103,10 @@ struct WrittenNumber {
     std::optional<T> value() const {
         T result = 0;
         if (parse_plain(digits, result)) return result;
-        const bool tiny = digits.find("e-") != std::string::npos ||
-                          digits.substr(0, 3).find("0.") != std::string::npos;
+        const std::size_t exponent = digits.find('e');
+        const bool tiny = exponent != std::string::npos
+                              ? digits[exponent + 1] == '-'
+                              : digits.find_first_of("123456789") > digits.find('.');
         return tiny ? std::optional<T>(0) : std::nullopt;
     }
 };
