@@ -20,8 +20,7 @@ CONDA = BUILD / "peers/conda"
 REFERENCE = Path(os.environ.get("OCKHAM_REFERENCE_DATA", ROOT.parent / "shared/data"))
 THREADS = sorted({1, len(os.sched_getaffinity(0))})
 TYPES = {"float": np.float32, "double": np.float64}
-
-# Each real table's target, and the columns that are left out.
+#Each real table's target, and the columns that are left out.
 REAL_TABLES = {
     "yacht": ("Residuary resistance per unit weight of displacement", []),
     "bike_day": ("cnt", ["casual", "registered", "dteday"]),
@@ -93,14 +92,25 @@ def best_time(call, threads=1, seconds=0.2):
     return best, result
 
 
-@functools.cache
+_built = set()
+
+
+def build(names):
+    """Builds our programs at plain -O2, each once a run, so that later edits do not change what is timed."""
+    if targets := [f"{name}_bench" for name in sorted(set(names) - _built)]:
+        command = ["cmake", "--build", BUILD / "bench", "--parallel", str(THREADS[-1]), "--target", *targets]
+        done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+        assert done.returncode == 0, done.stdout
+        _built.update(names)
+
+
 def program(name):
-    """Our program for bench/`name`.cpp, built at plain -O2."""
-    command = ["cmake", "--build", BUILD / "bench", "--target", f"{name}_bench"]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    """Our program for bench/`name`.cpp."""
+    build([name])
     return BUILD / "bench/bench" / f"{name}_bench"
 
 
+@functools.cache
 def built_program():
     """The program that OCKHAM_PROGRAM names, or else that of the `demo` preset."""
     if "OCKHAM_PROGRAM" in os.environ:
@@ -147,15 +157,26 @@ class Case:
 
     def ours(self, name, benchmark, threads=1, seconds=0.2, **settings):
         """The best time of one benchmark of a program. `k=5` sets OCKHAM_K."""
-        environment = {**os.environ, "OCKHAM_CASE": str(self.folder), "OMP_NUM_THREADS": str(threads)}
-        environment |= {f"OCKHAM_{key.upper()}": str(value) for key, value in settings.items()}
-        output = subprocess.check_output(
-            [program(name), f"--benchmark_filter=^{benchmark}(/|$)", "--benchmark_format=json",
-             f"--benchmark_min_time={seconds}"], env=environment)
-        return json.loads(output)["benchmarks"][0]["best"]
+        return next(iter(self.all_ours(name, benchmark, threads, seconds, **settings).values()))["best"]
 
-    def answer(self, name):
-        """What the last run passed to `bench::answer`; a single column as a vector."""
-        rows, cols, _ = np.fromfile(self.folder / name, np.int64, 3)
-        values = np.fromfile(self.folder / name, np.float64, offset=24)
-        return values if cols == 1 else values.reshape(rows, cols)
+    def all_ours(self, name, benchmark, threads, seconds, **settings):
+        """The counters of each benchmark that a pattern matches, by name, from one process."""
+        environment = {**os.environ, "OCKHAM_CASE": str(self.folder), "OMP_NUM_THREADS": str(threads)}
+        environment |= {f"OCKHAM_{key.upper()}": str(value) for key, value in settings.items()
+}
+output = subprocess.check_output(
+    [
+        program(name), f "--benchmark_filter=^{benchmark}(/|$)", "--benchmark_format=json",
+        f "--benchmark_min_time={seconds}"
+    ],
+    env = environment) return {result["name"].split("/")[0]: result for result in json.loads(output)["benchmarks"]
+}
+
+def answer(self, name)
+    : ""
+      "What the last run passed to `bench::answer`; a single column as a vector."
+      "" rows,
+      cols,
+      _ = np.fromfile(self.folder / name, np.int64, 3) values =
+          np.fromfile(self.folder / name, np.float64, offset = 24) return values if cols ==
+          1 else values.reshape(rows, cols)
