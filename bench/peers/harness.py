@@ -20,7 +20,8 @@ CONDA = BUILD / "peers/conda"
 REFERENCE = Path(os.environ.get("OCKHAM_REFERENCE_DATA", ROOT.parent / "shared/data"))
 THREADS = sorted({1, len(os.sched_getaffinity(0))})
 TYPES = {"float": np.float32, "double": np.float64}
-#Each real table's target, and the columns that are left out.
+
+# Each real table's target, and the columns that are left out.
 REAL_TABLES = {
     "yacht": ("Residuary resistance per unit weight of displacement", []),
     "bike_day": ("cnt", ["casual", "registered", "dteday"]),
@@ -162,21 +163,14 @@ class Case:
     def all_ours(self, name, benchmark, threads, seconds, **settings):
         """The counters of each benchmark that a pattern matches, by name, from one process."""
         environment = {**os.environ, "OCKHAM_CASE": str(self.folder), "OMP_NUM_THREADS": str(threads)}
-        environment |= {f"OCKHAM_{key.upper()}": str(value) for key, value in settings.items()
-}
-output = subprocess.check_output(
-    [
-        program(name), f "--benchmark_filter=^{benchmark}(/|$)", "--benchmark_format=json",
-        f "--benchmark_min_time={seconds}"
-    ],
-    env = environment) return {result["name"].split("/")[0]: result for result in json.loads(output)["benchmarks"]
-}
+        environment |= {f"OCKHAM_{key.upper()}": str(value) for key, value in settings.items()}
+        output = subprocess.check_output(
+            [program(name), f"--benchmark_filter=^{benchmark}(/|$)", "--benchmark_format=json",
+             f"--benchmark_min_time={seconds}"], env=environment)
+        return {result["name"].split("/")[0]: result for result in json.loads(output)["benchmarks"]}
 
-def answer(self, name)
-    : ""
-      "What the last run passed to `bench::answer`; a single column as a vector."
-      "" rows,
-      cols,
-      _ = np.fromfile(self.folder / name, np.int64, 3) values =
-          np.fromfile(self.folder / name, np.float64, offset = 24) return values if cols ==
-          1 else values.reshape(rows, cols)
+    def answer(self, name):
+        """What the last run passed to `bench::answer`; a single column as a vector."""
+        rows, cols, _ = np.fromfile(self.folder / name, np.int64, 3)
+        values = np.fromfile(self.folder / name, np.float64, offset=24)
+        return values if cols == 1 else values.reshape(rows, cols)
