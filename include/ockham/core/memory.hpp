@@ -12,6 +12,13 @@ RowMatrix<T> allocate_rows(Index rows, Index cols) {
     return allocate<RowMatrix<T>>(rows, cols);
 }
 
+/// Asks for the cache lines of a row that will be read soon.
+template <class T>
+void prefetch_row(const T* cells, Index count) {
+    for (Index j = 0; j < count; j += 64 / Index{sizeof(T)}) __builtin_prefetch(cells + j, 0, 2);
+    __builtin_prefetch(cells + count, 0, 2);
+}
+
 /// An uninitialised array that starts on a cache line, so that vector loads never straddle two.
 template <class T>
 class AlignedArray {

@@ -27,8 +27,8 @@ public:
         order.reserve(round_up(size_, leaf_size));
         order.resize(round_up(size_, leaf_size));
         AlignedArray<float> keys(order.size());
-        const Job job{points.data(), points.cols(), ruler.factors.data(), order.data(),
-                      keys.data()};
+        const Job job{points.data(), points.cols(), ruler.factors.data(),
+                      order.data(),  keys.data(),   points.size() > 4 * cached_cells};
         const int shared = size_ < 4096 ? 0 : 3;  // levels cut before threads take subtrees
         for (int level = 0; level <= shared; ++level) {
             parallel_for(Index{1} << level, [&](Index i) { cut(job, level, i, level == shared); });
@@ -54,6 +54,8 @@ public:
     }
 
 private:
+    static constexpr Index cached_cells = (1 << 21) / sizeof(T);
+
     struct Cut {
         T value = std::numeric_limits<T>::infinity();  // a node with no right child sends all left
         std::int32_t column = 0;
@@ -65,6 +67,7 @@ private:
         const double* factors;
         std::int32_t* rows;
         float* keys;
+        bool scattered;  // the points are too many for the cache
 
         const T* point(Index row) const { return points + row * cols; }
     };
@@ -74,6 +77,8 @@ private:
         const Index half = leaf_size << (depth_ - level - 1), begin = 2 * half * position;
         const Index count = std::min(2 * half, size_ - begin);
         if (count <= 0) return;
+        if (recurse && job.scattered && count * job.cols <= cached_cells)
+            return cut_copy(job, level, position, {job.rows + begin, job.rows + begin + count});
         if (count > half) {
             std::int32_t* rows = job.rows + begin;
             float* keys = job.keys + begin;
@@ -83,6 +88,8 @@ private:
             const T origin = values[rows[0] * cols], factor = static_cast<T>(job.factors[column]);
             constexpr T most = std::numeric_limits<float>::max();
             for (Index i = 0; i < count; ++i) {
+                if (job.scattered)
+                    __builtin_prefetch(values + rows[std::min(i + 32, count - 1)] * cols);
                 const T key = (values[rows[i] * cols] - origin) * factor;
                 keys[i] = static_cast<float>(std::min(most, std::max(-most, key)));
             }
@@ -93,6 +100,22 @@ private:
         if (!recurse) return;
         cut(job, level + 1, 2 * position, true);
         cut(job, level + 1, 2 * position + 1, true);
+    }
+
+    /// Cuts a subtree on a compact copy of its points. In the table each lies on a page of its own,
+    /// which every level would have to look up again.
+    void cut_copy(Job job, int level, Index position, std::span<std::int32_t> rows) {
+        const List<std::int32_t> originals(rows.begin(), rows.end());
+        AlignedArray<T> copy(originals.size() * job.cols);
+        for (Index i = 0; i < originals.size(); ++i) {
+            prefetch_row(job.point(originals[std::min(i + 16, originals.size() - 1)]), job.cols);
+            std::copy_n(job.point(originals[i]), job.cols, copy.data() + i * job.cols);
+        }
+        std::iota(rows.begin(), rows.end(), 0);
+        job.points = copy.data();
+        job.scattered = false;
+        cut(job, level, position, true);
+        for (std::int32_t& row : rows) row = originals[row];
     }
 
     /// The column of greatest variance in a sample.

@@ -67,7 +67,7 @@ public:
                 return;
             }
             for (Index slot = begin; slot < end; ++slot) {
-                if (slot + 16 < size_) __builtin_prefetch(points.data() + row(slot + 16) * cols_);
+                if (slot + 16 < size_) prefetch_row(points.data() + row(slot + 16) * cols_, cols_);
                 T* to = values_.data() + offset(slot);
                 const T* from = slot < size_ ? points.data() + row(slot) * cols_ : nullptr;
                 for (Index j = 0; j < cols_; ++j) {

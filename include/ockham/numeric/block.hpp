@@ -45,10 +45,7 @@ public:
         }
         const RowSet next = rows.part(begin + part.size(), reads_ahead ? 0 : height);
         for (Index i = 0; i < next.size(); ++i) {
-            const T* cells = design.x + next[i] * terms;
-            for (Index j = 0; j < terms; j += 64 / Index{sizeof(T)})
-                __builtin_prefetch(cells + j, 0, 2);
-            __builtin_prefetch(cells + terms, 0, 2);
+            prefetch_row(design.x + next[i] * terms, terms);
             __builtin_prefetch(design.y + next[i], 0, 2);
         }
         dispatch<Fill, 32>(starts, part.size(), terms, design.frame.centre.data(),
@@ -104,22 +101,26 @@ struct Tile {
     [[gnu::always_inline]] void add_product(const double* left, Index step, const double* right,
                                             const Index (&at)[3]) {
         Pack<double, Lanes> vectors[Vectors];
-        unrolled<Vectors>([&](auto v) { load(vectors[v], right + at[v]); });
-        unrolled<rows>([&](auto r) {
+        OCKHAM_UNROLL
+        for (Index v = 0; v < Vectors; ++v) load(vectors[v], right + at[v]);
+        OCKHAM_UNROLL
+        for (Index r = 0; r < rows; ++r) {
             const double scalar = left[r * step];
-            unrolled<Vectors>([&](auto v) { sums[r][v] += vectors[v] * scalar; });
-        });
+            OCKHAM_UNROLL
+            for (Index v = 0; v < Vectors; ++v) sums[r][v] += vectors[v] * scalar;
+        }
     }
 
     /// Writes `to = from + sums`, for row-major matrices with the given strides.
     [[gnu::always_inline]] void write(double* to, Index to_stride, const double* from,
                                       Index from_stride) const {
-        unrolled<rows * Vectors>([&](auto cell) {
-            constexpr Index r = cell / Vectors, v = cell % Vectors;
+        OCKHAM_UNROLL
+        for (int cell = 0; cell < rows * Vectors; ++cell) {
+            const Index r = cell / Vectors, v = cell % Vectors;
             Pack<double, Lanes> before;
             load(before, from + r * from_stride + v * Lanes);
             store(to + r * to_stride + v * Lanes, before + sums[r][v]);
-        });
+        }
     }
 };
 
