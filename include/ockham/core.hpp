@@ -11,6 +11,7 @@
 #include <ockham/core/inputs.hpp>
 #include <ockham/core/limits.hpp>
 #include <ockham/core/memory.hpp>
+#include <ockham/core/order.hpp>
 #include <ockham/core/parallel.hpp>
 #include <ockham/core/predictor.hpp>
 #include <ockham/core/random.hpp>

@@ -132,8 +132,11 @@ public:
 
     /// The rows that have a target and every feature.
     Dataset drop_missing() const {
-        return keep_rows(
-            [&](Index i) { return !std::isnan(target()[i]) && !features().row(i).hasNaN(); });
+        return keep_rows([&](Index i) {
+            const T* row = values_ + i * cols();
+            return !std::isnan(target()[i]) &&
+                   std::none_of(row, row + cols(), [](T x) { return std::isnan(x); });
+        });
     }
 
     /// The rows that have a target.

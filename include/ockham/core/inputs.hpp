@@ -3,8 +3,7 @@
 // The checks at the door of every `fit` and `predict`.
 
 #include <ockham/core/dataset.hpp>
-
-#include <unordered_map>
+#include <ockham/core/text.hpp>
 
 namespace ockham::detail {
 
@@ -79,8 +78,8 @@ Dataset<T> training_rows(const Dataset<T>& given, Missing missing = Missing::ref
 
 /// For each level of `given`, its code in `wanted`, or the code after the last if it has none.
 inline List<Index> match_levels(const Column& wanted, const Column& given) {
-    std::unordered_map<std::string_view, Index> codes;
-    for (const std::string& label : wanted.levels) codes.emplace(label, std::ssize(codes));
+    TextNumbers codes;
+    for (Index code = 0; const std::string& label : wanted.levels) codes[label] = code++;
     List<Index> matched;
     for (const std::string& label : given.levels) {
         const auto found = codes.find(label);
@@ -89,37 +88,56 @@ inline List<Index> match_levels(const Column& wanted, const Column& given) {
     return matched;
 }
 
+/// The position in `given` of each column of `wanted`, by name.
+inline List<Index> match_columns(const Schema& wanted, const Schema& given) {
+    TextNumbers positions;
+    for (Index j = 0; j < given.size(); ++j) positions[given.column(j).name] = j;
+    List<Index> sources;
+    for (const Column& column : wanted.columns()) {
+        const auto found = positions.find(column.name);
+        const Index j = found != positions.end() ? found->second : given.find(column.name);
+        const bool labels = given.column(j).categorical();
+        require(column.categorical() == labels || std::isnan(given.summary(j).low), "column '",
+                column.name, "' is ", labels ? "categorical" : "numeric",
+                " here, but was not when the model was fitted");
+        sources.push_back(j);
+    }
+    return sources;
+}
+
 /// The features of `data` with the columns and level codes of `schema`, matched by name and label.
 template <Real T, Real U>
 AsRows<T> align(const Schema& schema, const Dataset<U>& data, Missing missing) {
     const RowsView<U> given = data.features();
     const bool same = schema.same_columns(data.schema());
-    RowMatrix<T> aligned(same ? 0 : data.rows(), schema.size());
-    for (Index j = 0; j < schema.size(); ++j) {
-        const Column& wanted = schema.column(j);
-        const Index source = same ? j : data.schema().find(wanted.name);
-        const Column& found = data.schema().column(source);
-        const ColumnSummary& summary = data.schema().summary(source);
-        // Summaries leave out rows of weight 0, but those are predicted too.
-        if (missing == Missing::refuse && (summary.missing > 0 || data.has_weights())) {
-            for (Index i = 0; i < data.rows(); ++i) {
-                const U value = given(i, source);
-                if (std::isnan(value)) refuse_cell(wanted, data.row_number(i), value);
-            }
-        }
-        if (same) continue;
-        require(wanted.categorical() == found.categorical() || std::isnan(summary.low), "column '",
-                wanted.name, "' is ", found.categorical() ? "categorical" : "numeric",
-                " here, but was not when the model was fitted");
-        const List<Index> codes = match_levels(wanted, found);
-        for (Index i = 0; i < data.rows(); ++i) {
-            const U value = given(i, source);
-            const bool recode = found.categorical() && !std::isnan(value);
-            aligned(i, j) =
-                recode ? static_cast<T>(codes[static_cast<Index>(value)]) : static_cast<T>(value);
+    const Index cols = schema.size();
+    const List<Index> sources = same ? first_indices(cols) : match_columns(schema, data.schema());
+    // Summaries leave out rows of weight 0, but those are predicted too.
+    const bool any_gap =
+        data.schema().has_gaps() || (data.has_weights() && !all_finite(given.data(), given.size()));
+    for (Index i = 0; missing == Missing::refuse && any_gap && i < data.rows(); ++i) {
+        for (Index j = 0; j < cols; ++j) {
+            const U value = given(i, sources[j]);
+            if (std::isnan(value)) refuse_cell(schema.column(j), data.row_number(i), value);
         }
     }
-    return same ? AsRows<T>(given) : AsRows<T>(std::move(aligned));
+    if (same) return AsRows<T>(given);
+
+    List<List<Index>> codes(cols);
+    for (Index j = 0; j < cols; ++j)
+        codes[j] = match_levels(schema.column(j), data.schema().column(sources[j]));
+    RowMatrix<T> aligned = allocate_rows<T>(data.rows(), cols);
+    parallel_chunks(data.rows(), rows_per_chunk(cols), [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) {
+            for (Index j = 0; j < cols; ++j) {
+                const U value = given(i, sources[j]);
+                const bool recode = !codes[j].empty() && !std::isnan(value);
+                aligned(i, j) = recode ? static_cast<T>(codes[j][static_cast<Index>(value)])
+                                       : static_cast<T>(value);
+            }
+        }
+    });
+    return AsRows<T>(std::move(aligned));
 }
 
 /// The columns that describe aligned `rows`: one with a label that `schema` lacks gains a level.
@@ -129,7 +147,9 @@ Schema admit_unseen(const Schema& schema, const RowsView<T>& rows) {
     for (Index j = 0; j < schema.size(); ++j) {
         const Column& column = schema.column(j);
         const auto unseen = static_cast<T>(column.level_count());
-        if (!column.categorical() || !(rows.col(j).array() == unseen).any()) continue;
+        Index i = column.categorical() ? 0 : rows.rows();
+        while (i < rows.rows() && rows(i, j) != unseen) ++i;
+        if (i == rows.rows()) continue;
         if (columns.empty()) columns = schema.columns();
         std::string label = "(unseen)";
         while (std::ranges::count(column.levels, label) > 0) label += '\'';

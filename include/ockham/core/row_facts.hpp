@@ -54,7 +54,7 @@ Eigen::VectorX<T> to_vector(const Eigen::DenseBase<Expression>& values, const ch
             values.rows(), " by ", values.cols(), ", but must be a vector");
     if constexpr (Expression::IsVectorAtCompileTime) {
         auto vector = allocate<Eigen::VectorX<T>>(values.size());
-        vector.head(values.size()) = values.derived().matrix().template cast<T>();
+        vector = values.derived().matrix().template cast<T>();
         return vector;
     } else {
         const Eigen::MatrixX<T> matrix = values.derived().matrix().template cast<T>();

@@ -78,8 +78,11 @@ List<Moments> block_moments(const RowsView<T>& table, Index begin, Index end) {
     const Index period = size < 1024 ? cols : std::lcm(cols, MomentsKernel::period_step);
     const Index periods = size < 1024 ? 0 : size / period;
 
-    Eigen::ArrayXXd lanes = Eigen::ArrayXXd::Zero(period, 5);  // origin, low, high, sum, squares
-    for (Index j = 0; j < period; ++j) lanes.row(j).template head<3>() = values[j % cols];
+    List<double> totals(5 * period);  // origin, low, high, sum, squares
+    const auto lanes = [&](Index lane, Index total) -> double& {
+        return totals[total * period + lane];
+    };
+    for (Index j = 0; j < period; ++j) lanes(j, 0) = lanes(j, 1) = lanes(j, 2) = values[j % cols];
     if (periods > 0) dispatch<MomentsKernel>(values, periods, period, &lanes(0, 0), &lanes(0, 1));
 
     List<Moments> moments(cols);
@@ -106,48 +109,85 @@ List<Moments> block_moments(const RowsView<T>& table, Index begin, Index end) {
     return moments;
 }
 
-/// One column's summary the careful way: with weights, gaps, and values whose squares would
-/// overflow or vanish. An infinite value shows in the range.
+/// The same the careful way: with weights, gaps, and values whose squares would overflow or vanish.
+struct CarefulMoments {
+    double low = infinity;
+    double high = -infinity;
+    double weight = 0;
+    double origin = 0;
+    double offset = 0;
+    double spread = 0;  // the root of the mean square about the mean
+    Index present = 0;
+    Index missing = 0;
+
+    /// Two passes over rows [begin, end) of a column. An infinite value shows in the range.
+    template <Real T>
+    static CarefulMoments of(const T* values, Index stride, const T* weights, Index begin,
+                             Index end) {
+        CarefulMoments part;
+        const auto each_value = [&](auto&& visit) {
+            Index gaps = 0;
+            for (Index i = begin; i < end; ++i) {
+                const double x = values[i * stride], w = weights != nullptr ? weights[i] : 1;
+                if (w == 0) continue;
+                if (std::isnan(x)) {
+                    ++gaps;
+                } else {
+                    visit(x, w);
+                }
+            }
+            return gaps;
+        };
+        double sum = 0, squares = 0;
+        part.missing = each_value([&](double x, double w) {
+            if (++part.present == 1) part.origin = x;
+            part.low = std::min(part.low, x);
+            part.high = std::max(part.high, x);
+            part.weight += w;
+            sum += w * (x - part.origin);
+        });
+        const double range = part.high - part.low;
+        if (!(range > 0)) return part;
+        part.offset = sum / part.weight;
+        each_value([&](double x, double w) {
+            const double z = (x - part.origin - part.offset) / range;
+            squares += w * z * z;
+        });
+        part.spread = range * std::sqrt(squares / part.weight);
+        return part;
+    }
+
+    void merge(const CarefulMoments& other) {
+        missing += other.missing;
+        if (other.present == 0) return;
+        if (present == 0) origin = other.origin;
+        const double total = weight + other.weight, kept = weight / total,
+                     share = other.weight / total;
+        const double gap = (other.origin - origin) + (other.offset - offset);
+        spread = std::hypot(std::sqrt(kept) * spread, std::sqrt(share) * other.spread,
+                            std::sqrt(kept * share) * gap);
+        offset += gap * share;
+        low = std::min(low, other.low);
+        high = std::max(high, other.high);
+        weight = total;
+        present += other.present;
+    }
+
+    ColumnSummary summary() const {
+        if (present == 0) return {.missing = missing};
+        const auto count = static_cast<double>(present);
+        return {.low = low,
+                .high = high,
+                .mean = origin + offset,
+                .deviation = high > low ? spread * std::sqrt(count / (count - 1)) : 0,
+                .missing = missing};
+    }
+};
+
+/// The summary of `count` values that are `stride` apart. `weights` may be null.
 template <Real T>
 ColumnSummary summarize_column(const T* values, Index count, Index stride, const T* weights) {
-    ColumnSummary summary{.low = infinity, .high = -infinity};
-    const auto each_value = [&](auto&& visit) {
-        Index missing = 0;
-        for (Index i = 0; i < count; ++i) {
-            const double weight = weights != nullptr ? weights[i] : 1;
-            const double x = values[i * stride];
-            if (weight == 0) continue;
-            if (std::isnan(x)) {
-                ++missing;
-            } else {
-                visit(x, weight);
-            }
-        }
-        return missing;
-    };
-
-    double total = 0, present = 0, origin = 0, sum = 0;
-    summary.missing = each_value([&](double x, double weight) {
-        if (++present == 1) origin = x;
-        summary.low = std::min(summary.low, x);
-        summary.high = std::max(summary.high, x);
-        total += weight;
-        sum += weight * (x - origin);
-    });
-    if (present == 0) return {.missing = summary.missing};
-    const double offset = sum / total;
-    const double range = summary.high - summary.low;
-    summary.mean = origin + offset;
-    summary.deviation = 0;
-    if (range > 0) {
-        double squares = 0;
-        each_value([&](double x, double weight) {
-            const double z = (x - origin - offset) / range;
-            squares += weight * z * z;
-        });
-        summary.deviation = range * std::sqrt(squares / total * present / (present - 1));
-    }
-    return summary;
+    return CarefulMoments::of(values, stride, weights, 0, count).summary();
 }
 
 /// Summarizes every column, in one vectorised pass where the values allow. `weights` may be null.
@@ -177,11 +217,24 @@ List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights) {
             hard.push_back(j);
         }
     }
-    parallel_chunks(hard.size(), rows < 4096 ? cols : 1, [&](Index begin, Index end) {
-        for (Index i = begin; i < end; ++i) {
-            summaries[hard[i]] = summarize_column(table.data() + hard[i], rows, cols, weights);
+    if (hard.empty()) return summaries;
+
+    // A few rows at a time, so that the table is fetched once and not twice for each column.
+    const Index chunks = divide_up(rows, chunk), step = rows_per_chunk(cols);
+    List<CarefulMoments> parts(chunks * hard.size());
+    parallel_chunks(rows, chunk, [&](Index begin, Index end) {
+        for (Index first = begin; first < end; first += step) {
+            for (Index k = 0; k < hard.size(); ++k) {
+                parts[k * chunks + begin / chunk].merge(CarefulMoments::of(
+                    table.data() + hard[k], cols, weights, first, std::min(end, first + step)));
+            }
         }
     });
+    for (Index k = 0; k < hard.size(); ++k) {
+        CarefulMoments all;
+        for (Index c = 0; c < chunks; ++c) all.merge(parts[k * chunks + c]);
+        summaries[hard[k]] = all.summary();
+    }
     return summaries;
 }
 

@@ -6,8 +6,14 @@
 
 #include <charconv>
 #include <string>
+#include <string_view>
+#include <unordered_map>
 
 namespace ockham::detail {
+
+/// A number for each of some texts, which must outlive it. Sets of texts use it too, since each
+/// kind of hash table is compiled anew.
+using TextNumbers = std::unordered_map<std::string_view, Index>;
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/order.hpp>
 #include <ockham/core/ties.hpp>
 #include <ockham/evolve/permutation.hpp>
 
@@ -21,8 +22,7 @@ public:
                                 ", but they must be finite and equal");
                 if (b != a) nearest_[a].push_back(b);
             }
-            std::ranges::sort(nearest_[a], {},
-                              [&](Index b) { return std::pair(distance(a, b), b); });
+            detail::sort_by(nearest_[a], [&](Index b) { return distance(a, b); });
         }
     }
 

@@ -36,7 +36,8 @@ public:
     /// call this together.
     std::optional<T> read_known(std::string_view cell) const {
         if (cell.empty()) return gap;
-        if (const auto known = codes_.find(cell); known != codes_.end()) return known->second;
+        if (const auto known = codes_.find(cell); known != codes_.end())
+            return static_cast<T>(known->second);
         cell = trimmed(cell);
         if (is_listed(source_->options.missing, cell)) return gap;
         if (!cell.empty() && !is_digit(cell.back()) && is_missing_label(cell)) return gap;
@@ -68,7 +69,7 @@ public:
         std::sort(column.levels.begin(), column.levels.end());
         recode.resize(column.level_count());
         for (Index code = 0; const std::string& label : column.levels) {
-            recode[static_cast<Index>(codes_.at(label))] = static_cast<T>(code++);
+            recode[codes_.at(label)] = static_cast<T>(code++);
         }
         return column;
     }
@@ -131,7 +132,8 @@ private:
     }
 
     T code(std::string_view label, Index line) {
-        if (const auto known = codes_.find(label); known != codes_.end()) return known->second;
+        if (const auto known = codes_.find(label); known != codes_.end())
+            return static_cast<T>(known->second);
         if (label.find("\u00a0") != label.npos) {  // no one can see that it differs from a space
             std::string spaced;
             for (std::string_view rest = label; !rest.empty();) {
@@ -155,8 +157,9 @@ private:
             ++numeric_labels_ == 20) {
             refuse(first_word_line_, labels_.front(), "is not a finite number");
         }
-        const auto next = static_cast<T>(label_count());
-        return codes_[labels_.emplace_back(label)] = next;
+        const Index next = label_count();
+        codes_[labels_.emplace_back(label)] = next;
+        return static_cast<T>(next);
     }
 
     [[noreturn]] void refuse(Index line, std::string_view cell, const std::string& problem) const {
@@ -178,7 +181,7 @@ private:
     Index first_word_line_ = 0;  // where a word ended a run of gaps longer than the sample
     Index numeric_labels_ = 0;
     std::deque<std::string> labels_;  // never moves them, so the keys below stay valid
-    std::unordered_map<std::string_view, T> codes_;
+    TextNumbers codes_;
 };
 
 }  // namespace ockham::detail

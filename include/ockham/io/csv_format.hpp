@@ -4,8 +4,6 @@
 
 #include <ockham/io/csv_names.hpp>
 
-#include <unordered_set>
-
 namespace ockham::detail {
 
 enum class CellKind { unknown, number, date, label };
@@ -107,12 +105,12 @@ private:
     struct Tally {
         static constexpr Index many = 20;
         Index count = 0;
-        std::unordered_set<std::string_view> distinct;
+        TextNumbers distinct;
 
         Index kinds() const { return std::ssize(distinct); }
         void add(std::string_view cell) {
             ++count;
-            if (kinds() < many) distinct.insert(cell);
+            if (kinds() < many) ++distinct[cell];
         }
     };
 

@@ -6,7 +6,6 @@
 #include <ockham/io/csv_options.hpp>
 #include <ockham/io/csv_parser.hpp>
 
-#include <map>
 #include <span>
 #include <tuple>
 
@@ -28,7 +27,7 @@ inline bool looks_numeric(std::string_view cell) {
 
 /// How the first records of a file look under one delimiter.
 struct DelimiterTrial {
-    std::map<Index, Index> rows_of_width;
+    List<Index> rows_of_width = List<Index>(2, 0);
     bool ends_in_numbers = false;
 
     /// `whole` says that `head` is all of the file.
@@ -39,6 +38,7 @@ struct DelimiterTrial {
         try {
             for (CsvRecord record; parser.next(record) && record.line <= 200;) {
                 if (filled_cells(record) == 0) continue;
+                rows_of_width.resize(std::max(rows_of_width.size(), record.cells.size() + 1));
                 ++rows_of_width[record.cells.size()];
                 ends_in_numbers = looks_numeric(cell_at(record, 1));
             }
@@ -68,7 +68,7 @@ inline char detect_delimiter(std::string_view head, bool whole) {
         DelimiterTrial trial(head, whole, delimiter);
         if (delimiter == ' ' && !trial.ends_in_numbers) break;
         const Index undivided = std::exchange(trial.rows_of_width[1], 0);
-        for (const auto& [width, rows] : trial.rows_of_width) {
+        for (const Index rows : trial.rows_of_width) {
             if (rows <= best_rows || 2 * rows < undivided) continue;
             best = delimiter;
             best_rows = rows;

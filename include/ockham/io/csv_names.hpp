@@ -4,7 +4,6 @@
 #include <ockham/io/csv_layout.hpp>
 
 #include <bit>
-#include <unordered_map>
 
 namespace ockham::detail {
 
@@ -40,27 +39,22 @@ inline void require_utf8(std::string_view text, Index line, const CsvSource& sou
 /// A distinct name for each of `width` columns: x0, x1, ... if it has none, and a_2 for a second a.
 inline List<std::string> column_names(const CsvRecord& header, Index width,
                                       const CsvSource& source) {
-    struct Use {
-        bool claimed = false;
-        Index suffix = 1;
-    };
-    std::unordered_map<std::string, Use> uses;
-    for (Index j = 0; j < width; ++j) uses.emplace(cell_at(header, j), Use());
-    List<std::string> names;
+    TextNumbers uses, repeats;
+    for (Index j = 0; j < width; ++j) uses[cell_at(header, j)] = 0;
+    List<std::string> names(width);
     for (Index j = 0; j < width; ++j) {
         const std::string_view given = cell_at(header, j);
         std::string base(given);
         if (given.empty()) base.append("x").append(std::to_string(j));
-        const bool taken = given.empty() ? uses.contains(base) : uses[base].claimed;
-        std::string name = base;
+        const bool taken = given.empty() ? uses.contains(base) : uses[given] > 0;
+        std::string& name = names[j] = base;
         while (taken && uses.contains(name))
-            name = base + "_" + std::to_string(++uses[base].suffix);
+            name = base + "_" + std::to_string(1 + ++repeats[uses.find(base)->first]);
         if (taken && !given.empty()) {
             source.note("The name " + shown(base) + " is repeated; column " +
                         std::to_string(j + 1) + " is called " + shown(name) + ".");
         }
-        uses[name].claimed = true;
-        names.push_back(std::move(name));
+        ++uses[name];
     }
     return names;
 }
@@ -78,12 +72,17 @@ inline std::string loosely(std::string_view text) {
 
 /// Labels such as "usa" and "USA" stay apart, for "a" and "A" may differ, but are pointed out.
 inline void note_similar_labels(const Column& column, const CsvSource& source) {
-    std::unordered_map<std::string, std::string_view> spellings;
-    for (const std::string& label : column.levels) {
-        const auto [first, is_new] = spellings.emplace(loosely(label), label);
-        if (is_new) continue;
-        return source.note(shown(column.name) + " has both " + shown(first->second) + " and " +
-                           shown(label) + ", which are read as different labels.");
+    const std::string* labels = column.levels.data();
+    List<std::string> keys(column.level_count());
+    TextNumbers firsts;
+    for (Index code = 0; code < keys.size(); ++code) {
+        keys[code] = loosely(labels[code]);
+        if (const auto first = firsts.find(keys[code]); first != firsts.end()) {
+            return source.note(shown(column.name) + " has both " + shown(labels[first->second]) +
+                               " and " + shown(labels[code]) +
+                               ", which are read as different labels.");
+        }
+        firsts[keys[code]] = code;
     }
 }
 

@@ -78,10 +78,10 @@ private:
     /// R and pandas write each row's number or name under an empty heading.
     bool starts_with_row_labels(std::span<const CsvRecord> rows) const {
         if (header.empty() || !is_one_of(header.front(), {"", "Unnamed: 0"})) return false;
-        std::unordered_set<std::string_view> seen;
+        TextNumbers seen;
         return std::ranges::all_of(rows, [&](const CsvRecord& row) {
             const std::string_view cell = cell_at(row, 0);
-            return !cell.empty() && seen.insert(cell).second &&
+            return !cell.empty() && ++seen[cell] == 1 &&
                    (std::ranges::all_of(cell, is_digit) || !looks_numeric(cell));
         });
     }

@@ -180,9 +180,11 @@ private:
                 root(j + 1, k + 1) = fit_.inverse(j, k) * frame.scale[k];
             }
         }
-        root = self().reported(root) * residual_standard_error();
-        for (Index j = 0; j < terms; ++j) {
-            if (!fit_.kept(j)) root.col(j + 1).setConstant(detail::not_a_number);
+        root = self().reported(root);
+        for (Index j = 0; j <= terms; ++j) {
+            const double factor =
+                j == 0 || fit_.kept(j - 1) ? residual_standard_error() : detail::not_a_number;
+            for (Index k = 0; k < root.rows(); ++k) root(k, j) *= factor;
         }
         return root;
     }
@@ -190,7 +192,7 @@ private:
     Eigen::VectorXd all_estimates() const {
         Eigen::VectorXd estimates(fit_.terms() + 1);
         estimates[0] = self().intercept();
-        estimates.tail(fit_.terms()) = self().coefficients();
+        std::copy_n(self().coefficients().data(), fit_.terms(), estimates.data() + 1);
         return estimates;
     }
 
@@ -198,8 +200,8 @@ private:
         const Eigen::MatrixXd root = covariance_root();
         Eigen::VectorXd errors(root.cols());
         for (Index j = 0; j < errors.size(); ++j) {
-            const double scale = detail::unit_scale(root.col(j).cwiseAbs().maxCoeff());
-            errors[j] = (root.col(j) * scale).norm() / scale;
+            errors[j] = 0;  // their squares could overflow
+            for (Index k = 0; k < root.rows(); ++k) errors[j] = std::hypot(errors[j], root(k, j));
         }
         return errors;
     }

@@ -36,7 +36,8 @@ public:
         detail::require(parts_.slopes.size() == count && parts_.centre.size() == count,
                         "a linear model has ", parts_.slopes.size(), " coefficients and ",
                         parts_.centre.size(), " centres for ", count, " terms");
-        detail::require(parts_.slopes.allFinite() && parts_.centre.allFinite() &&
+        detail::require(detail::all_finite(parts_.slopes.data(), count) &&
+                            detail::all_finite(parts_.centre.data(), count) &&
                             std::isfinite(parts_.intercept) && std::isfinite(parts_.level),
                         "a linear model's coefficients must be finite");
         if (this->schema().has_categories()) tabulate_levels();
@@ -73,8 +74,9 @@ private:
             }
             for (Index code = 0; code < effect.size(); ++code) {
                 if (!this->schema().covers(j, static_cast<double>(code))) effect[code] = average;
+                effect[code] -= at_centre;
             }
-            effects_[j] = effect - at_centre;
+            effects_[j] = std::move(effect);
         }
     }
 

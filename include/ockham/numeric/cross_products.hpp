@@ -25,7 +25,8 @@ private:
 /// needs of them. The products of disjoint rows in one frame add and subtract.
 template <class Number>
 struct CrossProducts {
-    explicit CrossProducts(Index term_count = 0)
+    CrossProducts() = default;
+    explicit CrossProducts(Index term_count)
         : terms(term_count), sums(round_up(terms + 2, Block::strip)) {}
 
     Number weight() const { return sums[terms + 1][terms + 1]; }
@@ -51,7 +52,7 @@ struct CrossProducts {
         return result;
     }
 
-    Index terms;
+    Index terms = 0;
     Index rows = 0;
     /// Only the lower triangle of the first `terms + 2` rows has meaning.
     Square<Number> sums;
@@ -173,14 +174,14 @@ CrossProducts<Number> cross_products(const Design<T>& design, const RowSet& rows
     // Each share has its own sums, so it needs many more rows than columns to repay them.
     const Index least = std::max(rows_per_chunk(design.terms), 24 * design.terms);
     const Index share = round_up(std::max(least, divide_up(rows.size(), 64)), Block::height);
-    CrossProducts<Number> total(design.terms);
-    List<std::optional<CrossProducts<Number>>> others(std::max<Index>(rows.size() - 1, 0) / share);
-    parallel_for(others.size() + 1, [&](Index s) {
-        add_rows(s == 0 ? total : others[s - 1].emplace(design.terms), design,
-                 rows.part(s * share, share));
+
+    List<CrossProducts<Number>> parts(std::max<Index>(divide_up(rows.size(), share), 1));
+    parallel_for(parts.size(), [&](Index s) {
+        parts[s] = CrossProducts<Number>(design.terms);
+        add_rows(parts[s], design, rows.part(s * share, share));
     });
-    for (const auto& other : others) total.merge(*other);
-    return total;
+    for (Index s = 1; s < parts.size(); ++s) parts[0].merge(parts[s]);
+    return std::move(parts[0]);
 }
 
 }  // namespace ockham::detail

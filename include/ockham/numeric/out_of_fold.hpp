@@ -82,9 +82,9 @@ public:
                 add_rows(tested_[share * count + fold], design, rows);
             });
             for (Index i = count; i < tested_.size(); ++i) tested_[i % count].merge(tested_[i]);
-            tested_.resize(count);
+            tested_.erase(tested_.begin() + count, tested_.end());
         } else {
-            tested_.resize(count);
+            tested_ = List<CrossProducts<Number>>(count);
             parallel_for(count, [&](Index fold) { tested_[fold] = of_test(fold); });
         }
         for (const CrossProducts<Number>& part : tested_) whole_.merge(part);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/order.hpp>
 #include <ockham/core/random.hpp>
 #include <ockham/subset/options.hpp>
 
@@ -69,7 +70,7 @@ public:
             if (!detail::holds(forced_, column)) optional_.push_back(column);
         }
         detail::List<Index> by_cost = optional_;
-        std::ranges::sort(by_cost, {}, [&](Index j) { return std::pair(costs_[j], j); });
+        detail::sort_by(by_cost, [&](Index j) { return costs_[j]; });
         by_cost.resize(min_size_ - std::ssize(forced_));
         cheapest_ = detail::united(forced_, by_cost);
         require(!std::isnan(budget_) && affords(cost(cheapest_)), "budget is ", budget_,

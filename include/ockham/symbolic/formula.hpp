@@ -14,11 +14,10 @@ public:
     /// Variables are named after `columns`, made into identifiers.
     Vocabulary(const std::vector<std::string>& columns = {},
                std::vector<CustomFunction> functions = {}) {
-        std::unordered_set<std::string_view> seen;
+        detail::TextNumbers seen;
         for (const CustomFunction& custom : functions) {
             detail::require(detail::gp::is_identifier(custom.name) &&
-                                !detail::gp::is_reserved(custom.name) &&
-                                seen.insert(custom.name).second,
+                                !detail::gp::is_reserved(custom.name) && ++seen[custom.name] == 1,
                             "a custom function is named '", custom.name,
                             "', but needs an identifier that nothing else has");
             detail::require(!custom.unary != !custom.binary, "the custom function '", custom.name,

@@ -3,6 +3,7 @@
 // Every resampler keeps a dataset's groups whole. If the dataset has a time order, nothing is
 // shuffled, and each fold trains only on rows earlier than all that it tests.
 
+#include <ockham/core/order.hpp>
 #include <ockham/validate/units.hpp>
 
 #include <cstdint>
@@ -85,9 +86,8 @@ private:
         detail::List<Index> order = units.order(generator);
         detail::List<Index> labels(units.size());
 
-        std::ranges::stable_sort(order, std::greater{}, [&](Index unit) {
-            return units.rows_in(unit) * 10 * folds / units.rows();
-        });
+        detail::sort_by(
+            order, [&](Index unit) { return -(units.rows_in(unit) * 10 * folds / units.rows()); });
         using Load = std::pair<Index, Index>;  // rows, fold
         std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
         for (Index fold = 0; fold < folds; ++fold) loads.emplace(0, fold);
