@@ -176,6 +176,15 @@ TEST_CASE("Text that is not UTF-8 is refused where it would be kept") {
     CHECK(read_late("k,y\né,2\n", "€,3\n😀,4\n").schema().column(0).level_count() == 3);
 }
 
+TEST_CASE("The first row may have a quoted cell of more lines than the sample") {
+    std::string label;
+    for (int line = 0; line < 500; ++line) label += "\nword";
+    std::istringstream in("y,note\n1,\"a" + label + "\"\n2,b\n");
+    const Dataset<> data = read_csv(in, {.target = "y", .sample_bytes = 100});
+    CHECK(data.target() == values({1, 2}));
+    CHECK(data.schema().column(0).levels[0] == "a" + label);
+}
+
 TEST_CASE("Input past a limit is refused before the rest is read") {
     const auto refusal = [](const std::string& start, const std::string& forever) {
         std::size_t sent = 0;
@@ -194,6 +203,7 @@ TEST_CASE("Input past a limit is refused before the rest is read") {
     std::string start = "a,b\n";
     for (int i = 0; i < 200; ++i) start += "1,2\n";
     CHECK_THAT(refusal(start + "\"", "1,2\n"), mentions({"line 202", "1048576", "never closed"}));
+    CHECK_THAT(refusal("a,b\n1,\"", "1,2\n"), mentions({"line 2:", "1048576", "never closed"}));
     CHECK_THAT(refusal(start, ","), mentions({"line 202", "more cells", "131072"}));
     CHECK_THAT(refusal(start, std::string(999, 'x') + ","), mentions({"line 202", "16777216"}));
 }

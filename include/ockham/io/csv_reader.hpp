@@ -82,6 +82,26 @@ private:
         return head;
     }
 
+    /// The records of the head. If its line ends lie inside a quoted cell, it may stop short of the
+    /// first row, and is doubled until that row ends or passes a limit.
+    detail::List<CsvRecord> parse_sample(std::string_view head, char divider) {
+        for (std::string longer, more;; head = longer) {
+            parser_ = CsvParser(divider, source_.name);
+            parser_.feed(head);
+            if (drained_) parser_.finish();
+            detail::List<CsvRecord> sample;
+            while (parser_.next(record_)) {
+                if (detail::filled_cells(record_) > 0) sample.push_back(record_);
+            }
+            if (sample.size() > 1 || drained_ || parser_.idle() ||
+                std::ssize(head) > CsvParser::max_row_bytes) {
+                return sample;
+            }
+            read_into(more, head.size());
+            longer = std::string(head) + more;
+        }
+    }
+
     /// Returns the table with the rows of the sample.
     std::unique_ptr<detail::CsvTable<T>> start() {
         const char mark = options_.decimal.value_or('.');
@@ -97,13 +117,7 @@ private:
         if (options_.delimiter) divider = options_.delimiter;
         if (!divider) divider = detail::detect_delimiter(head, drained_);
 
-        parser_ = CsvParser(*divider, source_.name);
-        parser_.feed(head);
-        if (drained_) parser_.finish();
-        detail::List<CsvRecord> sample;
-        while (parser_.next(record_)) {
-            if (detail::filled_cells(record_) > 0) sample.push_back(record_);
-        }
+        const detail::List<CsvRecord> sample = parse_sample(head, *divider);
         detail::require(!sample.empty(), source_.name,
                         drained_ ? " is empty" : " does not start with a table");
         auto table = std::make_unique<detail::CsvTable<T>>(
