@@ -24,6 +24,7 @@ inline std::string read_model_text(const std::filesystem::path& path) {
         text.append(block, std::fread(block, 1, sizeof block, file.get()));
         check(std::ferror(file.get()) == 0);
         json::require_object_start(text);
+        if (text.size() == sizeof block) json::require_shallow(text);  // before reading the rest
         json::require_within_size(text.size());
     }
     return text;
