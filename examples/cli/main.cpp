@@ -231,7 +231,13 @@ int main(int argc, char** argv) {
         ockham::detail::require(std::fflush(stdout) == 0, "cannot write to standard output");
         return 0;
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
+        if (app.exit(error) != 0) return 2;
+        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return 0;
+        std::fputs("ockham: cannot write to standard output\n", stderr);
+        return 1;
+    } catch (const std::bad_alloc&) {
+        std::fputs("ockham: there is not enough memory for this input\n", stderr);
+        return 1;
     } catch (const std::exception& error) {
         std::fflush(stdout);
         std::fprintf(stderr, "ockham: %s\n", with_flags(error.what()).c_str());
