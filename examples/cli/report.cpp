@@ -138,8 +138,7 @@ Html complexity(const Comparison<double>& result) {
         plot.line({last->size, entry.rmse}, {last->size, last->rmse}, "front");
         last = &entry;
     }
-    std::ranges::stable_partition(shown,
-                                  [&](const Standing& e) { return e.family == result.chosen; });
+    detail::sort_stably(shown, {}, [&](const Standing& e) { return e.family != result.chosen; });
     for (const Standing& entry : shown) {
         plot.named_dot({entry.size, entry.rmse}, entry.family, style_of(entry, result));
     }

@@ -120,7 +120,7 @@ private:
 
     void add_importance(const Schema& columns, const Eigen::VectorXd& shares) {
         detail::List<Index> order = detail::first_indices(columns.size());
-        std::ranges::stable_sort(order, std::greater{}, [&](Index j) { return shares[j]; });
+        detail::sort_stably(order, std::greater{}, [&](Index j) { return shares[j]; });
         view.text += "Each column's share of what the splits gain:\n";
         for (const Index j : order) {
             view.fields["importance"][columns.column(j).name] = shares[j];

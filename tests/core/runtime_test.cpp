@@ -73,3 +73,15 @@ TEST_CASE("Kernels run at the width that OCKHAM_VECTORS allows") {
     CHECK(detail::dispatch<WidthKernel>() <= static_cast<int>(detail::widest_allowed_path()));
     CHECK(detail::dispatch<WidthKernel, 32>() <= 32);
 }
+
+TEST_CASE("A stable sort keeps equal keys in their order, at any length") {
+    Random generator(1);
+    for (int count = 0; count < 70; ++count) {
+        std::vector<std::pair<int, int>> items;
+        for (int i = 0; i < count; ++i) items.emplace_back(generator.bits() % 5, i);
+        auto expected = items;
+        std::ranges::sort(expected);
+        detail::sort_stably(items, {}, &std::pair<int, int>::first);
+        CHECK(items == expected);
+    }
+}

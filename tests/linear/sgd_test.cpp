@@ -58,7 +58,7 @@ double excess_over_least_squares(const LinearModel<double>& model, const Dataset
 
 Dataset<> sorted_by_target(const Dataset<>& data) {
     detail::List<Index> order = detail::first_indices(data.rows());
-    std::ranges::stable_sort(order, {}, [&](Index row) { return data.target()[row]; });
+    detail::sort_stably(order, {}, [&](Index row) { return data.target()[row]; });
     return data.select_rows(order);
 }
 

@@ -23,7 +23,7 @@ detail::List<Neighbor> plain_search(const RowMatrix<T>& points, const Eigen::Row
         }
         all.push_back({i, static_cast<double>(kind == Distance::euclidean ? std::sqrt(sum) : sum)});
     }
-    std::ranges::stable_sort(all, {}, &Neighbor::distance);
+    std::ranges::sort(all, {}, [](const Neighbor& n) { return std::pair(n.distance, n.row); });
     return all;
 }
 

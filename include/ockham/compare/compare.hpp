@@ -2,6 +2,7 @@
 
 #include <ockham/compare/comparison.hpp>
 #include <ockham/compare/trials.hpp>
+#include <ockham/core/ties.hpp>
 #include <ockham/stats/descriptive.hpp>
 #include <ockham/stats/distributions.hpp>
 
@@ -143,7 +144,7 @@ private:
                 exact || !detail::clearly_lower(standing.rmse_limit, standing.rmse);
             ranking.push_back(standing);
         }
-        std::ranges::stable_sort(ranking, {}, &Standing::rmse);
+        detail::sort_stably(ranking, {}, &Standing::rmse);
         return ranking;
     }
 

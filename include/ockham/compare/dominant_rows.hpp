@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/compare/column_kinds.hpp>
+#include <ockham/core/ties.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/prepare/impute.hpp>
 
@@ -85,7 +86,7 @@ std::vector<DominantRow> dominant_rows(const Dataset<T>& given) {
         found.push_back({data.row_number(i), squares[i] / total});
         detail::name_oddest_cell(found.back(), present, i, others);
     }
-    std::ranges::stable_sort(found, std::greater{}, &DominantRow::share);
+    detail::sort_stably(found, std::greater{}, &DominantRow::share);
     return found;
 }
 

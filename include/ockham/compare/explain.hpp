@@ -2,6 +2,7 @@
 
 #include <ockham/compare/comparison.hpp>
 #include <ockham/compare/sampling.hpp>
+#include <ockham/core/ties.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
 #include <ockham/validate/permutation_importance.hpp>
 
@@ -19,7 +20,7 @@ std::vector<ColumnImportance> column_importance(const Comparison<T>& result,
     for (ColumnImportance& column : columns) {
         if (std::isnan(column.loss)) column.loss = detail::infinity;
     }
-    std::ranges::stable_sort(columns, std::greater{}, &ColumnImportance::loss);
+    detail::sort_stably(columns, std::greater{}, &ColumnImportance::loss);
     return columns;
 }
 
@@ -45,7 +46,7 @@ LocalEffects local_effects(const M& model, const Dataset<T>& data, std::string_v
     detail::List<Index> order = detail::first_indices(sample.rows());
     std::erase_if(order, [&](Index i) { return std::isnan(cell(i)); });
     if (order.empty()) return {};
-    std::ranges::stable_sort(order, {}, cell);
+    detail::sort_stably(order, {}, cell);
     const auto mean_at = [&](std::span<const Index> rows, double value) -> double {
         const Dataset<T> part = sample.select_rows(rows);
         RowMatrix<T> moved = part.features();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/ties.hpp>
 #include <ockham/numeric/standardized.hpp>
 
 namespace ockham::detail {
@@ -109,7 +110,7 @@ inline std::optional<Path> lasso_path(const CrossProducts<double>& products, con
     const Standardized problem(products, whole);
     if (!problem.resolved && products.rows < whole.rows) return std::nullopt;
     List<Index> order = first_indices(penalties.size());
-    std::ranges::stable_sort(order, std::greater{}, [&](Index c) { return penalties[c]; });
+    sort_stably(order, std::greater{}, [&](Index c) { return penalties[c]; });
     const double scale = frame.scale[products.terms], ratio = problem.rows / problem.freedom;
     LassoSolver solver(problem);
     Path path(products.terms, penalties.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/ties.hpp>
 #include <ockham/symbolic/sample.hpp>
 #include <ockham/symbolic/simplify.hpp>
 
@@ -68,7 +69,7 @@ private:
             }
             promise[j] = line * line + curve * curve / std::max(curve_size, 1.0);
         }
-        std::ranges::stable_sort(variables, std::greater{}, [&](Index j) { return promise[j]; });
+        sort_stably(variables, std::greater{}, [&](Index j) { return promise[j]; });
     }
 };
 

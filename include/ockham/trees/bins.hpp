@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/random.hpp>
+#include <ockham/core/ties.hpp>
 #include <ockham/trees/sorted_columns.hpp>
 #include <ockham/trees/thresholds.hpp>
 
@@ -135,9 +136,8 @@ private:
         List<Index> levels = first_indices(shares.size());
         std::erase_if(levels, [&](Index level) { return shares[level] == 0; });
         if (levels.size() > most_bins) {
-            std::ranges::stable_sort(levels, std::greater{}, [&](Index level) {
-                return static_cast<float>(shares[level]);
-            });
+            sort_stably(levels, std::greater{},
+                        [&](Index level) { return static_cast<float>(shares[level]); });
         }
         bins.count = std::clamp<Index>(levels.size(), 1, most_bins);
         bins.of_level = {shares.size(), ColumnBins::absent};

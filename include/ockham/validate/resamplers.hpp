@@ -3,6 +3,7 @@
 // Every resampler keeps a dataset's groups whole. If the dataset has a time order, nothing is
 // shuffled, and each fold trains only on rows earlier than all that it tests.
 
+#include <ockham/core/ties.hpp>
 #include <ockham/validate/units.hpp>
 
 #include <cstdint>
@@ -85,7 +86,7 @@ private:
         detail::List<Index> order = units.order(generator);
         detail::List<Index> labels(units.size());
 
-        std::ranges::stable_sort(order, std::greater{}, [&](Index unit) {
+        detail::sort_stably(order, std::greater{}, [&](Index unit) {
             return units.rows_in(unit) * 10 * folds / units.rows();
         });
         using Load = std::pair<Index, Index>;  // rows, fold

@@ -3,6 +3,7 @@
 #include <ockham/core/dataset.hpp>
 #include <ockham/core/folds.hpp>
 #include <ockham/core/random.hpp>
+#include <ockham/core/ties.hpp>
 
 #include <numeric>
 
@@ -15,7 +16,7 @@ public:
     Units(Index rows, const List<Index>& groups, const List<double>& times)
         : of_row_(rows), timed_(!times.empty()), kind_(groups.empty() ? "rows" : "groups") {
         List<Index> order = first_indices(rows);
-        if (timed_) std::ranges::stable_sort(order, {}, [&](Index row) { return times[row]; });
+        if (timed_) sort_stably(order, {}, [&](Index row) { return times[row]; });
         if (timed_ && groups.empty()) kind_ = "distinct times";
         List<Index> of_group(groups.empty() ? 0 : std::ranges::max(groups) + 1, -1);
         for (const Index row : order) {
