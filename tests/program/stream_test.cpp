@@ -51,19 +51,17 @@ TEST_CASE("fit --stream agrees with the fit in memory, with a level or a gap in 
     CHECK_THAT(complaint("fit - -t y --stream < " + folder / "t.csv"), mentions({"'a'", "pipe"}));
 }
 
+#ifndef OCKHAM_SANITIZED  // a sanitized program does not start under ulimit -v
 TEST_CASE("fit streams unasked under a memory cap") {
     const ScratchFolder folder;
     const std::string command = "fit -t y " + folder.write("t.csv", long_table(""));
-    if (!folder.run("ulimit -v 120000 && '" OCKHAM_PROGRAM "' --version > version.txt 2>&1")) {
-        WARN("A sanitized build does not start under ulimit -v");
-        return;
-    }
     REQUIRE(
         folder.run("ulimit -v 120000 && '" OCKHAM_PROGRAM "' " + command + " --json > out.json"));
     const Json capped = Json::parse(folder.read("out.json"));
     CHECK(capped.at("streamed") == true);
     check_same_line(capped, result_of(command));
 }
+#endif
 
 TEST_CASE("A control group's cap is the least of its own and its parents'") {
     const ScratchFolder folder;
