@@ -23,7 +23,20 @@ install_packages() {
         as_root=sudo
     fi
     $as_root apt-get update -qq
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends --no-remove $missing
+}
+
+# Puts Eigen 5 and Catch2 3, which Debian 12 lacks, into the given folder, unless they are there.
+install_newest_libraries() {
+    [ -d "$1/include/eigen3" ] && [ -d "$1/include/catch2" ] && return
+    conda=$(command -v micromamba || command -v mamba || command -v conda) || {
+        echo "This preset needs Eigen 5 and Catch2 3. Install micromamba, mamba or conda," >&2
+        echo "or install the two libraries with the prefix $PWD/$1." >&2
+        return 1
+    }
+    "$conda" create --yes --quiet --prefix "$PWD/$1" --override-channels --channel conda-forge \
+        eigen=5.0 catch2=3.16
 }
 
 core_count() {

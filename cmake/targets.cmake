@@ -12,6 +12,8 @@ endif()
 # Collecting garbage only above 1 GB takes about 7% off GCC's time on template-heavy units.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
 
+set(ockham_ignorelist -fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer-ignorelist.txt)
+
 # An option that is on by default if its packages are installed, and needs them when it is on.
 function(ockham_part name description)
     set(found ON)
@@ -28,11 +30,16 @@ endfunction()
 # Gives a target the library, the warnings and, unless a build type is set, its own optimisation.
 function(ockham_configure target optimisation)
     target_link_libraries(${target} PRIVATE ockham::ockham)
+    # Sanitized code keeps its assertions, and gains little from a slower build.
+    if(OCKHAM_SANITIZE AND NOT optimisation STREQUAL -O0)
+        set(optimisation -O1)
+    endif()
     target_compile_options(${target} PRIVATE ${ockham_warnings} $<$<CONFIG:>:${optimisation}>)
     if(OCKHAM_SANITIZE)
-        target_compile_definitions(${target} PRIVATE OCKHAM_SANITIZED)
+        target_compile_definitions(${target} PRIVATE OCKHAM_SANITIZED _GLIBCXX_ASSERTIONS)
         target_compile_options(${target} PRIVATE -fsanitize=${OCKHAM_SANITIZE}
                                                  -fno-sanitize-recover=all -g1)
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:${ockham_ignorelist}>)
         target_link_options(${target} PRIVATE -fsanitize=${OCKHAM_SANITIZE})
     endif()
 endfunction()

@@ -1,5 +1,5 @@
-# Runs PROGRAM, and copies to LOG what it says it skipped.
-execute_process(COMMAND ${PROGRAM} RESULT_VARIABLE status OUTPUT_VARIABLE output
+# Runs PROGRAM, in EMULATOR if there is one, and copies to LOG what it says it skipped.
+execute_process(COMMAND ${EMULATOR} ${PROGRAM} RESULT_VARIABLE status OUTPUT_VARIABLE output
                 ECHO_OUTPUT_VARIABLE)
 string(REGEX MATCHALL "SKIPPED[^\n]*\n" skipped "${output}")
 file(WRITE ${LOG} "" ${skipped})

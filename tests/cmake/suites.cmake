@@ -4,6 +4,7 @@
 include(CheckCXXSourceRuns)
 check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("avx512bw"); }]]
                       OCKHAM_HOST_HAS_AVX512)
+message(STATUS "Testing with Eigen ${Eigen3_VERSION} and Catch2 ${Catch2_VERSION}")
 
 add_library(ockham_test_flags INTERFACE)
 target_include_directories(ockham_test_flags INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -29,6 +30,7 @@ set(suite_tests "")
 macro(add_suite_test name target)
     set(log ${CMAKE_CURRENT_BINARY_DIR}/skipped/${name}.txt)
     add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${target}> -DLOG=${log}
+                                  -DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}
                                   -P ${CMAKE_CURRENT_LIST_DIR}/run_suite.cmake
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     file(WRITE ${log} "")
@@ -44,6 +46,9 @@ list(REMOVE_ITEM folders fuzz mpi)
 if(NOT TARGET ockham_cli)
     list(REMOVE_ITEM folders program)
 endif()
+if(OCKHAM_TEST_SUITES)
+    set(folders ${OCKHAM_TEST_SUITES})
+endif()
 
 function(add_suite_program folder)
     file(GLOB sources ${folder}/*_test.cpp)
@@ -58,7 +63,7 @@ endfunction()
 foreach(folder IN LISTS folders)
     add_suite_program(${folder})
     if(folder IN_LIST folders_with_kernels)
-        foreach(path baseline avx2 avx512)
+        foreach(path IN LISTS OCKHAM_TEST_VECTORS)
             add_suite_test(${folder}.${path} ${folder}_tests)
             set_tests_properties(${folder}.${path} PROPERTIES ENVIRONMENT OCKHAM_VECTORS=${path})
         endforeach()
