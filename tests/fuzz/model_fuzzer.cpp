@@ -1,5 +1,5 @@
 // Whatever the bytes, loading gives an `Error` or a model that can be used, saved and exported.
-// Start it from tests/data/models/v1.
+// Start it from tests/data/models.
 
 #include <ockham/io/c_export.hpp>
 #include <ockham/io/json.hpp>

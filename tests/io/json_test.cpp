@@ -82,8 +82,45 @@ TEST_CASE("saving a loaded model loses nothing") {
     for (const auto& entry : std::filesystem::directory_iterator(test_file("models/v1"))) {
         if (entry.path().stem() == "float") continue;
         INFO(entry.path());
-        CHECK(model_to_json(load_model(entry.path())) == content_of(entry.path()));
+        nlohmann::json before = nlohmann::json::parse(content_of(entry.path()));
+        const nlohmann::json after = nlohmann::json::parse(model_to_json(load_model(entry.path())));
+        before["version"] = 2;
+        before["checksum"] = after["checksum"];
+        CHECK(after == before);
     }
+}
+
+TEST_CASE("a version-2 file's packed lists hold what Python's struct and base64 wrote") {
+    // Both files have the points x = 0 to 32 with the target x².
+    for (const char* name : {"models/v2/knn.json", "models/v2/tree.json"}) {
+        const SavedModel<> saved = load_model(test_file(name));
+        for (const double x : {0, 1, 17, 31}) CHECK(saved.model.predict_one({x + 0.25}) == x * x);
+        CHECK(nlohmann::json::parse(model_to_json(saved)) ==
+              nlohmann::json::parse(content_of(test_file(name))));
+    }
+}
+
+TEST_CASE("base64 gives the test vectors of RFC 4648, and reads them back") {
+    const std::string word = "foobar";
+    const char* const expected[] = {"", "Zg==", "Zm8=", "Zm9v", "Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"};
+    for (Index size = 0; size <= 6; ++size) {
+        const detail::json::Bytes bytes({word.begin(), word.begin() + size}, 0);
+        std::string text;
+        detail::json::append_base64(bytes, text);
+        CHECK(text == expected[size]);
+        CHECK(detail::json::from_base64(text, 0) == bytes);
+    }
+    CHECK_REFUSED(detail::json::from_base64("Zm9/", 0), "base64");
+}
+
+TEST_CASE("names that look like packed lists stay text") {
+    const std::vector<Column> columns = {
+        {"float64", {"uint8", "Zm9v", "float32", "\\", "uint32\":\"Zg=="}}};
+    const SavedModel<> saved{ConstantModel<double>(Schema(columns), 1), "float64", "uint8"};
+    const SavedModel<> loaded = model_from_json(model_to_json(saved));
+    CHECK(loaded.model.schema().columns() == columns);
+    CHECK(loaded.target == "float64");
+    CHECK(loaded.description == "uint8");
 }
 
 template <Real T>
@@ -162,7 +199,8 @@ TEST_CASE("a user's own code is refused, not dropped") {
 }
 
 TEST_CASE("a file that is cut short or has any byte changed is refused, or is the same model") {
-    const std::string text = content_of(version_1_file("tree_levels"));
+    const std::string text = GENERATE(model_to_json(version_1("tree_levels")),
+                                      model_to_json(load_model(test_file("models/v2/knn.json"))));
     for (std::size_t at = 0; at + 1 < text.size(); ++at) {
         CHECK_REFUSED(model_from_json(text.substr(0, at)), "cannot load");
         std::string changed = text, again = text;
@@ -174,7 +212,7 @@ TEST_CASE("a file that is cut short or has any byte changed is refused, or is th
 }
 
 TEST_CASE("errors say what is wrong with a file") {
-    CHECK_THAT(error_after_edit("tree", "/version", 2), mentions({"version 2", "newer"}));
+    CHECK_THAT(error_after_edit("tree", "/version", 3), mentions({"version 3", "newer"}));
     CHECK_THAT(error_after_edit("tree", "/format", "other"), mentions({"not an Ockham model"}));
     CHECK_THAT(error_after_edit("tree", "/checksum", "0"), mentions({"damaged", "checksum"}));
     CHECK_THAT(error_after_edit("tree", "/stages/0/kind", "net"), mentions({"'net'"}));

@@ -17,14 +17,18 @@ inline std::string read_model_text(const std::filesystem::path& path) {
     const auto close = [](std::FILE* opened) { std::fclose(opened); };
     const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
     check(file != nullptr);
-    if (std::filesystem::is_regular_file(path))
-        json::require_within_size(std::filesystem::file_size(path));
+    const std::uintmax_t size =
+        std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0;
+    json::require_within_size(size);
     std::string text;
     for (char block[1 << 16]; std::feof(file.get()) == 0;) {
         text.append(block, std::fread(block, 1, sizeof block, file.get()));
         check(std::ferror(file.get()) == 0);
         json::require_object_start(text);
-        if (text.size() == sizeof block) json::require_shallow(text);  // before reading the rest
+        if (text.size() == sizeof block) {
+            const json::Outline start(text);  // refuses deep nesting before the rest is read
+            json::reserve_text(text, size);
+        }
         json::require_within_size(text.size());
     }
     return text;

@@ -12,7 +12,7 @@
 namespace ockham::detail::json {
 
 inline constexpr std::string_view format_name = "ockham-model";
-inline constexpr Index format_version = 1;
+inline constexpr Index format_version = 2;
 inline constexpr Index max_stages = 64;
 
 template <Real T>
@@ -34,7 +34,7 @@ Value write_document(const SavedModel<T>& saved) {
                       {"missing", saved.missing},
                       {"columns", columns},
                       {"held_out_rows", saved.held_out.count()},
-                      {"held_out_errors", numbers(saved.held_out.errors())}};
+                      {"held_out_errors", bulk(saved.held_out.errors())}};
     Value& stages = document["stages"];
     visit_stages(saved.model, "saved", [&](const auto& part) {
         stages.push_back(write(part));
@@ -70,7 +70,7 @@ AnyModel<T> read_final(const Field& stage, const Schema& columns) {
 /// Refuses a model that could predict no row of the columns that it will be given.
 inline void require_supplied(const Schema& wanted, const Schema& given) {
     if (wanted.same_columns(given)) return;
-    std::unordered_map<std::string_view, bool> categorical;
+    TextNumbers categorical;
     for (const Column& column : given.columns()) categorical[column.name] = column.categorical();
     for (const Column& column : wanted.columns()) {
         const auto found = categorical.find(column.name);

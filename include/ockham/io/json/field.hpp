@@ -2,16 +2,11 @@
 
 // Numbers, lists and names in a model file, both ways.
 
-#include <ockham/core/error.hpp>
-#include <ockham/core/types.hpp>
-
-#include <nlohmann/json.hpp>
+#include <ockham/io/json/packed.hpp>
 
 #include <span>
 
 namespace ockham::detail::json {
-
-using Value = nlohmann::json;
 
 /// The names of an enumeration's values, in its order.
 using Names = std::span<const std::string_view>;
@@ -34,6 +29,25 @@ Value numbers(const T* values, Index count) {
 template <class Contiguous>
 Value numbers(const Contiguous& values) {
     return numbers(values.data(), static_cast<Index>(values.size()));
+}
+
+/// A list that grows with the training rows, packed if it is long. Entries are asked for in order.
+template <Packable Number, std::invocable<Index> Entry>
+Value bulk(Index count, const Entry& entry) {
+    if (count >= fewest_packed) return pack<Number>(count, entry);
+    Value::array_t list;
+    for (Index i = 0; i < count; ++i) {
+        const auto value = static_cast<Number>(entry(i));
+        list.push_back(Real<Number> ? number(value) : Value(static_cast<std::uint64_t>(value)));
+    }
+    return list;
+}
+
+template <class Contiguous>
+Value bulk(const Contiguous& values) {
+    using Number = typename Contiguous::value_type;
+    return bulk<Number>(static_cast<Index>(values.size()),
+                        [at = values.data()](Index i) { return at[i]; });
 }
 
 /// An array with a part for each item.
@@ -71,8 +85,9 @@ public:
         return Field((*value_)[key], std::move(path));
     }
 
-    /// The length of an array.
+    /// The length of an array or a packed list.
     Index size() const {
+        if (value_->is_binary()) return packed_size(value_->get_binary());
         expect(value_->is_array(), "an array");
         return static_cast<Index>(value_->size());
     }
@@ -81,13 +96,17 @@ public:
         require(size() == wanted, path_, " has ", size(), " entries, but must have ", wanted);
     }
 
-    Field at(Index i) const { return Field(entry(i), path_ + "[" + std::to_string(i) + "]"); }
+    Field at(Index i) const {
+        expect(value_->is_array(), "an array");
+        return Field(entry(i), path_ + "[" + std::to_string(i) + "]");
+    }
 
     /// What `read` makes of each entry of an array.
     template <class Read>
     auto each(const Read& read) const {
         std::vector<std::invoke_result_t<Read, const Field&>> items;
-        items.reserve(static_cast<std::size_t>(size()));
+        expect(value_->is_array(), "an array");
+        items.reserve(value_->size());
         for (Index i = 0; i < size(); ++i) items.push_back(std::invoke(read, at(i)));
         return items;
     }
@@ -128,13 +147,14 @@ public:
     template <Real T>
     void copy_numbers(T* out, Index count) const {
         require_size(count);
+        if (value_->is_binary()) return unpack(value_->get_binary(), out);
         for (Index i = 0; i < count; ++i)
             out[i] = static_cast<T>(entry(i).is_number() ? entry(i).get<double>() : at(i).number());
     }
 
     template <Real T = double>
     Eigen::VectorX<T> vector() const {
-        Eigen::VectorX<T> values(size());
+        auto values = allocate<Eigen::VectorX<T>>(size());
         copy_numbers(values.data(), values.size());
         return values;
     }
@@ -148,21 +168,34 @@ public:
     }
 
     std::vector<double> list() const {
-        List<double> values(size());
+        List<double> values;
+        values.resize(size());
         copy_numbers(values.data(), values.size());
         return values;
     }
 
     List<Index> wholes() const {
-        List<Index> values(size());
+        List<Index> values;
+        values.resize(size());
+        if (value_->is_binary()) {
+            expect(value_->get_binary().subtype() < packing_of<float>, "whole numbers");
+            unpack(value_->get_binary(), values.data());
+            return values;
+        }
         for (Index i = 0; i < values.size(); ++i)
             values[i] = is_whole(entry(i)) ? entry(i).get<Index>() : at(i).whole();
         return values;
     }
 
-    /// Arrays as the rows of a matrix. With `triangular`, row i has only i + 1 entries.
+    /// Arrays as the rows of a matrix, or one packed list of them all. With `triangular`, row i has
+    /// only i + 1 entries.
     template <Real T = double>
     RowMatrix<T> matrix(Index width, bool triangular = false) const {
+        if (value_->is_binary() && !triangular && width > 0) {
+            auto values = allocate<RowMatrix<T>>(size() / width, width);
+            copy_numbers(values.data(), values.size());
+            return values;
+        }
         // Lengths come first, so that no more is allocated than the file accounts for.
         if (triangular) require_size(width);
         for (Index i = 0; i < size(); ++i) at(i).require_size(triangular ? i + 1 : width);

@@ -21,9 +21,11 @@ Value write(const KnnModel<T>& model) {
     stage["method"] = name_of(options.method, method_names);
     stage["scales"] = numbers(options.scales);
     stage["tolerance"] = number(options.tolerance);
-    stage["points"] = rows_of(points.data(), points.rows(), points.cols());
-    stage["targets"] = numbers(model.targets());
-    stage["weights"] = numbers(model.weights());
+    stage["points"] = points.size() >= fewest_packed
+                          ? bulk(points)
+                          : rows_of(points.data(), points.rows(), points.cols());
+    stage["targets"] = bulk(model.targets());
+    stage["weights"] = bulk(model.weights());
     return stage;
 }
 

@@ -7,20 +7,23 @@
 namespace ockham::detail::json {
 
 inline Value write(const DecisionTree& tree) {
-    Value::array_t lefts, values, columns, sides;
-    for (const TreeNode& node : tree.nodes) {
-        lefts.emplace_back(node.is_split ? node.left : 0);
-        values.push_back(number(node.value));
+    const List<TreeNode>& nodes = tree.nodes;
+    List<std::uint32_t> columns;
+    List<std::uint8_t> sides;
+    columns.reserve(nodes.size() / 2);
+    for (const TreeNode& node : nodes) {
         if (!node.is_split) continue;
-        columns.emplace_back(Index{node.column});
-        sides.emplace_back(Index{node.missing_right});
+        columns.push_back(node.column);
+        sides.push_back(node.missing_right);
     }
-    return {
-        {"left", std::move(lefts)},
-        {"value", std::move(values)},
-        {"column", std::move(columns)},
-        {"missing_right", std::move(sides)},
-        {"level_sets", list_of(tree.level_sets, [](const LevelSet& set) { return set.codes(); })}};
+    Value entry;
+    entry["left"] = bulk<std::uint32_t>(
+        nodes.size(), [&](Index i) { return nodes[i].is_split ? nodes[i].left : 0; });
+    entry["value"] = bulk<double>(nodes.size(), [&](Index i) { return nodes[i].value; });
+    entry["column"] = bulk(columns);
+    entry["missing_right"] = bulk(sides);
+    entry["level_sets"] = list_of(tree.level_sets, [](const LevelSet& set) { return set.codes(); });
+    return entry;
 }
 
 /// The model's constructor checks that the nodes make one tree.
@@ -62,7 +65,7 @@ Value write(const TreeModel<T>& model) {
     };
     Value stage = write(model.tree());
     stage["kind"] = "tree";
-    stage["weights"] = numbers(model.weights());
+    stage["weights"] = bulk(model.weights());
     stage["sse"] = number(model.sse());
     stage["candidates"] = list_of(model.candidates(), candidate);
     if (model.penalty()) stage["penalty"] = number(*model.penalty());
@@ -101,7 +104,7 @@ EnsembleModel<T> read_ensemble(const Field& stage, const Schema& columns) {
 template <Real T>
 Value write(const ForestModel<T>& model) {
     Value stage = write(model, "forest");
-    stage["out_of_bag_predictions"] = numbers(model.out_of_bag_predictions());
+    stage["out_of_bag_predictions"] = bulk(model.out_of_bag_predictions());
     stage["out_of_bag_error"] = number(model.out_of_bag_error());
     return stage;
 }
