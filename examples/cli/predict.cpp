@@ -33,12 +33,12 @@ std::string flag_text(const RowFlag& flag, const Schema& columns) {
                        columns.column(flag.column).name);
 }
 
-/// Writes a chunk's rows, and returns how many have flags.
-Index write_predictions(CsvWriter& out, const CsvReader<>& reader, const Forecast& forecast,
-                        const Schema& columns) {
-    Index flagged = 0;
-    auto flag = forecast.flags.begin();
-    for (Index i = 0; i < forecast.estimate.size(); ++i) {
+/// The text of rows [begin, end) of a chunk, with their predictions.
+std::string predicted_rows(const CsvReader<>& reader, const Forecast& forecast,
+                           const Schema& columns, Index begin, Index end) {
+    CsvWriter out(reader.delimiter(), reader.decimal());
+    auto flag = std::ranges::lower_bound(forecast.flags, begin, {}, &RowFlag::row);
+    for (Index i = begin; i < end; ++i) {
         const CsvRecord record = reader.record(i);
         for (const std::string_view cell : record.cells) out.text(cell);
         out.number(forecast.estimate[i]);
@@ -49,11 +49,18 @@ Index write_predictions(CsvWriter& out, const CsvReader<>& reader, const Forecas
         std::string flags;
         for (; flag != forecast.flags.end() && flag->row == i; ++flag)
             flags.append(flags.empty() ? "" : " | ").append(flag_text(*flag, columns));
-        flagged += flags.empty() ? 0 : 1;
+
         out.text(flags);
         out.end_row();
     }
-    return flagged;
+    return out.take();
+}
+
+Index flagged_rows(const Forecast& forecast) {
+    Index count = 0, last = -1;
+    for (const RowFlag& flag : forecast.flags)
+        count += std::exchange(last, flag.row) != flag.row ? 1 : 0;
+    return count;
 }
 
 }  // namespace
@@ -75,10 +82,17 @@ void PredictCommand::run() const {
         if (rows == 0)
             write_headings(out, reader.header(), reader.record(0).cells.size(), wanted.has_value());
         const Forecast forecast = forecaster.predict(*chunk, wanted);
-        flagged += write_predictions(out, reader, forecast, forecaster.columns());
+        const Index part = detail::rows_per_chunk(8 * chunk->cols());
+        detail::List<std::string> texts(detail::divide_up(chunk->rows(), part));
+        detail::parallel_chunks(chunk->rows(), part, [&](Index begin, Index end) {
+            texts[begin / part] =
+                predicted_rows(reader, forecast, forecaster.columns(), begin, end);
+        });
+        flagged += flagged_rows(forecast);
         unpredicted += forecast.estimate.array().isNaN().count();
         rows += chunk->rows();
         destination.write(out.take());
+        for (const std::string& text : texts) destination.write(text);
     }
     destination.commit();
     if (flagged == 0) return;

@@ -2,6 +2,7 @@
 
 #include <ockham/io/csv_layout.hpp>
 
+#include <array>
 #include <charconv>
 
 namespace ockham {
@@ -10,11 +11,24 @@ namespace ockham {
 class CsvWriter {
 public:
     explicit CsvWriter(char delimiter = ',', char decimal = '.')
-        : delimiter_(delimiter), decimal_(decimal) {}
+        : delimiter_(delimiter), decimal_(decimal) {
+        for (std::size_t code = 0; code < kinds_.size(); ++code) {
+            const auto c = static_cast<char>(code);
+            const bool numeral = detail::is_digit(c) || c == '.';
+            kinds_[code] = c == delimiter             ? other
+                           : numeral                  ? 0
+                           : detail::in_identifier(c) ? letter
+                                                      : other;
+        }
+    }
 
     /// Adds a cell of text. One that a spreadsheet would run, such as `=1+1`, gets a leading `'`.
     void text(std::string_view cell) {
         if (!std::exchange(row_start_, false)) buffer_ += delimiter_;
+        if (is_plain(cell)) {
+            buffer_.append(cell);
+            return;
+        }
         const bool formula = is_formula(cell);
         if (!needs_quotes(cell)) {
             buffer_.append(formula ? "'" : "").append(cell);
@@ -30,7 +44,7 @@ public:
         char digits[32];
         char* const end =
             std::isnan(value) ? digits : std::to_chars(digits, digits + sizeof digits, value).ptr;
-        std::replace(digits, end, '.', decimal_);
+        if (decimal_ != '.') std::replace(digits, end, '.', decimal_);
         text({digits, end});
     }
 
@@ -46,6 +60,16 @@ private:
     static bool only_digits_and_marks(std::string_view text) {
         return std::ranges::all_of(
             text, [](char c) { return detail::is_digit(c) || c == '.' || c == ','; });
+    }
+
+    /// The usual cell, which needs no closer look: digits, points and letters, or a minus before
+    /// digits and points.
+    bool is_plain(std::string_view cell) const {
+        const bool negative = cell.starts_with('-');
+        unsigned kinds = 0;
+        for (const char c : cell.substr(negative ? 1 : 0))
+            kinds |= kinds_[static_cast<unsigned char>(c)];
+        return kinds < (negative ? letter : other) && delimiter_ != '-';
     }
 
     static bool is_formula(std::string_view cell) {
@@ -66,6 +90,9 @@ private:
         });
     }
 
+    static constexpr std::uint8_t letter = 1, other = 2;
+
+    std::array<std::uint8_t, 256> kinds_ = {};
     char delimiter_;
     char decimal_;
     bool row_start_ = true;
