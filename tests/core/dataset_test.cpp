@@ -92,3 +92,25 @@ TEST_CASE("A gap in a long constant column is counted") {
     CHECK(summary.mean == 0.1);
     CHECK(summary.deviation == 0);
 }
+
+TEST_CASE("A long table with gaps and weights has the moments of a plain loop in long double") {
+    RowMatrix<double> x = normal_matrix(40'000, 3, 9);
+    x.col(0).array() += 1e9;
+    x.col(1) *= 1e200;
+    x.col(2).head(20'000).setConstant(detail::not_a_number);
+    const Eigen::VectorXd weights = random_weights(x.rows(), 10);
+    const Dataset<> data = Dataset<>(x, weights).with_weights(weights);
+    for (Index j = 0; j < 3; ++j) {
+        const Index count = j == 2 ? 20'000 : 40'000;
+        const Eigen::ArrayX<long double> w = weights.tail(count).cast<long double>(),
+                                         v = x.col(j).tail(count).cast<long double>();
+        const long double mean = v[0] + (w * (v - v[0])).sum() / w.sum();
+        const long double variance =
+            (w * (v - mean).square()).sum() / w.sum() * count / (count - 1);
+        const ColumnSummary& seen = data.schema().summary(j);
+        CHECK(seen.missing == x.rows() - count);
+        CHECK(seen.low == v.minCoeff());
+        CHECK_THAT(seen.mean, near(static_cast<double>(mean)));
+        CHECK_THAT(seen.deviation, near(static_cast<double>(std::sqrt(variance))));
+    }
+}

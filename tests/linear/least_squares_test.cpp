@@ -1,4 +1,6 @@
 #include <ockham/linear/least_squares.hpp>
+#include <ockham/prepare/pipeline.hpp>
+#include <ockham/prepare/scale.hpp>
 #include <ockham/validate.hpp>
 
 #include "support/conformance.hpp"
@@ -151,4 +153,33 @@ TEST_CASE("the least-squares shortcuts equal refitting on awkward tables") {
     CHECK(least_squares_shortcut_gap(linear_table(12, 29, 1), KFold{}) < 1e-12);
     const Dataset<> tall = linear_table(12'001, 5, 1).with_weights(random_weights(12'001, 2));
     CHECK(least_squares_shortcut_gap(tall, KFold{.folds = 3}) < 1e-12);
+}
+
+TEST_CASE("A linear model predicts the same bits from rows and from columns") {
+    for (const Index cols : {1, 4, 7, 21}) {
+        const Dataset<> data = linear_table(2051 + cols, cols, 6);
+        const auto line = LeastSquares{}.fit(data);
+        Eigen::MatrixXd by_column = data.features();
+        CHECK(line.predict(by_column) == line.predict(data));
+        CHECK(line.predict(by_column.middleRows(5, 2)) == line.predict(data).segment(5, 2));
+        by_column(1500, 0) = detail::not_a_number;
+        CHECK_REFUSED(line.predict(by_column), "row 1500", "x0", "missing");
+    }
+}
+
+TEST_CASE("A pipeline behind AnyModel predicts a row as in a dataset, and allocates nothing") {
+    const Dataset<> data = mixed_table(60, 2);
+    const AnyModel<> model =
+        Pipeline{Standardize{}, OneHot{.drop_first = true}, LeastSquares{}}.fit(data);
+    const Eigen::VectorXd expected = model.predict(data);
+    Eigen::VectorXd singly(data.rows());
+    const auto predict = [&] {
+        for (Index i = 0; i < data.rows(); ++i)
+            singly[i] = model.predict_one(data.features().row(i));
+    };
+    predict();
+    CHECK(gap(singly, expected) < 1e-14);
+    CHECK(model.predict(data.features()) == expected);
+    CHECK(allocations_in(predict).value_or(0) == 0);
+    CHECK_REFUSED(model.predict_one({detail::not_a_number, 1, 0}), "size", "missing");
 }

@@ -154,3 +154,12 @@ TEST_CASE("An index refuses bad points, queries and k, and stays whole") {
     CHECK_REFUSED(index.within(values({1}), -1), "radius", "-1");
     CHECK(index.rows() == 4);
 }
+
+TEST_CASE("A tree on more points than the cache holds finds what the scan does") {
+    const RowMatrix<double> points = normal_matrix(110'000, 10, 3),
+                            queries = normal_matrix(20, 10, 4);
+    const NeighborIndex tree(points, {.method = SearchMethod::kd_tree}),
+        scan(points, {.method = SearchMethod::scan});
+    CHECK(tree.search(queries, 5).rows == scan.search(queries, 5).rows);
+    CHECK(tree.points() == points);
+}

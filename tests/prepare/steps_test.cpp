@@ -61,3 +61,48 @@ TEST_CASE("One-hot encoding refuses an identifier") {
     const Eigen::VectorXd codes = Eigen::VectorXi::LinSpaced(5000, 0, 4999).cast<double>();
     CHECK_REFUSED(OneHot{}.fit(Dataset<>(codes, codes, {id})), "'id'", "5000 levels", "4096");
 }
+
+TEST_CASE("A step gives the same bits from rows, columns, a block, an expression and a dataset") {
+    const Dataset<> data = linear_table(9000, 7, 5);
+    const Eigen::MatrixXd by_column = data.features();
+    Eigen::MatrixXd wider(9003, 9);
+    wider.block(1, 2, 9000, 7) = by_column;
+    const auto check = [&](const auto& step) {
+        const RowMatrix<double> expected = step.transform(data).features();
+        CHECK(step.transform(data.features()) == expected);
+        CHECK(step.transform(by_column) == expected);
+        CHECK(step.transform(wider.block(1, 2, 9000, 7)) == expected);
+        CHECK(step.transform(by_column * 1.0) == expected);
+        CHECK(step.transform(by_column.row(8999)) == expected.row(8999));
+    };
+    check(Standardize{}.fit(data));
+    check(Pca{.components = 3}.fit(data));
+
+    wider(8001, 4) = detail::infinity;
+    CHECK_REFUSED(MinMax{}.fit(data).transform(wider.block(1, 2, 9000, 7)), "row 8000", "x2",
+                  "finite");
+}
+
+TEST_CASE("Quantiles of long columns are those of a full sort, with ties, gaps and any order") {
+    for (const double levels : {1.0, 3.0, 50.0, 1e9}) {
+        for (const Index rows : {33, 1000, 4001}) {
+            Eigen::VectorXd x = (normal_matrix(rows, 1, 8) * levels).array().round();
+            if (rows == 1000) std::sort(x.begin(), x.end());
+            Eigen::VectorXd sorted = x.tail(rows - 4);
+            std::sort(sorted.begin(), sorted.end());
+            x.head(4).setConstant(detail::not_a_number);
+            const Dataset<> data(x, Eigen::VectorXd::Zero(rows));
+            const auto quantile = [&](double share) {
+                const double place = share * static_cast<double>(sorted.size() - 1);
+                const auto below = static_cast<Index>(place);
+                return std::lerp(sorted[below], sorted[static_cast<Index>(std::ceil(place))],
+                                 place - std::floor(place));
+            };
+            CHECK(Impute{.fill = Fill::median}.fit(data).fills()[0] == quantile(0.5));
+            std::vector<double> knots = {quantile(0), quantile(0.25), quantile(0.5), quantile(0.75),
+                                         quantile(1)};
+            knots.erase(std::unique(knots.begin(), knots.end()), knots.end());
+            CHECK(Splines{}.fit(data).knots("x0") == knots);
+        }
+    }
+}

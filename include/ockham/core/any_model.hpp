@@ -59,6 +59,8 @@ private:
         virtual ~Interface() = default;
         virtual Eigen::VectorX<T> predict(const Dataset<T>& data) const = 0;
         virtual Eigen::VectorX<T> predict(const Schema& columns, const RowsView<T>& rows) const = 0;
+        virtual Eigen::VectorX<T> predict(const Schema& columns,
+                                          const detail::ColumnsView<T>& rows) const = 0;
         virtual double parameter_count() const = 0;
         virtual T predict_one(const Schema& columns, const RowsView<T>& row) const = 0;
         virtual void append_stages(std::vector<detail::Stage>& chain) const = 0;
@@ -71,16 +73,22 @@ private:
             return detail::predict_all(model, data);
         }
         Eigen::VectorX<T> predict(const Schema& columns, const RowsView<T>& rows) const override {
-            if constexpr (requires {
-                              model.rows_outside(rows);
-                          }) {  // one of ours: it takes matrices
+            return predict_matrix(columns, rows);
+        }
+        Eigen::VectorX<T> predict(const Schema& columns,
+                                  const detail::ColumnsView<T>& rows) const override {
+            return predict_matrix(columns, rows);
+        }
+        template <class X>
+        Eigen::VectorX<T> predict_matrix(const Schema& columns, const X& rows) const {
+            if constexpr (detail::TakesMatrices<M>) {
                 if (model.schema().same_columns(columns)) return model.predict(rows);
             }
-            return predict(detail::as_dataset(columns, rows));
+            return predict(detail::as_dataset(columns, detail::AsRows<T>(rows).view()));
         }
         double parameter_count() const override { return detail::parameter_count_of(model); }
         T predict_one(const Schema& columns, const RowsView<T>& row) const override {
-            if constexpr (requires { model.rows_outside(row); }) {
+            if constexpr (detail::TakesMatrices<M>) {
                 if (model.schema().same_columns(columns)) return model.predict_one(row);
             }
             return predict(columns, row)[0];
@@ -95,9 +103,17 @@ private:
         return held_->predict(this->schema(), rows);
     }
 
+    /// The wrapped model checks the cells, or else the dataset that is made for it.
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
+        return predict_rows(rows);
+    }
+    std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
+        return held_->predict(this->schema(), table);
+    }
+
     T predict_row(const auto& row) const {
-        const RowMatrix<T> copy = detail::copy_row<T>(row, this->schema().size());
-        return held_->predict_one(this->schema(), {copy.data(), 1, copy.cols()});
+        return held_->predict_one(this->schema(),
+                                  detail::RowBuffer<T>(this->schema().size(), row).view());
     }
 
     std::shared_ptr<const Interface> held_;

@@ -7,7 +7,8 @@
 
 namespace ockham::detail {
 
-/// Whether all of `count` values are finite: 0 x is 0 for those, and NaN for the rest.
+/// Whether all of `count` values are finite, or NaN if `Gaps` allows: 0 x is 0 for the finite.
+template <Missing Gaps>
 struct AllFiniteKernel {
     template <int Bytes, Real T>
     [[gnu::always_inline]] static bool run(const T* values, Index count) {
@@ -17,17 +18,25 @@ struct AllFiniteKernel {
         for (; i + 2 * lanes <= count; i += 2 * lanes) {
             load(first, values + i);
             load(second, values + i + lanes);
+            if constexpr (Gaps == Missing::allow) {
+                first =
+                    first == first ? first : 0;  // NOLINT(misc-redundant-expression): false for NaN
+                second = second == second ? second : 0;  // NOLINT(misc-redundant-expression)
+            }
             sum += first * 0 + second * 0;
         }
         T total = fold_lanes<Fold::sum>(sum);
-        for (; i < count; ++i) total += values[i] * 0;
+        for (; i < count; ++i)
+            total += Gaps == Missing::allow && std::isnan(values[i]) ? 0 : values[i] * 0;
         return total == 0;
     }
 };
 
 template <Real T>
-bool all_finite(const T* values, Index count) {
-    return dispatch<AllFiniteKernel>(values, count);
+bool all_finite(const T* values, Index count, Missing missing = Missing::refuse) {
+    return missing == Missing::allow
+               ? dispatch<AllFiniteKernel<Missing::allow>, 32>(values, count)
+               : dispatch<AllFiniteKernel<Missing::refuse>, 32>(values, count);
 }
 
 /// Refuses the first cell of `row` that its column cannot hold.
@@ -41,13 +50,16 @@ void require_valid_row(const Schema& schema, const Row& row, Index number, Missi
     }
 }
 
-/// Refuses the first cell of `rows` that its column cannot hold.
+/// Refuses the first cell of `rows`, which are numbered from `first`, that its column cannot hold.
 template <Real T>
-void require_valid_rows(const Schema& schema, const RowsView<T>& rows, Missing missing) {
+void require_valid_rows(const Schema& schema, const RowsView<T>& rows, Missing missing,
+                        Index first = 0) {
     parallel_chunks(rows.rows(), rows_per_chunk(rows.cols()), [&](Index begin, Index end) {
         const T* values = rows.data() + begin * rows.cols();
-        if (!schema.has_categories() && all_finite(values, (end - begin) * rows.cols())) return;
-        for (Index i = begin; i < end; ++i) require_valid_row(schema, rows.row(i), i, missing);
+        if (!schema.has_categories() && all_finite(values, (end - begin) * rows.cols(), missing))
+            return;
+        for (Index i = begin; i < end; ++i)
+            require_valid_row(schema, rows.row(i), first + i, missing);
     });
 }
 

@@ -93,5 +93,8 @@ constexpr Index rows_per_chunk(Index cols) {
     return round_up(32768 / std::clamp<Index>(cols, 1, 256), 16);
 }
 
+/// Columns in a chunk of a pass that takes them one at a time.
+constexpr Index columns_per_chunk(Index rows) { return divide_up(8192, std::max<Index>(rows, 1)); }
+
 }  // namespace detail
 }  // namespace ockham

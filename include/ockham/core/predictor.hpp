@@ -2,6 +2,8 @@
 
 #include <ockham/core/inputs.hpp>
 
+#include <optional>
+
 namespace ockham {
 
 /// The front door that all of the library's models share: input checks and column matching.
@@ -13,6 +15,7 @@ template <class Derived, Real T, detail::Missing Gaps = detail::Missing::refuse>
 class Predictor {
 public:
     using Scalar = T;
+    using TakesMatrices = void;
 
     /// The training columns, with their labels and ranges.
     const Schema& schema() const { return schema_; }
@@ -20,9 +23,18 @@ public:
     /// One prediction for each row of a matrix whose columns are in the training order.
     template <class X>
     Eigen::VectorX<T> predict(const Eigen::DenseBase<X>& features) const {
-        const detail::AsRows<T> rows(features);
         detail::require_width(schema_, features.cols());
-        return self().check_and_predict_rows(rows.view());
+        if constexpr (detail::Stored<X> && X::IsRowMajor == 0 &&
+                      std::same_as<typename X::Scalar, T>) {
+            const X& stored = features.derived();
+            if (stored.innerStride() == 1) {
+                auto predictions =
+                    self().predict_columns({stored.data(), stored.rows(), stored.cols(),
+                                            Eigen::OuterStride<>(stored.outerStride())});
+                if (predictions) return *std::move(predictions);
+            }
+        }
+        return self().check_and_predict_rows(detail::AsRows<T>(features).view());
     }
 
     /// One prediction for each row. Columns are matched by name and levels by label.
@@ -40,8 +52,7 @@ public:
                         row.rows(), " by ", row.cols(), " values");
         detail::require_width(schema_, row.size());
         // An expression such as a product is evaluated once, and stored values are read in place.
-        using Values = std::conditional_t<(X::Flags & Eigen::DirectAccessBit) != 0, const X&,
-                                          typename X::PlainObject>;
+        using Values = std::conditional_t<detail::Stored<X>, const X&, typename X::PlainObject>;
         const Values values = row.derived();
         const auto cell = [&](Index j) { return detail::vector_entry<T>(values, j); };
         T probe = 0;
@@ -79,6 +90,12 @@ public:
 protected:
     explicit Predictor(Schema columns) : schema_(std::move(columns)) {}
 
+    /// A model that takes less time than a transposition can replace this, for unchecked columns.
+    std::optional<Eigen::VectorX<T>> predict_columns(
+        const detail::ColumnsView<T>& /*table*/) const {
+        return std::nullopt;
+    }
+
     /// A model in whose predictions bad cells show can replace this, and save a pass.
     Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
         detail::require_valid_rows(schema_, rows, Gaps);
@@ -86,7 +103,7 @@ protected:
     }
 
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
-        Eigen::VectorX<T> predictions(rows.rows());
+        auto predictions = detail::allocate<Eigen::VectorX<T>>(rows.rows());
         detail::parallel_chunks(rows.rows(), detail::rows_per_chunk(rows.cols()),
                                 [&](Index begin, Index end) {
                                     for (Index i = begin; i < end; ++i)
@@ -103,13 +120,9 @@ private:
 
 namespace detail {
 
-/// The cells of a row that `predict_row` was given, as a matrix of one row.
-template <Real T, class Row>
-RowMatrix<T> copy_row(const Row& row, Index width) {
-    RowMatrix<T> copy(1, width);
-    for (Index j = 0; j < width; ++j) copy(0, j) = row(j);
-    return copy;
-}
+/// One of the library's models or steps, which take matrices as well as datasets.
+template <class Part>
+concept TakesMatrices = requires { typename Part::TakesMatrices; };
 
 /// Checked rows as a dataset, for a model that wraps another.
 template <Real T>

@@ -54,7 +54,9 @@ Eigen::VectorX<T> to_vector(const Eigen::DenseBase<Expression>& values, const ch
             values.rows(), " by ", values.cols(), ", but must be a vector");
     if constexpr (Expression::IsVectorAtCompileTime) {
         auto vector = allocate<Eigen::VectorX<T>>(values.size());
-        vector = values.derived().matrix().template cast<T>();
+        // Through a map, since GCC 12 wrongly warns about the resizing in a plain assignment.
+        Eigen::VectorX<T>::Map(vector.data(), vector.size()) =
+            values.derived().matrix().template cast<T>();
         return vector;
     } else {
         const Eigen::MatrixX<T> matrix = values.derived().matrix().template cast<T>();

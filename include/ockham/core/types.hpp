@@ -35,6 +35,9 @@ namespace detail {
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
+template <class T>
+using ColumnsView = Eigen::Map<const Eigen::MatrixX<T>, 0, Eigen::OuterStride<>>;
+
 /// The scalar that stores an Eigen expression's values: float stays float, all else is double.
 template <class Expression>
 using RealOf = std::conditional_t<std::same_as<typename Expression::Scalar, float>, float, double>;

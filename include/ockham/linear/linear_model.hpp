@@ -95,7 +95,7 @@ private:
 
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
         if (!effects_.empty()) return Base::predict_rows(rows);
-        Eigen::VectorX<T> out(rows.rows());
+        auto out = detail::allocate<Eigen::VectorX<T>>(rows.rows());
         const Index cols = rows.cols();
         detail::parallel_chunks(
             rows.rows(), detail::rows_per_chunk(cols), [&](Index begin, Index end) {
@@ -113,6 +113,21 @@ private:
         if (!detail::all_finite(out.data(), out.size())) {
             detail::require_valid_rows(this->schema(), rows, detail::Missing::refuse);
         }
+        return out;
+    }
+
+    /// Nothing if a cell is not finite, so that the usual way names it.
+    std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
+        if (!effects_.empty()) return std::nullopt;
+        const Index rows = table.rows();
+        using Kernel = detail::ColumnLinearKernel;
+        auto out = detail::allocate<Eigen::VectorX<T>>(rows);
+        detail::parallel_chunks(rows, Kernel::height, [&](Index begin, Index end) {
+            detail::dispatch<Kernel, 32>(table.data() + begin, end - begin, table.cols(),
+                                         table.outerStride(), parts_.centre.data(),
+                                         parts_.slopes.data(), parts_.level, out.data() + begin);
+        });
+        if (!detail::all_finite(out.data(), rows)) return std::nullopt;
         return out;
     }
 

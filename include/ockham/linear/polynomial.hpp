@@ -131,14 +131,12 @@ public:
 
 private:
     T predict_row(const auto& row) const {
-        std::array<double, 256> few;
-        detail::List<double> many(terms_.size() > std::ssize(few) ? terms_.size() : 0);
-        double* values = many.empty() ? few.data() : many.data();
+        detail::RowBuffer<double> buffer(terms_.size());
+        double* values = buffer.data();
         terms_.evaluate(row, values);
-        double sum = 0;
-        for (Index k = 0; k < terms_.size(); ++k)
-            sum += (values[k] - parts_.centre[k]) * parts_.slopes[k];
-        return static_cast<T>(parts_.level + sum);
+        for (Index k = 0; k < terms_.size(); ++k) values[k] -= parts_.centre[k];
+        return static_cast<T>(parts_.level +
+                              detail::dot(values, parts_.slopes.data(), terms_.size()));
     }
 
     RowMatrix<double> terms_of(const RowsView<T>& rows) const { return terms_.evaluate(rows); }

@@ -84,9 +84,9 @@ private:
     }
 
     T predict_row(const auto& row) const {
-        RowMatrix<T> query = detail::copy_row<T>(row, this->schema().size());
-        if (this->schema().has_categories()) query = encoding_.transform(query);
-        return detail::average_targets(index_.search_one(query, k_), weighting_, targets_,
+        detail::RowBuffer<T> cells(this->schema().size(), row), query(index_.cols());
+        encoding_.transform_checked(cells.view(), query.data());
+        return detail::average_targets(index_.search_one(query.view(), k_), weighting_, targets_,
                                        weights_);
     }
 

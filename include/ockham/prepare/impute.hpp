@@ -42,11 +42,16 @@ struct Impute {
     ImputeModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::step_rows(given);
         Eigen::VectorX<T> fills = means_and_modes<T>(data.schema(), data.rows()).fills();
-        for (Index j = 0; j < data.cols() && fill == Fill::median; ++j) {
-            if (data.schema().column(j).categorical()) continue;
-            if (data.schema().summary(j).missing == data.rows()) continue;
-            fills[j] = static_cast<T>(column_median(data, j));
-        }
+        detail::parallel_chunks(fill == Fill::median ? data.cols() : 0,
+                                detail::columns_per_chunk(data.rows()),
+                                [&](Index begin, Index end) {
+                                    for (Index j = begin; j < end; ++j) {
+                                        if (data.schema().column(j).categorical()) continue;
+                                        if (data.schema().summary(j).missing == data.rows())
+                                            continue;
+                                        fills[j] = static_cast<T>(column_median(data, j));
+                                    }
+                                });
         return {data.schema(), std::move(fills)};
     }
 
@@ -74,7 +79,8 @@ private:
 
     template <Real T>
     static double column_median(const Dataset<T>& data, Index j) {
-        std::vector<detail::WeightedValue> values;
+        detail::List<detail::WeightedValue> values;
+        values.reserve(data.rows());
         for (Index i = 0; i < data.rows(); ++i) {
             const T value = data.features()(i, j);
             if (!std::isnan(value)) values.push_back({value, data.weight(i)});

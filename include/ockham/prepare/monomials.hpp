@@ -26,7 +26,7 @@ public:
 
     /// Without `interactions`, only each column's own powers. `rows` is for the memory check.
     Monomials(const Schema& columns, Index degree, bool interactions, Index rows)
-        : degree_(degree), interactions_(interactions), powers_(columns.size()) {
+        : degree_(degree), interactions_(interactions) {
         require(degree >= 0, "the degree is ", degree, ", but must be at least 0");
         List<Index> numeric;
         for (Index j = 0; j < columns.size(); ++j) {
@@ -36,11 +36,11 @@ public:
         if (degree == 0) return;
         for (const Index j : numeric) add({std::pair<Index, Index>(j, 1)});
         // Each term makes those of the next degree, with its last column or a later one.
-        for (Index k = 0; k < size() && degree_of(terms_[k].factors) < degree; ++k) {
-            const Index last = terms_[k].factors.back().first;
+        for (Index k = 0; k < size() && degree_of(terms_[k]) < degree; ++k) {
+            const Index last = terms_[k].back().first;
             for (const Index j : numeric) {
                 if (j < last || (j > last && !interactions)) continue;
-                Factors next = terms_[k].factors;
+                Factors next = terms_[k];
                 if (j > last) next.emplace_back(j, 0);
                 ++next.back().second;
                 add(next);
@@ -51,7 +51,7 @@ public:
     Index highest_degree() const { return degree_; }
     bool has_interactions() const { return interactions_; }
     Index size() const { return terms_.size(); }
-    const Factors& factors(Index term) const { return terms_[term].factors; }
+    const Factors& factors(Index term) const { return terms_[term]; }
     /// The term with these factors, or -1 for the constant, which has none.
     Index find(const Factors& wanted) const { return wanted.empty() ? -1 : positions_.at(wanted); }
 
@@ -69,26 +69,26 @@ public:
     /// `chebyshev`, xᵏ is replaced by Tₖ(x) = 2 x Tₖ₋₁(x) - Tₖ₋₂(x).
     template <class Number, std::invocable<Index> Input>
     void evaluate(const Input& input, bool chebyshev, Number* out) const {
-        for (Index k = 0; k < size(); ++k) {
-            const Recipe& term = terms_[k];
-            const auto [column, power] = term.factors.back();
-            const List<Index>& own = powers_[column];
-            if (term.rest >= 0) {
-                out[k] = out[term.rest] * out[own[power - 1]];
-            } else if (power == 1) {
-                out[k] = input(column);
+        for (Index k = 0; const Product& term : products_) {
+            if (term.right < 0) {
+                out[k] = input(term.left);
+            } else if (!chebyshev || term.two_back == Product::mixed) {
+                out[k] = out[term.left] * out[term.right];
             } else {
-                out[k] = out[own[0]] * out[own[power - 2]];
-                if (chebyshev)
-                    out[k] = out[k] + out[k] - (power > 2 ? out[own[power - 3]] : Number(1));
+                const Number product = out[term.left] * out[term.right];
+                out[k] = product + product - (term.two_back >= 0 ? out[term.two_back] : Number(1));
             }
+            ++k;
         }
     }
 
 private:
-    struct Recipe {
-        Factors factors;
-        Index rest;  // the term with all factors but the last
+    /// A term as the product of two earlier ones, or column `left` itself if `right` is -1.
+    struct Product {
+        static constexpr Index mixed = -2;
+        Index left;
+        Index right = -1;
+        Index two_back = mixed;  // for a power of one column, the term two degrees lower
     };
 
     static double count(Index columns, Index degree, bool interactions) {
@@ -107,15 +107,26 @@ private:
     }
 
     void add(const std::vector<std::pair<Index, Index>>& term) {
-        if (term.size() == 1) powers_[term[0].first].push_back(size());
+        const auto power_of_last = [&](Index power) {
+            return power > 0 ? find({1, {term.back().first, power}}) : -1;
+        };
+        const Index last = term.back().second;
+        if (term.size() > 1) {
+            products_.push_back({find({term.begin(), term.end() - 1}), power_of_last(last)});
+        } else if (last > 1) {
+            products_.push_back(
+                {power_of_last(1), power_of_last(last - 1), power_of_last(last - 2)});
+        } else {
+            products_.push_back({term[0].first});
+        }
         positions_.emplace(term, size());
-        terms_.push_back({term, find({term.begin(), term.end() - 1})});
+        terms_.emplace_back(term);
     }
 
     Index degree_;
     bool interactions_;
-    List<Recipe> terms_;
-    List<List<Index>> powers_;  // for each column, the terms x, x², ...
+    List<Factors> terms_;
+    List<Product> products_;
     std::map<std::vector<std::pair<Index, Index>>, Index> positions_;
 };
 

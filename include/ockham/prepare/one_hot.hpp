@@ -82,7 +82,13 @@ private:
         }
         const Index *const starts = starts_.data(), *const levels = levels_.data();
         for (Index j = 0, k = 0, cols = this->schema().size(); j < cols; ++j) {
-            for (; k < starts[j + 1]; ++k) out[k] = levels[k] < 0 ? in[j] : value(k, j, in[j]);
+            const T cell = in[j];
+            if (k == starts[j + 1] || levels[k] < 0 || std::isnan(cell) ||
+                !this->schema().covers(j, cell)) {
+                for (; k < starts[j + 1]; ++k) out[k] = value(k, j, cell);
+            }
+            const auto code = static_cast<Index>(k < starts[j + 1] ? cell : 0);
+            for (; k < starts[j + 1]; ++k) out[k] = static_cast<T>(Index{levels[k] == code});
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <ockham/core/ties.hpp>
 #include <ockham/numeric/cross_products.hpp>
+#include <ockham/numeric/linear_kernel.hpp>
 #include <ockham/prepare/one_hot.hpp>
 
 #include <Eigen/Eigenvalues>
@@ -56,20 +57,23 @@ private:
         return Schema(std::move(made));
     }
 
-    void transform_row(const T* in, T* out) const {
-        Eigen::VectorXd centred = Eigen::VectorXd::Zero(parts_.means.size());
-        for (Index j = 0; j < this->schema().size(); ++j) {
-            const bool numeric = !this->schema().column(j).categorical();
-            if (!numeric && !this->schema().covers(j, in[j])) continue;  // the average level
-            for (Index k = encoding_.first_output(j); k < encoding_.first_output(j + 1); ++k) {
-                const T value =
-                    numeric ? in[j]
-                            : static_cast<T>(static_cast<Index>(in[j]) == encoding_.level(k));
-                centred[k] = value - parts_.means[k];
+    void transform_rows(const RowsView<T>& rows, T* out) const {
+        constexpr Index height = 32;  // few enough rows to stay in the cache for every axis
+        const Index terms = axes().rows(), width = axes().cols();
+        const bool encodes = this->schema().has_categories();
+        detail::RowBuffer<T> encoded(encodes ? std::min(height, rows.rows()) * terms : 0);
+        for (Index first = 0; first < rows.rows(); first += height) {
+            const Index count = std::min(height, rows.rows() - first);
+            const T* cells = rows.data() + first * rows.cols();
+            if (encodes) encoding_.transform_checked({cells, count, rows.cols()}, encoded.data());
+            for (Index c = 0; c < width; ++c) {
+                T scores[height];
+                detail::dispatch<detail::LinearKernel, 32>(
+                    encodes ? encoded.data() : cells, detail::RowSet(0, count), terms,
+                    parts_.means.data(), axes().data() + c * terms, 0.0, +scores);
+                for (Index i = 0; i < count; ++i) out[(first + i) * width + c] = scores[i];
             }
         }
-        for (Index c = 0; c < axes().cols(); ++c)
-            out[c] = static_cast<T>(axes().col(c).dot(centred));
     }
 
     OneHotModel<T> encoding_;

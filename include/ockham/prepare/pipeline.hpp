@@ -17,7 +17,9 @@ class PipelineModel : public Predictor<PipelineModel<T, Stages...>, T, detail::M
 
 public:
     PipelineModel(Schema columns, std::tuple<Stages...> fitted)
-        : Base(std::move(columns)), stages_(std::move(fitted)) {}
+        : Base(std::move(columns)),
+          stages_(std::move(fitted)),
+          direct_(takes_in_order<0>(this->schema())) {}
 
     /// The fitted steps, then the model.
     const std::tuple<Stages...>& stages() const { return stages_; }
@@ -51,16 +53,67 @@ private:
         }
     }
 
+    static constexpr bool all_ours = (detail::TakesMatrices<Stages> && ...);
+
+    /// Whether each stage from this one on takes just the columns that it is handed.
+    template <std::size_t Stage>
+    bool takes_in_order(const Schema& given) const {
+        if constexpr (!all_ours) {
+            return false;
+        } else if constexpr (Stage == last) {
+            return model().schema().same_columns(given);
+        } else {
+            const auto& step = std::get<Stage>(stages_);
+            return step.schema().same_columns(given) &&
+                   takes_in_order<Stage + 1>(step.output_schema());
+        }
+    }
+
+    template <std::size_t Stage>
+    Eigen::VectorX<T> predict_rows_from(const RowsView<T>& rows) const {
+        if constexpr (Stage == last) {
+            return model().predict(rows);
+        } else {
+            const RowMatrix<T> made = std::get<Stage>(stages_).transform(rows);
+            return predict_rows_from<Stage + 1>({made.data(), made.rows(), made.cols()});
+        }
+    }
+
+    template <std::size_t Stage>
+    T predict_row_from(const RowsView<T>& row) const {
+        if constexpr (Stage == last) {
+            return model().predict_one(row);
+        } else {
+            const auto& step = std::get<Stage>(stages_);
+            detail::require_valid_rows(step.schema(), row, step.gaps);
+            detail::RowBuffer<T> made(step.output_schema().size());
+            step.transform_checked(row, made.data());
+            return predict_row_from<Stage + 1>(made.view());
+        }
+    }
+
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        if constexpr (all_ours) {
+            if (direct_) return predict_rows_from<0>(rows);
+        }
         return predict_from<0>(detail::as_dataset(this->schema(), rows));
     }
 
+    /// The first stage checks the cells, or else the dataset that is made for it.
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
+        return predict_rows(rows);
+    }
+
     T predict_row(const auto& row) const {
-        const RowMatrix<T> copy = detail::copy_row<T>(row, this->schema().size());
-        return predict_rows({copy.data(), 1, copy.cols()})[0];
+        detail::RowBuffer<T> cells(this->schema().size(), row);
+        if constexpr (all_ours) {
+            if (direct_) return predict_row_from<0>(cells.view());
+        }
+        return predict_rows(cells.view())[0];
     }
 
     std::tuple<Stages...> stages_;
+    bool direct_;  // rows can pass as bare matrices, which need no summaries
 };
 
 namespace detail {

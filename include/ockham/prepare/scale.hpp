@@ -47,6 +47,7 @@ public:
             const double centre = how == Scaling::standard ? summary.mean : summary.low;
             centres_[j] = std::isnan(centre) ? 0 : centre;
             spreads_[j] = std::isnan(centre) ? 0 : detail::spread(summary, how);
+            divisors_[j] = spreads_[j] > 0 ? spreads_[j] : detail::infinity;
         }
     }
 
@@ -55,16 +56,36 @@ public:
     const Eigen::VectorXd& spreads() const { return spreads_; }
 
 private:
-    void transform_row(const T* in, T* out) const {
-        for (Index j = 0; j < centres_.size(); ++j) {
-            const double gap = in[j] - centres_[j];
-            out[j] = static_cast<T>(spreads_[j] > 0 ? gap / spreads_[j] : std::abs(gap) * 0);
+    struct Kernel {
+        template <int Bytes>
+        [[gnu::always_inline]] static void run(const T* in, Index count, Index cols,
+                                               const double* centres, const double* divisors,
+                                               T* out) {
+            for (Index i = 0; i < count; ++i, in += cols, out += cols) {
+                Index j = 0;
+                for (; j + 4 <= cols; j += 4) {
+                    detail::Pack<double, 4> x, centre, divisor;
+                    detail::load(x, in + j);
+                    detail::load(centre, centres + j);
+                    detail::load(divisor, divisors + j);
+                    detail::store(out + j, __builtin_convertvector((x - centre) / divisor + 0.0,
+                                                                   detail::Pack<T, 4>));
+                }
+                for (; j < cols; ++j)
+                    out[j] = static_cast<T>((in[j] - centres[j]) / divisors[j] + 0.0);  // not -0
+            }
         }
+    };
+
+    void transform_rows(const RowsView<T>& rows, T* out) const {
+        detail::dispatch<Kernel, 32>(rows.data(), rows.rows(), rows.cols(), centres_.data(),
+                                     divisors_.data(), out);
     }
 
     Scaling scaling_;
     Eigen::VectorXd centres_;
     Eigen::VectorXd spreads_;
+    Eigen::VectorXd divisors_ = spreads_;  // infinite where the spread is 0
 };
 
 /// Scales each numeric column to mean 0 and deviation 1 (divisor n - 1).

@@ -3,6 +3,7 @@
 #include <ockham/numeric/cholesky.hpp>
 #include <ockham/prepare/monomials.hpp>
 #include <ockham/prepare/transformer.hpp>
+#include <ockham/stats/quantile.hpp>
 
 namespace ockham {
 namespace detail {
@@ -150,7 +151,13 @@ struct Splines {
             static_cast<double>(data.cols()) + (each - 1) * static_cast<double>(chosen.size()),
             data.rows());
         detail::List<std::vector<double>> all_knots(data.cols());
-        for (const Index j : chosen) all_knots[j] = knots.empty() ? quantiles(data, j) : knots;
+        detail::parallel_chunks(
+            data.cols(), detail::columns_per_chunk(data.rows()), [&](Index begin, Index end) {
+                for (const Index j : chosen) {
+                    if (j >= begin && j < end)
+                        all_knots[j] = knots.empty() ? quantiles(data, j) : knots;
+                }
+            });
         return {data.schema(), all_knots};
     }
 
@@ -159,19 +166,29 @@ private:
     template <Real T>
     std::vector<double> quantiles(const Dataset<T>& data, Index column) const {
         if (!(data.schema().summary(column).deviation > 0)) return {};
-        detail::List<double> sorted;
+        detail::List<double> values;
+        values.reserve(data.rows());
         for (Index i = 0; i < data.rows(); ++i) {
             if (!std::isnan(data.features()(i, column)))
-                sorted.push_back(data.features()(i, column));
+                values.push_back(data.features()(i, column));
         }
-        std::sort(sorted.begin(), sorted.end());
+        Index settled = 0;  // the values before this rank are the lowest, and the last two asked
+                            // for are in place
+        const auto at_rank = [&](Index rank) {
+            double* const first = values.data();
+            if (rank >= settled)
+                detail::select_nth(first + settled, first + rank, first + values.size(),
+                                   std::identity{});
+            settled = std::max(settled, rank + 1);
+            return values[rank];
+        };
         std::vector<double> found;
         for (Index k = 0; k <= degrees_of_freedom; ++k) {
-            const Index position = k * (sorted.size() - 1);
+            const Index position = k * (values.size() - 1);
             const Index below = position / degrees_of_freedom, part = position % degrees_of_freedom;
-            double knot = sorted[below];
+            double knot = at_rank(below);
             if (part > 0)
-                knot += (sorted[below + 1] - knot) * static_cast<double>(part) /
+                knot += (at_rank(below + 1) - knot) * static_cast<double>(part) /
                         static_cast<double>(degrees_of_freedom);
             if (found.empty() || knot > found.back()) found.push_back(knot);
         }

@@ -7,11 +7,12 @@ namespace ockham {
 /// The front door that the library's fitted steps share: input checks and column matching.
 ///
 /// `Derived` befriends this class and supplies `void transform_row(const T* in, T* out)`, for a
-/// checked row in the schema's order.
+/// checked row in the schema's order, or else a `transform_rows` that beats a loop over that.
 template <class Derived, Real T, detail::Missing Gaps = detail::Missing::allow>
 class Transformer {
 public:
     using Scalar = T;
+    using TakesMatrices = void;
 
     /// The training columns, with their labels and ranges.
     const Schema& schema() const { return input_; }
@@ -20,7 +21,9 @@ public:
 
     /// The same rows with transformed features. Columns are matched by name and levels by label.
     Dataset<T> transform(const Dataset<T>& data) const {
-        RowMatrix<T> rows = transform_rows(detail::align<T>(input_, data, Gaps).view());
+        const detail::AsRows<T> aligned = detail::align<T>(input_, data, Gaps);
+        RowMatrix<T> rows =
+            transform_blocks(detail::Strided<T>(aligned.view()), data.rows(), false);
         Schema columns = detail::admit_unseen<T>(output_, {rows.data(), rows.rows(), rows.cols()});
         return data.with_features(std::move(rows), std::move(columns));
     }
@@ -28,26 +31,49 @@ public:
     /// The transformed rows of a matrix whose columns are in the training order.
     template <class X>
     RowMatrix<T> transform(const Eigen::DenseBase<X>& features) const {
-        const detail::AsRows<T> rows(features);
         detail::require_width(input_, features.cols());
-        detail::require_valid_rows(input_, rows.view(), Gaps);
-        return transform_rows(rows.view());
+        if constexpr (detail::Stored<X>) {
+            return transform_blocks(detail::Strided<typename X::Scalar>(features.derived()),
+                                    features.rows(), true);
+        } else {
+            return transform(detail::to_rows<T>(features));
+        }
     }
+
+    /// Writes the transformed `rows` to `out`, on this thread. They are in the training order, and
+    /// have been checked.
+    void transform_checked(const RowsView<T>& rows, T* out) const {
+        static_cast<const Derived&>(*this).transform_rows(rows, out);
+    }
+
+    /// Which cells `transform` takes.
+    static constexpr detail::Missing gaps = Gaps;
 
 protected:
     Transformer(Schema input, Schema output)
         : input_(std::move(input)), output_(std::move(output)) {}
 
+    void transform_rows(const RowsView<T>& rows, T* out) const {
+        for (Index i = 0, width = output_.size(); i < rows.rows(); ++i) {
+            static_cast<const Derived&>(*this).transform_row(rows.data() + i * rows.cols(),
+                                                             out + i * width);
+        }
+    }
+
 private:
-    RowMatrix<T> transform_rows(const RowsView<T>& rows) const {
+    /// Each block is converted, checked and transformed while it is in the cache.
+    template <class Given>
+    RowMatrix<T> transform_blocks(const detail::Strided<Given>& values, Index count,
+                                  bool check) const {
         const Index width = output_.size();
-        RowMatrix<T> out = detail::allocate_rows<T>(rows.rows(), width);
-        detail::parallel_chunks(rows.rows(), detail::rows_per_chunk(width),
+        RowMatrix<T> out = detail::allocate_rows<T>(count, width);
+        detail::parallel_chunks(count, detail::rows_per_chunk(std::max(width, values.cols)),
                                 [&](Index begin, Index end) {
-                                    for (Index i = begin; i < end; ++i) {
-                                        static_cast<const Derived&>(*this).transform_row(
-                                            rows.data() + i * rows.cols(), out.data() + i * width);
-                                    }
+                                    const detail::AsRows<T> block(values, begin, end);
+                                    if (check)
+                                        detail::require_valid_rows(input_, block.view(), Gaps,
+                                                                   begin);
+                                    transform_checked(block.view(), out.data() + begin * width);
                                 });
         return out;
     }

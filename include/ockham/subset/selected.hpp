@@ -79,16 +79,20 @@ public:
 
 private:
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
-        RowMatrix<T> chosen(rows.rows(), std::ssize(columns()));
-        for (Index i = 0; i < rows.rows(); ++i) {
-            for (Index j = 0; const Index column : columns()) chosen(i, j++) = rows(i, column);
-        }
+        RowMatrix<T> chosen = detail::allocate_rows<T>(rows.rows(), std::ssize(columns()));
+        detail::parallel_chunks(rows.rows(), detail::rows_per_chunk(rows.cols()),
+                                [&](Index begin, Index end) {
+                                    for (Index i = begin; i < end; ++i) {
+                                        for (Index j = 0; const Index column : columns())
+                                            chosen(i, j++) = rows(i, column);
+                                    }
+                                });
         return fitted_.predict(chosen);
     }
 
     T predict_row(const auto& row) const {
-        const RowMatrix<T> copy = detail::copy_row<T>(row, this->schema().size());
-        return predict_rows({copy.data(), 1, copy.cols()})[0];
+        const auto cell = [&](Index j) { return row(columns().data()[j]); };
+        return fitted_.predict_one(detail::RowBuffer<T>(std::ssize(columns()), cell).view());
     }
 
     AnyModel<T> fitted_;
