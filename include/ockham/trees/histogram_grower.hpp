@@ -137,7 +137,8 @@ private:
 
     void tally(Shard& shard, Index node, Histogram& whole) const {
         Histogram& histogram = &shard == shards_.data() ? whole : shard.histogram;
-        histogram.resize(whole.size());
+        // Even a resize to the same size writes it, while the other shards read it.
+        if (&histogram != &whole) histogram.resize(whole.size());
         std::fill_n(histogram.data(), histogram.size(), 0);
         tally_rows(table_.by_row(), table_.cols(), shard.nodes[node], tallies_.data(),
                    histogram.data());
