@@ -92,3 +92,13 @@ TEST_CASE("A gap in a long constant column is counted") {
     CHECK(summary.mean == 0.1);
     CHECK(summary.deviation == 0);
 }
+
+TEST_CASE("Weights of 1 change no bit of a summary") {
+    const Dataset<> plain = linear_table(500, 20, 1);
+    const Dataset<> weighted = plain.with_weights(Eigen::VectorXd::Ones(plain.rows()));
+    CHECK(weighted.target_summary().deviation == plain.target_summary().deviation);
+    for (Index j = 0; j < plain.cols(); ++j) {
+        CHECK(weighted.schema().summary(j).mean == plain.schema().summary(j).mean);
+        CHECK(weighted.schema().summary(j).deviation == plain.schema().summary(j).deviation);
+    }
+}

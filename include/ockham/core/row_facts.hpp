@@ -20,7 +20,10 @@ struct RowFacts {
     ColumnSummary target_summary = {};
 
     Index number(Index row) const { return numbers.empty() ? row : numbers[row]; }
-    const T* weights_or_null() const { return weights.size() > 0 ? weights.data() : nullptr; }
+    /// Null if every weight is 1, so that such rows are summarized as unweighted ones, bit for bit.
+    const T* weights_or_null() const {
+        return (weights.array() == T{1}).all() ? nullptr : weights.data();
+    }
 
     void summarize_target() {
         target_summary =
