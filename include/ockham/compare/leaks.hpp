@@ -4,6 +4,8 @@
 #include <ockham/compare/sampling.hpp>
 #include <ockham/linear/least_squares.hpp>
 
+#include <array>
+
 namespace ockham {
 namespace detail {
 
@@ -42,15 +44,15 @@ std::vector<std::string> product_sources(const Dataset<T>& data) {
 template <Real T>
 bool moves_in_step(const Dataset<T>& data, Index j) {
     if (data.rows() < 30 || data.cols() == 1 || is_sorted_by(data, j)) return false;
-    List<std::pair<T, T>> points(data.rows());
+    List<std::array<T, 2>> points(data.rows());
     for (Index i = 0; i < data.rows(); ++i) points[i] = {data.features()(i, j), data.target()[i]};
     std::ranges::sort(points);
     Index rises = 0, falls = 0;
     for (Index i = 1; i < points.size(); ++i) {
         const auto [x, y] = points[i];
-        if (x == points[i - 1].first && y != points[i - 1].second) return false;
-        rises += y > points[i - 1].second;
-        falls += y < points[i - 1].second;
+        if (x == points[i - 1][0] && y != points[i - 1][1]) return false;
+        rises += y > points[i - 1][1];
+        falls += y < points[i - 1][1];
     }
     return (rises == 0) != (falls == 0);
 }

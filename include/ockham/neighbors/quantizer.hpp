@@ -2,6 +2,8 @@
 
 #include <ockham/neighbors/point_store.hpp>
 
+#include <array>
+
 namespace ockham::detail {
 
 /// Rounds points to 16-bit integers, about their centre and at the finest scale that fits.
@@ -88,10 +90,10 @@ private:
         }
 
         template <int Bytes>
-        [[gnu::always_inline]] static std::pair<double, double> run(const T* point,
-                                                                    const double* centre,
-                                                                    const double* factors,
-                                                                    Index cols, std::int16_t* out) {
+        [[gnu::always_inline]] static std::array<double, 2> run(const T* point,
+                                                                const double* centre,
+                                                                const double* factors, Index cols,
+                                                                std::int16_t* out) {
             constexpr int lanes = lanes_in<double, Bytes>;
             Pack<double, lanes> lengths = {}, errors = {};
             Index j = 0;

@@ -5,6 +5,8 @@
 #include <ockham/core/ties.hpp>
 #include <ockham/numeric/cholesky.hpp>
 
+#include <array>
+
 namespace ockham::detail {
 
 /// Minimises Σ w |y - x·b| exactly, for rows x of full column rank that are best orthonormal.
@@ -59,7 +61,7 @@ public:
 
 private:
     /// A number, and its infinitesimal part.
-    using Nudged = std::pair<double, double>;
+    using Nudged = std::array<double, 2>;
 
     double at(Index row, const double* b) const {
         return dot(x_.data() + row * x_.cols(), b, x_.cols());
@@ -88,7 +90,7 @@ private:
             const double residual = y_[i] - at(i, b_.data());
             const bool on_fit = std::abs(residual) <= rounding * sizes_[i];
             residuals_[i] =
-                on_fit ? Nudged(0, nudges_[i] - at(i, nudged_b_.data())) : Nudged(residual, 0);
+                on_fit ? Nudged{0, nudges_[i] - at(i, nudged_b_.data())} : Nudged{residual, 0};
         }
         for (const Index row : basis_) {
             if (row >= 0) residuals_[row] = {};
@@ -96,9 +98,9 @@ private:
         pull_.setZero(x_.cols());
         error_ = 0;
         for (Index i = 0; i < y_.size(); ++i) {
-            const double side = residuals_[i].first + residuals_[i].second;
+            const double side = residuals_[i][0] + residuals_[i][1];
             if (side != 0) pull_ += std::copysign(weights_[i], side) * x_.row(i).transpose();
-            error_ += weights_[i] * std::abs(residuals_[i].first);
+            error_ += weights_[i] * std::abs(residuals_[i][0]);
         }
     }
 
@@ -133,9 +135,9 @@ private:
                 {{residual / rate, nudge / rate}, 2 * weights_[i] * std::abs(rate), i});
         }
         const auto later = [](const Crossing& a, const Crossing& b) {
-            if (clearly_lower(a.distance.first, b.distance.first)) return false;
-            if (clearly_lower(b.distance.first, a.distance.first)) return true;
-            return std::pair(a.distance.second, a.row) > std::pair(b.distance.second, b.row);
+            if (clearly_lower(a.distance[0], b.distance[0])) return false;
+            if (clearly_lower(b.distance[0], a.distance[0])) return true;
+            return std::pair(a.distance[1], a.row) > std::pair(b.distance[1], b.row);
         };
         std::make_heap(crossings.begin(), crossings.end(), later);
         Index row = -1;

@@ -11,6 +11,8 @@
 #include <ockham/symbolic/fitter.hpp>
 #include <ockham/symbolic/working_units.hpp>
 
+#include <array>
+
 namespace ockham::detail::gp {
 
 enum class Link { identity, logarithm, square, reciprocal, sine, exponential };
@@ -146,7 +148,7 @@ private:
     }
 
     /// g(y) and g'(y).
-    std::pair<double, double> transformed(double y) const {
+    std::array<double, 2> transformed(double y) const {
         switch (link_) {
             case Link::logarithm: return {std::log(std::abs(y)), 1 / y};
             case Link::square: return {y * y, 2 * y};
