@@ -91,3 +91,31 @@ TEST_CASE("robust fits check their options and say why they stopped") {
     const auto stop = [](const Progress&) { return false; };
     CHECK(LeastAbsolute{.progress = stop}.fit(stack_loss()).stop_reason() == StopReason::callback);
 }
+
+TEST_CASE("least absolute deviations of a long table are a minimum, with or without ties") {
+    const Dataset<> data = linear_table(30'000, 3, 4);
+    const auto model = LeastAbsolute{}.fit(data);
+    const Eigen::VectorXd fitted = model.predict(data);
+    // The error is convex, so no small move of the coefficients may lower it.
+    for (std::uint64_t seed = 0; seed < 20; ++seed) {
+        const RowMatrix<double> move = 1e-6 * normal_matrix(4, 1, seed);
+        const Eigen::VectorXd moved =
+            (fitted + data.features() * move.topRows(3)).array() + move(3, 0);
+        CHECK(sae(data.target(), moved) > sae(data.target(), fitted));
+    }
+    const Dataset<> small = stack_loss();
+    const Dataset copies{small.features().replicate(1000, 1), small.target().replicate(1000, 1)};
+    CHECK(gap(all_coefficients(LeastAbsolute{}.fit(copies)),
+              all_coefficients(LeastAbsolute{}.fit(small))) < 1e-11);
+}
+
+TEST_CASE("the median of many values is that of a full sort, even where its sample misleads") {
+    for (const Index count : {1, 2, 1001, 40'960, 50'001}) {
+        Eigen::VectorXd x = normal_matrix(count, 1, 2);
+        if (count == 40'960) x(Eigen::seqN(0, 4096, 10)).array() += 100;  // just the sampled ones
+        Eigen::VectorXd sorted = x;
+        std::sort(sorted.begin(), sorted.end());
+        CHECK(detail::median_of(count, [&](Index i) { return x[i]; }) ==
+              sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2);
+    }
+}

@@ -129,12 +129,23 @@ private:
         const double cosine = length > 0 ? pivot / length : 1,
                      sine = length > 0 ? news / length : 0;
         next_.root(j, j) = length;
-        for (Index k = j + 1; k < row_.size(); ++k) {
-            const double aged = decay * now_.root(j, k);
-            const double value = cosine * aged + sine * row_[k];
-            next_.root(j, k) = std::abs(value) < std::numeric_limits<double>::min() ? 0 : value;
-            row_[k] = cosine * row_[k] - sine * aged;
-        }
+        const double* before = &now_.root(j, 0);
+        double *after = &next_.root(j, 0), *incoming = row_.data();
+        const auto turn = [=]<class V>(V entry, Index k) {
+            constexpr double least = std::numeric_limits<double>::min();
+            V aged;
+            detail::load(aged, before + k);
+            detail::load(entry, incoming + k);
+            aged *= decay;
+            const V value = cosine * aged + sine * entry;
+            detail::store(after + k, (value < 0 ? -value : value) < least ? V{} : value);
+            detail::store(incoming + k, cosine * entry - sine * aged);
+        };
+        // Pairs are counted from the end, so that each load meets one whole store of the last
+        // rotation.
+        Index k = j + 1;
+        if ((row_.size() - k) % 2 == 1) turn(detail::Pack<double, 1>{}, k++);
+        for (; k < row_.size(); k += 2) turn(detail::Pack<double, 2>{}, k);
         steps_[j] = sine * error;
         error *= cosine;
     }

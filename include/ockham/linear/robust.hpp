@@ -32,13 +32,6 @@ private:
 
 namespace detail {
 
-template <std::invocable<Index> Value>
-double median_of(Index count, const Value& value) {
-    List<WeightedValue> values(count);
-    for (Index i = 0; i < count; ++i) values[i] = {value(i), 1};
-    return weighted_quantile(values, 0.5);
-}
-
 /// A design with the target about its median. About its mean, an outlier would round the rest away.
 template <Real T>
 Design<T> robust_design(const Dataset<T>& data) {
@@ -129,11 +122,11 @@ struct Huber {
         Eigen::VectorXd residuals = Eigen::VectorXd::Constant(design.rows, detail::infinity);
         while (true) {
             const detail::Solution solution = detail::solve_least_squares(reweighted);
-            double change = 0;
-            solution.projection(true).apply(
-                design, design.all(), [&](Index i, const double* value) {
-                    const double residual = *value * std::sqrt(design.weight(i));
-                    change += std::abs(residual - std::exchange(residuals[i], residual));
+            const double change =
+                detail::sum_over_residuals(design, solution, [&](Index i, double plain) {
+                    const double residual =
+                        design.weights != nullptr ? plain * std::sqrt(design.weight(i)) : plain;
+                    return std::abs(residual - std::exchange(residuals[i], residual));
                 });
             const double sigma =
                 detail::median_of(design.rows, [&](Index i) { return std::abs(residuals[i]); }) /
@@ -149,10 +142,14 @@ struct Huber {
                         solution.rank,
                         sigma * unit,
                         *reason};
-            for (Index i = 0; i < design.rows; ++i) {
-                weights[i] = static_cast<T>(
-                    design.weight(i) * std::min(1.0, threshold * sigma / std::abs(residuals[i])));
-            }
+            detail::parallel_chunks(
+                design.rows, detail::rows_per_chunk(1), [&](Index begin, Index end) {
+                    for (Index i = begin; i < end; ++i) {
+                        weights[i] = static_cast<T>(
+                            design.weight(i) *
+                            std::min(1.0, threshold * sigma / std::abs(residuals[i])));
+                    }
+                });
             reweighted.weights = weights.data();
         }
     }

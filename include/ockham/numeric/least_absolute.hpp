@@ -50,6 +50,8 @@ public:
         const Index row = lowest_point(edges_.col(k) * (pull < -slack(k) ? -1 : 1),
                                        std::abs(pull) - cost(k) - slack(k));
         if (row < 0) return false;
+        if (basis_[k] >= 0) in_basis_[basis_[k]] = false;
+        in_basis_[row] = true;
         basis_[k] = row;
         edges_.col(k) /= at(row, edges_.col(k).data());
         for (Index j = 0; j < basis_.size(); ++j) {
@@ -62,6 +64,13 @@ public:
 private:
     /// A number, and its infinitesimal part.
     using Nudged = std::array<double, 2>;
+
+    /// Where a row's residual changes sign along an edge, and by how much the slope rises there.
+    struct Crossing {
+        Nudged distance;
+        double bend;
+        Index row;
+    };
 
     double at(Index row, const double* b) const {
         return dot(x_.data() + row * x_.cols(), b, x_.cols());
@@ -86,23 +95,32 @@ private:
         interpolate(b_, y_);
         interpolate(nudged_b_, nudges_);
         const double rounding = 1e-13 * b_.cwiseAbs().sum();
-        for (Index i = 0; i < y_.size(); ++i) {
-            const double residual = y_[i] - at(i, b_.data());
-            const bool on_fit = std::abs(residual) <= rounding * sizes_[i];
-            residuals_[i] =
-                on_fit ? Nudged{0, nudges_[i] - at(i, nudged_b_.data())} : Nudged{residual, 0};
-        }
-        for (const Index row : basis_) {
-            if (row >= 0) residuals_[row] = {};
-        }
-        pull_.setZero(x_.cols());
-        error_ = 0;
-        for (Index i = 0; i < y_.size(); ++i) {
-            const double side = residuals_[i][0] + residuals_[i][1];
-            if (side != 0) pull_ += std::copysign(weights_[i], side) * x_.row(i).transpose();
-            error_ += weights_[i] * std::abs(residuals_[i][0]);
-        }
+
+        const Index cols = x_.cols();
+        List<double> sums(chunks() * (cols + 1), 0.0);  // for each chunk, the pull and the error
+        parallel_chunks(y_.size(), chunk(), [&](Index begin, Index end) {
+            List<double> pull(cols + 1, 0.0);
+            for (Index i = begin; i < end; ++i) {
+                const double residual = y_[i] - at(i, b_.data());
+                const bool on_fit = std::abs(residual) <= rounding * sizes_[i];
+                residuals_[i] = in_basis_[i] ? Nudged{}
+                                : on_fit     ? Nudged{0, nudges_[i] - at(i, nudged_b_.data())}
+                                             : Nudged{residual, 0};
+                const double side = residuals_[i][0] + residuals_[i][1];
+                if (side != 0)
+                    subtract_multiple(pull.data(), -std::copysign(weights_[i], side),
+                                      x_.data() + i * cols, cols);
+                pull[cols] += weights_[i] * std::abs(residuals_[i][0]);
+            }
+            std::ranges::copy(pull, &sums[begin / chunk() * (cols + 1)]);
+        });
+        for (Index i = sums.size() - 1; i > cols; --i) sums[i - cols - 1] += sums[i];
+        pull_ = Vector::Map(sums.data(), cols);
+        error_ = sums[cols];
     }
+
+    Index chunk() const { return rows_per_chunk(x_.cols()); }
+    Index chunks() const { return divide_up(y_.size(), chunk()); }
 
     Index steepest_edge() const {
         Index best = -1;
@@ -118,22 +136,71 @@ private:
         return best;
     }
 
-    /// The row whose residual crosses 0 where the descent along `direction` is used up.
-    Index lowest_point(const Vector& direction, double descent) const {
-        struct Crossing {
-            Nudged distance;
-            double bend;
-            Index row;
+    /// Drops the crossings that lie clearly beyond the lowest point, and those clearly before it,
+    /// whose bends come off `descent`.
+    List<Crossing> near_lowest_point(double& descent) {
+        const auto total = [&] {
+            Index count = 0;
+            for (const List<Crossing>& some : crossings_) count += some.size();
+            return count;
         };
-        List<Crossing> crossings;
-        const double rounding = 1e-11 * direction.cwiseAbs().sum();
-        for (Index i = 0; i < y_.size(); ++i) {
-            const auto [residual, nudge] = residuals_[i];
-            const double rate = at(i, direction.data());
-            if (std::abs(rate) <= rounding * sizes_[i] || (residual + nudge) / rate <= 0) continue;
-            crossings.push_back(
-                {{residual / rate, nudge / rate}, 2 * weights_[i] * std::abs(rate), i});
+        for (Index count = total(), before = 0; count > 64 && count != before;
+             before = std::exchange(count, total())) {
+            List<double> sample;
+            for (const List<Crossing>& some : crossings_) {
+                for (Index i = 0; i < some.size(); i += 1 + count / 32)
+                    sample.push_back(some[i].distance[0]);
+            }
+            // Most steps are short, so the pivot is a low one.
+            const auto low = sample.begin() + sample.size() / 4;
+            std::nth_element(sample.begin(), low, sample.end());
+            const double edge = *low * (1 - tie_tolerance);
+            List<double> bends(crossings_.size());
+            const Index group = 1 + 8192 * crossings_.size() / count;
+            parallel_chunks(crossings_.size(), group, [&](Index begin, Index end) {
+                for (Index c = begin; c < end; ++c) {
+                    double sum = 0;
+                    for (const Crossing& each : crossings_[c])
+                        sum += each.bend * static_cast<double>(each.distance[0] < edge);
+                    bends[c] = sum;
+                }
+            });
+            const double bend = std::accumulate(bends.begin(), bends.end(), 0.0);
+            const bool beyond = bend < descent || bend == 0;
+            if (beyond) descent -= bend;
+            parallel_chunks(crossings_.size(), group, [&](Index begin, Index end) {
+                for (Index c = begin; c < end; ++c) {
+                    std::erase_if(crossings_[c], [&](const Crossing& each) {
+                        return (each.distance[0] < edge) == beyond;
+                    });
+                }
+            });
         }
+        List<Crossing> left;
+        for (const List<Crossing>& some : crossings_)
+            left.insert(left.end(), some.begin(), some.end());
+        return left;
+    }
+
+    /// The row whose residual crosses 0 where the descent along `direction` is used up.
+    Index lowest_point(const Vector& direction, double descent) {
+        const double rounding = 1e-11 * direction.cwiseAbs().sum();
+        crossings_.resize(chunks());
+        parallel_chunks(y_.size(), chunk(), [&](Index begin, Index end) {
+            List<Crossing>& found = crossings_[begin / chunk()];
+            found.resize(end - begin);
+            Index count = 0;
+            for (Index i = begin; i < end; ++i) {
+                const auto [residual, nudge] = residuals_[i];
+                const double rate = at(i, direction.data());
+                const Nudged distance = {residual / rate, nudge / rate};
+                found[count] = {distance, 2 * weights_[i] * std::abs(rate), i};
+                count += Index{std::abs(rate) > rounding * sizes_[i]} &
+                         Index{distance[0] + distance[1] > 0};
+            }
+            found.resize(count);
+        });
+        List<Crossing> crossings = near_lowest_point(descent);
         const auto later = [](const Crossing& a, const Crossing& b) {
             if (clearly_lower(a.distance[0], b.distance[0])) return false;
             if (clearly_lower(b.distance[0], a.distance[0])) return true;
@@ -161,6 +228,8 @@ private:
     Vector b_;
     Vector nudged_b_;
     List<Nudged> residuals_;
+    List<bool> in_basis_ = List<bool>(y_.size(), false);
+    List<List<Crossing>> crossings_;  // for each chunk of rows
     Vector pull_;
     double error_ = 0;
 };

@@ -170,20 +170,27 @@ private:
     double residual_bound_ = 0;  // the residual's norm if nothing in it cancelled
 };
 
-/// Σ w residual², summed from the rows.
-template <Real T>
-double residual_squares(const Design<T>& design, const Solution& fit) {
+/// Σ term(row, its residual in the frame), on threads.
+template <Real T, std::invocable<Index, double> Term>
+double sum_over_residuals(const Design<T>& design, const Solution& fit, const Term& term) {
     const Projection residual = fit.projection(true);
     const Index chunk = rows_per_chunk(design.terms);
     List<double> parts(divide_up(design.rows, chunk), 0.0);
     parallel_chunks(design.rows, chunk, [&](Index begin, Index end) {
         double sum = 0;
-        residual.apply(design, {begin, end}, [&](Index i, const double* value) {
-            sum += design.weight(begin + i) * *value * *value;
-        });
+        residual.apply(design, {begin, end},
+                       [&](Index i, const double* value) { sum += term(begin + i, *value); });
         parts[begin / chunk] = sum;
     });
     return std::accumulate(parts.begin(), parts.end(), 0.0);
+}
+
+/// Σ w residual², summed from the rows.
+template <Real T>
+double residual_squares(const Design<T>& design, const Solution& fit) {
+    return sum_over_residuals(design, fit, [&](Index row, double residual) {
+        return design.weight(row) * residual * residual;
+    });
 }
 
 /// Whether a design is so small that `Wide` costs too little time to weigh against digits.

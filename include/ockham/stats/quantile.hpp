@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/parallel.hpp>
 #include <ockham/core/ties.hpp>
 
 #include <algorithm>
@@ -92,6 +93,43 @@ inline double weighted_quantile(std::span<WeightedValue> values, double share) {
         }
     }
     return first->value;
+}
+
+/// The median of `value(0)` to `value(count - 1)`, of which there is at least one, on threads.
+template <std::invocable<Index> Value>
+double median_of(Index count, const Value& value) {
+    // A sample brackets the median, so that threads can sift out the few values near it (Floyd and
+    // Rivest, 1975).
+    double low = -infinity, high = infinity;
+    if (constexpr Index drawn = 4096, margin = 192; count > 8 * drawn) {
+        List<double> sample(drawn);
+        for (Index k = 0; k < drawn; ++k) sample[k] = value(k * count / drawn);
+        std::sort(sample.begin(), sample.end());
+        low = sample[drawn / 2 - margin];
+        high = sample[drawn / 2 + margin];
+    }
+    for (;; low = -infinity, high = infinity) {
+        constexpr Index chunk = 1 << 14;
+        List<List<double>> parts(divide_up(count, chunk));
+        std::atomic<Index> lower = 0;
+        parallel_chunks(count, chunk, [&](Index begin, Index end) {
+            List<double> near(end - begin);
+            Index below = 0, kept = 0;
+            for (Index i = begin; i < end; ++i) {
+                const double x = near[kept] = value(i);
+                below += Index{x < low};
+                kept += Index{!(x < low)} & Index{!(x > high)};
+            }
+            lower += below;
+            parts[begin / chunk].assign(near.begin(), near.begin() + kept);
+        });
+        List<double> near;
+        for (const List<double>& part : parts) near.insert(near.end(), part.begin(), part.end());
+        if (lower > (count - 1) / 2 || count / 2 - lower >= near.size()) continue;
+        double *const first = near.data(), *const upper = first + (count / 2 - lower);
+        select_nth(first, upper, first + near.size(), std::identity{});
+        return count % 2 == 1 ? *upper : *std::max_element(first, upper) / 2 + *upper / 2;
+    }
 }
 
 }  // namespace ockham::detail
