@@ -44,9 +44,9 @@ def run(quick):
     paths = [f"-I{INCLUDE}", *eigen]
     readme = re.search(r"```cpp\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
     programs = [
-        ("The README's first example", readme, "readme_mlpack.cpp", ["linear_regression", "neighbor_search"]),
-        ("Cross-validated least squares", (SOURCES / "linear_ockham.cpp").read_text(), "linear_mlpack.cpp",
-         ["linear_regression"])]
+        ("The README's first example", readme, "readme_mlpack.cpp", ["linear_regression"]),
+        ("With tuned k-NN, and all of `ockham.hpp`", (SOURCES / "neighbors_ockham.cpp").read_text(),
+         "neighbors_mlpack.cpp", ["linear_regression", "neighbor_search"])]
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
         target = Path(folder) / "program.o"
         for name, text, peer_file, methods in programs:
