@@ -140,6 +140,9 @@ TEST_CASE("pipelines predict the same bits after loading, in double and in float
     const Dataset<> wide = linear_table(40, 11, 3);
     const auto pipeline = Pipeline{Standardize{}, Impute{}, FixedLine{}}.fit(wide);
     CHECK(model_from_json(model_to_json(pipeline)).model.predict(wide) == pipeline.predict(wide));
+    const auto forty = LeastSquares{}.fit(linear_table(60, 40, 3));
+    const AnyModel<> reloaded = model_from_json(model_to_json(forty)).model;
+    CHECK(reloaded.find<LeastSquaresModel<double>>()->covariance() == forty.covariance());
     const LinearModel<double> line = FixedLine{}.fit(wide);
     const AnyModel<> loaded = model_from_json(model_to_json(line)).model;
     for (Index i = 0; i < wide.rows(); ++i)

@@ -143,7 +143,7 @@ private:
     /// The points of the segments from `first` on, with room for `extra` more rows.
     RowMatrix<T> gather(Index first, Index extra) const {
         const Index start = first < segments_.size() ? segments_[first].first : rows();
-        RowMatrix<T> all(rows() - start + extra, cols());
+        RowMatrix<T> all = detail::allocate_rows<T>(rows() - start + extra, cols());
         for (Index s = first; s < segments_.size(); ++s) {
             segments_[s].segment->copy_rows(all.data() + (segments_[s].first - start) * cols());
         }

@@ -46,11 +46,15 @@ public:
 
     /// Writes the points to `to` as rows, in their first order.
     void copy_rows(T* to) const {
-        for (Index slot = 0; slot < store_->size(); ++slot) {
-            for (Index row = store_->row(slot); row != Copies::none; row = copies_.next(row)) {
-                store_->copy_point(slot, to + row * store_->cols());
-            }
-        }
+        parallel_chunks(store_->size(), rows_per_chunk(store_->cols()),
+                        [&](Index begin, Index end) {
+                            for (Index slot = begin; slot < end; ++slot) {
+                                for (Index row = store_->row(slot); row != Copies::none;
+                                     row = copies_.next(row)) {
+                                    store_->copy_point(slot, to + row * store_->cols());
+                                }
+                            }
+                        });
     }
 
     /// The answer to one query.

@@ -116,7 +116,9 @@ SavedModel<T> read_content(const Field& file) {
     require_stage_count(file["stages"].size());
     AnyModel<T> model = read_chain<T>(file["stages"], 0, columns);
     require_supplied(model.schema(), columns);
-    if (write(model.schema()) != write(columns)) model = AnyModel<T>(model, columns);
+    if (&model.schema().summaries() != &columns.summaries() &&
+        write(model.schema()) != write(columns))
+        model = AnyModel<T>(model, columns);
     return {std::move(model), file["target"].text(), file["description"].text(),
             Conformal(file["held_out_rows"].whole(), file["held_out_errors"].list()),
             file["missing"].each(&Field::text)};

@@ -31,7 +31,7 @@ Value numbers(const Contiguous& values) {
     return numbers(values.data(), static_cast<Index>(values.size()));
 }
 
-/// A list that grows with the training rows, packed if it is long. Entries are asked for in order.
+/// A list that can grow long, and is then packed. Entries are asked for in order.
 template <Packable Number, std::invocable<Index> Entry>
 Value bulk(Index count, const Entry& entry) {
     if (count >= fewest_packed) return pack<Number>(count, entry);
@@ -194,6 +194,14 @@ public:
         if (value_->is_binary() && !triangular && width > 0) {
             auto values = allocate<RowMatrix<T>>(size() / width, width);
             copy_numbers(values.data(), values.size());
+            return values;
+        }
+        if (value_->is_binary() && triangular) {
+            require_size(width * (width + 1) / 2);
+            const std::vector<double> entries = list();
+            RowMatrix<T> values = RowMatrix<T>::Zero(width, width);
+            for (Index i = 0; i < width; ++i)
+                std::copy_n(entries.begin() + i * (i + 1) / 2, i + 1, &values(i, 0));
             return values;
         }
         // Lengths come first, so that no more is allocated than the file accounts for.

@@ -78,6 +78,10 @@ SgdModel<T> read_sgd(const Field& stage, const Schema& columns) {
 
 inline Value write(const Solution& fit) {
     const auto row = [&](Index i) { return numbers(&fit.inverse(i, 0), i + 1); };
+    const Index size = fit.terms() + 1;
+    List<double> triangle;
+    for (Index i = 0; i < size; ++i)
+        triangle.insert(triangle.end(), &fit.inverse(i, 0), &fit.inverse(i, i) + 1);
     return {{"has_intercept", fit.frame.intercept},
             {"centre", numbers(fit.frame.centre)},
             {"scale", numbers(fit.frame.scale)},
@@ -86,7 +90,7 @@ inline Value write(const Solution& fit) {
             {"coefficients", list_of(fit.coefficients, [](Wide b) { return number(b.high); })},
             {"remainders", list_of(fit.coefficients, [](Wide b) { return number(b.low); })},
             {"means", numbers(fit.means)},
-            {"inverse", list_of(first_indices(fit.terms() + 1), row)},
+            {"inverse", size >= fewest_packed ? bulk(triangle) : list_of(first_indices(size), row)},
             {"total_squares", number(fit.total_squares)},
             {"residual_squares", number(fit.residual_squares)}};
 }
