@@ -12,7 +12,8 @@ namespace {
 std::string outcome_of(const std::string& text, const ockham::CsvOptions& options) {
     std::istringstream in(text);
     try {
-        const ockham::Dataset<> data = ockham::read_csv(in, options);
+        ockham::CsvReader<> reader(ockham::ByteSource::stream(in), options);
+        const ockham::Dataset<> data = reader.read_all();
         std::ostringstream out;
         out << std::hexfloat << data.rows();
         for (const ockham::Column& column : data.schema().columns()) {
@@ -21,6 +22,11 @@ std::string outcome_of(const std::string& text, const ockham::CsvOptions& option
         }
         for (const double value : data.features().reshaped()) out << ' ' << value;
         for (const double value : data.target()) out << ' ' << value;
+        for (ockham::Index i = 0; options.keep_text && i < data.rows(); ++i) {
+            const ockham::CsvRecord record = reader.record(i);
+            out << '\n' << record.line;
+            for (const std::string_view cell : record.cells) out << '|' << cell;
+        }
         return out.str();
     } catch (const ockham::Error& error) {
         return error.what();
@@ -32,7 +38,8 @@ std::string outcome_of(const std::string& text, const ockham::CsvOptions& option
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     if (size < 3) return 0;
-    ockham::CsvOptions options{.sample_bytes = 1, .chunk_bytes = 1 + bytes[2]};
+    ockham::CsvOptions options{
+        .sample_bytes = 1, .chunk_bytes = 1 + bytes[2], .keep_text = (bytes[1] & 1) != 0};
     if ((bytes[0] & 1) != 0) options.target = "y";
     if ((bytes[0] & 2) != 0) options.missing = {"-9"};
     if ((bytes[0] & 4) != 0) options.drop = {"a"};
@@ -44,7 +51,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
         text.replace(feed, 1, 100, '\n');
     }
     const std::string quick = outcome_of(text, options);
-    options.keep_text = true;
+    options.chunk_bytes = 1;  // which holds no whole line
     if (outcome_of(text, options) != quick) std::abort();
     return 0;
 }

@@ -78,8 +78,28 @@ TEST_CASE("The threads' shortcut reads what the parser does, in blocks of any si
     }
     rest += "Total,0,0";
     const std::string start = "k,x,y\na,1,2\nb,3,4\n";
-    const Dataset<> expected = read_late(start, rest, {.target = "y", .keep_text = true});
+    const auto read_in_blocks = [&](Index size, std::string& cells) {
+        std::istringstream in(start + std::string(100, '\n') + rest);
+        CsvReader<> reader(
+            ByteSource::stream(in),
+            {.target = "y", .sample_bytes = 1, .chunk_bytes = size, .keep_text = true});
+        const Dataset<> data = reader.read_all();
+        for (Index i = 0; i < data.rows(); ++i) {
+            const CsvRecord record = reader.record(i);
+            cells += std::to_string(record.line);
+            for (const std::string_view cell : record.cells) cells.append("|").append(cell);
+        }
+        return data;
+    };
+    // A block of one byte holds no whole line, so the parser reads them all.
+    std::string expected_cells;
+    std::optional<Dataset<>> by_parser;
+    with_threads(1, [&] { by_parser = read_in_blocks(1, expected_cells); });
+    const Dataset<>& expected = *by_parser;
     for (const Index size : {61, 4096, 1 << 22}) {
+        std::string cells;
+        read_in_blocks(size, cells);
+        CHECK(bool(cells == expected_cells));
         const Dataset<> actual = read_late(start, rest, {.target = "y", .chunk_bytes = size});
         CHECK(actual.schema().columns() == expected.schema().columns());
         CHECK(same_bits(actual.features(), expected.features()));

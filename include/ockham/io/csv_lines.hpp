@@ -19,6 +19,8 @@ struct CsvPiece {
     Index rows = 0;
     /// Each row's features and then its target.
     List<T> values = {};
+    /// If the reader keeps them, each row's cells as text.
+    List<std::string_view> cells = {};
     List<OddLine> odd_lines = {};
 };
 
@@ -26,8 +28,11 @@ struct CsvPiece {
 template <Real T>
 class LineReader {
 public:
-    explicit LineReader(const CsvPlan<T>& plan)
-        : delimiter_(plan.delimiter), width_(plan.features.size() + 1), fields_(plan.widest) {
+    LineReader(const CsvPlan<T>& plan, bool keep_text)
+        : delimiter_(plan.delimiter),
+          keep_text_(keep_text),
+          width_(plan.features.size() + 1),
+          fields_(plan.widest) {
         const bool usual = is_one_of({&delimiter_, 1}, {",", ";", "\t", "|", " "});
         const auto add = [&](const ColumnReader<T>& column, Index slot) {
             const char mark = column.plain_mark().value_or(delimiter_);
@@ -49,7 +54,10 @@ public:
             if (piece.values.size() < needed) piece.values.resize(needed + needed / 2);
             T* const row = piece.values.data() + rows * width_;
             row[width_ - 1] = std::numeric_limits<T>::quiet_NaN();
-            const char* next = read_line(at, last, row);
+            if (keep_text_)
+                piece.cells.resize(std::max(piece.cells.size(), (rows + 1) * fields_.size()));
+            const char* next = read_line(
+                at, last, row, keep_text_ ? &piece.cells[rows * fields_.size()] : nullptr);
             if (next != nullptr && next - at <= CsvParser::max_cell_bytes) {
                 ++rows;
             } else {
@@ -73,7 +81,7 @@ private:
     bool is_blank(char c) const { return c == ' ' || (c == '\t' && delimiter_ != '\t'); }
 
     /// Returns the start of the next line, or null if this one is odd. A line end precedes `last`.
-    const char* read_line(const char* at, const char* last, T* row) const {
+    const char* read_line(const char* at, const char* last, T* row, std::string_view* texts) const {
         const char delimiter = delimiter_;
         std::string_view lead;  // the first cell that is not empty
         bool more = true;
@@ -82,12 +90,17 @@ private:
             while (is_blank(*at)) ++at;
             const char* stop =
                 field.mark != '\0' ? scan_number(at, last, field.mark, row[field.slot]) : nullptr;
+            std::string_view cell;
             if (stop != nullptr && is_stop(*stop)) {
-                if (lead.empty()) lead = {at, stop};
+                cell = {at, stop};
             } else {
-                stop = read_cell(at, field, row, lead);
+                std::string_view found;  // its own, so that `cell` can stay in registers
+                stop = read_cell(at, field, row, found);
                 if (stop == nullptr) return nullptr;
+                cell = found;
             }
+            if (lead.empty()) lead = cell;
+            if (texts != nullptr) *texts++ = cell;
             more = *stop == delimiter;
             at = more ? stop + 1 : stop;
         }
@@ -97,9 +110,8 @@ private:
 
     /// Reads any cell that has no quote or line end in it, and returns its end.
     [[gnu::noinline]] const char* read_cell(const char* at, const Field& field, T* row,
-                                            std::string_view& lead) const {
+                                            std::string_view& cell) const {
         const char* stop = at;
-        std::string_view cell;
         if (*at == '"') {
             for (++stop; *stop != '"'; ++stop) {
                 if (*stop == '\n') return nullptr;
@@ -111,7 +123,6 @@ private:
             cell = {at, stop};
             while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
         }
-        if (lead.empty()) lead = cell;
         if (field.column == nullptr) return stop;
         const std::optional<T> value = field.column->read_known(cell);
         if (!value) return nullptr;
@@ -127,6 +138,7 @@ private:
     }
 
     char delimiter_;
+    bool keep_text_;
     Index width_;
     List<Field> fields_;
     std::string_view first_name_;

@@ -35,7 +35,7 @@ struct CsvOptions {
     Index sample_bytes = 1 << 18;
     /// How much text `CsvReader` turns into one chunk.
     Index chunk_bytes = 1 << 22;
-    /// Whether `CsvReader` keeps the cells of a chunk as text too. It then reads on one thread.
+    /// Whether `CsvReader` keeps the cells of a chunk as text too.
     bool keep_text = false;
     /// Is told the name of each feature that holds dates.
     std::function<void(const std::string&)> on_dates = {};

@@ -60,6 +60,9 @@ public:
     /// Whether all that was fed has been taken as records.
     bool idle() const { return start_ == buffer_.size(); }
 
+    /// The line that the next record starts on.
+    Index line() const { return line_; }
+
     /// Counts lines that were not fed, so that later ones get their right numbers.
     void skip_lines(Index count) { line_ += count; }
 

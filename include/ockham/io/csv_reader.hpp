@@ -131,18 +131,14 @@ private:
         if (ahead_.empty() && !drained_) read_into(ahead_, size);
         block_.swap(ahead_);
         finished_ = drained_;
-        if (options_.keep_text) {
-            ahead_.clear();
-            parse(block_);
-        } else {
-            cut_pieces();
-            const detail::LineReader<T> lines(table_->plan());
-            parallel_for(pieces_.size() + 1, [&](Index task) {
-                if (task > 0) return lines.read(pieces_[task - 1]);
-                if (!finished_) read_into(ahead_, size);
-            });
-            gather_pieces();
-        }
+        cut_pieces(options_.keep_text ? table_->texts().kept.emplace_back(std::exchange(block_, {}))
+                                      : block_);
+        const detail::LineReader<T> lines(table_->plan(), options_.keep_text);
+        parallel_for(pieces_.size() + 1, [&](Index task) {
+            if (task > 0) return lines.read(pieces_[task - 1]);
+            if (!finished_) read_into(ahead_, size);
+        });
+        gather_pieces();
         if (!finished_) return;
         parser_.finish();
         parse({});
@@ -150,9 +146,9 @@ private:
     }
 
     /// Cuts at line ends. The first piece is only the rest of the line that the last block began.
-    void cut_pieces() {
+    void cut_pieces(std::string_view block) {
         Index count = 0;
-        for (std::string_view rest = block_; !rest.empty(); ++count) {
+        for (std::string_view rest = block; !rest.empty(); ++count) {
             const std::size_t end = rest.find('\n', count == 0 ? 0 : piece_bytes);
             if (count == pieces_.size()) pieces_.emplace_back();
             pieces_[count].text = rest.substr(0, end == rest.npos ? end : end + 1);
@@ -171,6 +167,9 @@ private:
             const auto accept_rows = [&](Index end) {
                 if (end == row) return;
                 runs.push_back({table_->claim(end - row), end - row, &piece.values[row * width]});
+                if (const Index cells = table_->plan().widest; options_.keep_text)
+                    table_->texts().add(&piece.cells[row * cells], end - row, cells,
+                                        parser_.line());
                 parser_.skip_lines(end - row);
                 row = end;
             };
@@ -198,7 +197,7 @@ private:
     }
 
     Dataset<T> take(bool whole) {
-        texts_ = table_->take_texts();
+        texts_ = std::exchange(table_->texts(), {});
         if (finished_) {
             pieces_ = {};
             std::string().swap(block_);
