@@ -2,7 +2,7 @@
 
 #include <ockham/core/dataset.hpp>
 
-#include <compare>
+#include <bit>
 
 namespace ockham {
 namespace detail {
@@ -13,28 +13,49 @@ struct EqualRows {
     Index count = 0;
 };
 
-/// Orders cells with the missing ones last, and equal to each other.
-inline std::partial_ordering cell_order(double a, double b) {
-    const std::partial_ordering order = a <=> b;
-    return order == std::partial_ordering::unordered ? std::isnan(a) <=> std::isnan(b) : order;
+/// Bits that are equal just for equal cells, where the missing ones equal each other.
+inline std::uint64_t cell_bits(double cell) {
+    return std::bit_cast<std::uint64_t>(std::isnan(cell) ? not_a_number : cell + 0.0);
 }
 
+/// Numbers the rows in the order of their first copies, by a hash table of those.
 template <Real T>
 EqualRows equal_rows(const Dataset<T>& data, bool with_target) {
     const RowsView<T> x = data.features();
-    const auto before = [&](Index a, Index b) {
-        for (Index j = 0; j < x.cols(); ++j) {
-            const std::partial_ordering order = cell_order(x(a, j), x(b, j));
-            if (std::is_neq(order)) return std::is_lt(order);
-        }
-        return with_target && std::is_lt(cell_order(data.target()[a], data.target()[b]));
+    const Index rows = x.rows(), width = x.cols() + (with_target ? 1 : 0);
+    const auto bits = [&](Index i, Index j) {
+        return cell_bits(j < x.cols() ? x(i, j) : data.target()[i]);
     };
-    List<Index> order = first_indices(data.rows());
-    std::sort(order.begin(), order.end(), before);
-    EqualRows equal{List<Index>(data.rows())};
-    for (Index i = 0; i < order.size(); ++i) {
-        if (i == 0 || before(order[i - 1], order[i])) ++equal.count;
-        equal.numbers[order[i]] = equal.count - 1;
+    const auto same = [&](Index a, Index b) {
+        Index j = 0;
+        while (j < width && bits(a, j) == bits(b, j)) ++j;
+        return j == width;
+    };
+    List<std::uint64_t> hashes;
+    hashes.resize(rows);
+    parallel_chunks(rows, rows_per_chunk(width), [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) {
+            std::uint64_t hash = 0;
+            for (Index j = 0; j < width; ++j)
+                hash = (std::rotl(hash, 29) ^ bits(i, j) ^ bits(i, j) >> 32) * 0x9e3779b97f4a7c15;
+            hashes[i] = hash;
+        }
+    });
+
+    const int size_bits =
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(rows + rows / 2 + 1)));
+    const auto home = [&](Index i) { return static_cast<Index>(hashes[i] >> (64 - size_bits)); };
+    List<Index> firsts;  // one more than a row; 0 where there is none
+    firsts.resize(Index{1} << size_bits);
+    EqualRows equal;
+    equal.numbers.resize(rows);
+    for (Index i = 0; i < rows; ++i) {
+        __builtin_prefetch(&firsts[home(std::min(i + 16, rows - 1))]);
+        Index at = home(i);
+        while (firsts[at] > 0 && (hashes[firsts[at] - 1] != hashes[i] || !same(firsts[at] - 1, i)))
+            at = (at + 1) & (firsts.size() - 1);
+        if (firsts[at] == 0) firsts[at] = i + 1;
+        equal.numbers[i] = firsts[at] == i + 1 ? equal.count++ : equal.numbers[firsts[at] - 1];
     }
     return equal;
 }

@@ -44,6 +44,15 @@ std::vector<std::string> product_sources(const Dataset<T>& data) {
 template <Real T>
 bool moves_in_step(const Dataset<T>& data, Index j) {
     if (data.rows() < 30 || data.cols() == 1 || is_sorted_by(data, j)) return false;
+    // The first rows mostly settle it, without a sort.
+    bool up = false, down = false;
+    for (Index i = 1; i < 30; ++i) {
+        const T change = (data.target()[i] - data.target()[i - 1]) *
+                         (data.features()(i, j) - data.features()(i - 1, j));
+        up = up || change > 0;
+        down = down || change < 0;
+    }
+    if (up && down) return false;
     List<std::array<T, 2>> points(data.rows());
     for (Index i = 0; i < data.rows(); ++i) points[i] = {data.features()(i, j), data.target()[i]};
     std::ranges::sort(points);
