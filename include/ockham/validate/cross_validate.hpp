@@ -21,14 +21,20 @@ template <Real T, Learner<T> L>
 List<std::optional<Eigen::VectorX<T>>> by_shortcuts(std::span<const L> candidates,
                                                     const Dataset<T>& data, const Folds& folds) {
     List<std::optional<Eigen::VectorX<T>>> found(std::ssize(candidates));
-    std::optional<Eigen::MatrixX<T>> all;
-    if constexpr (HasOutOfFoldAll<L, T>) all = L::out_of_fold_all(candidates, data, folds);
-    require(!all || all->cols() == found.size(),
-            "a shortcut must make one column for each candidate");
+    if constexpr (HasOutOfFoldAll<L, T>) {
+        if (std::optional<Eigen::MatrixX<T>> all = L::out_of_fold_all(candidates, data, folds)) {
+            require(all->cols() == found.size(),
+                    "a shortcut must make one column for each candidate");
+            // From the last, so that the matrix gives back its memory as the vectors take theirs.
+            for (Index c = found.size() - 1; c >= 0; --c) {
+                found[c] = to_vector<T>(all->col(c), "the predictions");
+                if (c > 0) all->conservativeResize(Eigen::NoChange, c);
+            }
+        }
+    }
     for (Index c = 0; c < found.size(); ++c) {
-        if (all) found[c] = to_vector<T>(all->col(c), "the predictions");
         if constexpr (HasOutOfFold<L, T>) {
-            if (!all) found[c] = candidates.data()[c].out_of_fold(data, folds);
+            if (!found[c]) found[c] = candidates.data()[c].out_of_fold(data, folds);
         }
         require(!found[c] || found[c]->size() == folds.predictions(),
                 "a shortcut must make one prediction for each of the ", folds.predictions(),

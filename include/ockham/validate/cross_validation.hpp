@@ -2,6 +2,7 @@
 
 #include <ockham/core/dataset.hpp>
 #include <ockham/core/folds.hpp>
+#include <ockham/core/order.hpp>
 #include <ockham/stats/metrics.hpp>
 
 #include <memory>
@@ -42,20 +43,22 @@ public:
         return tested;
     }
 
-    /// The sets of a repeat's predictions that the jackknife leaves out in turn: its folds or, if
-    /// it has only one, that fold's groups or rows. Returns each prediction with its set, set by
-    /// set.
-    List<std::pair<Index, Index>> parts(Index repeat) const {
+    /// Calls `visit(slots)` for each set of a repeat's predictions that the jackknife leaves out in
+    /// turn: its folds or, if it has only one, that fold's groups or rows.
+    template <std::invocable<std::span<const Index>> Visit>
+    void for_each_part(Index repeat, const Visit& visit) const {
         const Index first = folds.first_fold(repeat), last = folds.first_fold(repeat + 1);
-        List<std::pair<Index, Index>> members;
-        for (Index fold = first; fold < last; ++fold) {
-            for (const Index slot : folds.slots(fold)) {
-                members.emplace_back(
-                    last - first > 1 ? fold : (groups_.empty() ? slot : groups_[slot]), slot);
-            }
+        if (last - first > 1) {
+            for (Index fold = first; fold < last; ++fold) visit(folds.slots(fold));
+            return;
         }
-        if (!std::ranges::is_sorted(members)) std::ranges::sort(members);
-        return members;
+        const auto part = [&](Index slot) { return groups_.empty() ? slot : groups_[slot]; };
+        List<Index> slots(folds.slots(first).begin(), folds.slots(first).end());
+        if (!groups_.empty()) sort_by(slots, part);
+        for (Index begin = 0, end = 0; begin < slots.size(); begin = end) {
+            while (end < slots.size() && part(slots[end]) == part(slots[begin])) ++end;
+            visit({slots.data() + begin, slots.data() + end});
+        }
     }
 
     Folds folds;
@@ -145,26 +148,33 @@ private:
 
     template <Scoring M>
     Eigen::ArrayXd scores_without_each_part(Index repeat, const M& metric) const {
-        const auto members = held_->parts(repeat);
-        ErrorSums all;
-        for (const auto& [part, slot] : members) add(all, slot);
-        detail::List<double> scores;
-        for (Index begin = 0, end = 0; begin < members.size(); begin = end) {
+        using Slots = std::span<const Index>;
+        const auto sums_of = [&](Slots slots) {
             ErrorSums sums;
-            for (; end < members.size() && members[end].first == members[begin].first; ++end) {
-                add(sums, members[end].second);
-            }
-            if (end - begin == members.size()) return {};
+            for (const Index slot : slots) add(sums, slot);
+            return sums;
+        };
+        // A repeat's predictions are consecutive.
+        Index first = 0, last = 0;
+        for (Index fold = 0; fold < held_->folds.first_fold(repeat + 1); ++fold) {
+            last += std::ssize(held_->folds.slots(fold));
+            if (fold < held_->folds.first_fold(repeat)) first = last;
+        }
+        ErrorSums all;
+        for (Index slot = first; slot < last; ++slot) add(all, slot);
+        detail::List<double> scores;
+        held_->for_each_part(repeat, [&](Slots left_out) {
+            if (std::ssize(left_out) == last - first) return;
             if constexpr (std::same_as<M, Metric>) {
-                scores.push_back(metric.from_sums(all.without(sums)));
+                scores.push_back(metric.from_sums(all.without(sums_of(left_out))));
             } else {
                 std::vector<Index> kept;
-                for (const auto& [part, slot] : members) {
-                    if (part != members[begin].first) kept.push_back(slot);
+                for (Index slot = first; slot < last; ++slot) {
+                    if (!std::ranges::binary_search(left_out, slot)) kept.push_back(slot);
                 }
                 scores.push_back(score_of(kept, metric));
             }
-        }
+        });
         return Eigen::ArrayXd::Map(scores.data(), scores.size());
     }
 
