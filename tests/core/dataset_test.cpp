@@ -98,12 +98,14 @@ TEST_CASE("A long table with gaps and weights has the moments of a plain loop in
     x.col(0).array() += 1e9;
     x.col(1) *= 1e200;
     x.col(2).head(20'000).setConstant(detail::not_a_number);
-    const Eigen::VectorXd weights = random_weights(x.rows(), 10);
+    x.col(0).tail(5).setConstant(detail::not_a_number);
+    const Eigen::VectorXd weights =
+        GENERATE(true, false) ? random_weights(x.rows(), 10) : Eigen::VectorXd::Ones(x.rows());
     const Dataset<> data = Dataset<>(x, weights).with_weights(weights);
     for (Index j = 0; j < 3; ++j) {
-        const Index count = j == 2 ? 20'000 : 40'000;
-        const Eigen::ArrayX<long double> w = weights.tail(count).cast<long double>(),
-                                         v = x.col(j).tail(count).cast<long double>();
+        const Index first = j == 2 ? 20'000 : 0, count = x.rows() - first - (j == 0 ? 5 : 0);
+        const Eigen::ArrayX<long double> w = weights.segment(first, count).cast<long double>(),
+                                         v = x.col(j).segment(first, count).cast<long double>();
         const long double mean = v[0] + (w * (v - v[0])).sum() / w.sum();
         const long double variance =
             (w * (v - mean).square()).sum() / w.sum() * count / (count - 1);

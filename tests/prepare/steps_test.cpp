@@ -76,6 +76,9 @@ TEST_CASE("A step gives the same bits from rows, columns, a block, an expression
         CHECK(step.transform(by_column.row(8999)) == expected.row(8999));
     };
     check(Standardize{}.fit(data));
+    check(Basis{{Term::product("x1", "x6")}, true}.fit(data));
+    CHECK(Dataset(by_column.cast<float>().eval(), data.target()).features() ==
+          data.features().cast<float>());
     check(Pca{.components = 3}.fit(data));
 
     wider(8001, 4) = detail::infinity;

@@ -95,3 +95,18 @@ TEST_CASE("an information criterion does not fit wide data exactly") {
     const Dataset<> wide = linear_table(40, 100, 1);
     CHECK(select(LeastSquares{}, Forward{}, Bic{}, wide).columns().size() <= 10);
 }
+
+TEST_CASE("a long column-major matrix is predicted as its rows are, and a bad cell is named") {
+    const Dataset<> data = linear_table(200, 33, 1);
+    const auto few = Selected{LeastSquares{}, Forward{}, Bic{}, {.max_size = 3}}.fit(data);
+    const auto pipeline = Pipeline{Standardize{}, LeastSquares{}}.fit(data);
+    const RowMatrix<double> by_row = normal_matrix(70'001, 33, 2);
+    Eigen::MatrixXd by_column = by_row;
+    CHECK(few.predict(by_column) == few.predict(by_row));
+    CHECK(pipeline.predict(by_column) == pipeline.predict(by_row));
+    by_column(69'000, 32) = detail::not_a_number;
+    CHECK(few.predict(by_column) == few.predict(by_row));
+    CHECK_REFUSED(pipeline.predict(by_column), "row 69000", "x32");
+    by_column(69'000, 32) = detail::infinity;
+    CHECK_REFUSED(few.predict(by_column), "row 69000", "x32");
+}

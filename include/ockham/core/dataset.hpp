@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <ranges>
+#include <unordered_map>
 
 namespace ockham {
 namespace detail {
@@ -173,13 +174,16 @@ public:
         using Label = std::conditional_t<detail::NameRange<Labels>, std::string, Given>;
         detail::RowFacts<T> facts = *facts_;
         facts.groups.clear();
-        std::map<Label, Index> numbers;
+        std::conditional_t<std::integral<Label>, std::unordered_map<Label, Index>,
+                           std::map<Label, Index>>
+            numbers;
         for (const auto& label : labels) {
             if constexpr (std::floating_point<Label>) {
                 detail::require(!std::isnan(label), "the group of row ", facts.groups.size(),
                                 " is missing (NaN)");
             }
-            facts.groups.push_back(numbers.emplace(label, std::ssize(numbers)).first->second);
+            facts.groups.push_back(
+                numbers.try_emplace(Label(label), std::ssize(numbers)).first->second);
         }
         require_one_a_row(facts.groups.size(), "group labels");
         return with_facts(std::move(facts));
@@ -277,10 +281,16 @@ private:
         values_ = values;
         detail::List<ColumnSummary> summaries =
             detail::summarize(features(), facts_->weights_or_null());
+        detail::parallel_chunks(schema_.has_categories() ? cols() : 0,
+                                detail::columns_per_chunk(rows()), [&](Index begin, Index end) {
+                                    for (Index j = begin; j < end; ++j) {
+                                        if (schema_.column(j).categorical())
+                                            summaries[j].shares = level_shares(j);
+                                    }
+                                });
         for (Index j = 0; j < cols(); ++j) {
-            ColumnSummary& summary = summaries[j];
+            const ColumnSummary& summary = summaries[j];
             const Column& column = schema_.column(j);
-            if (column.categorical()) summary.shares = level_shares(j);
             if (!std::isinf(summary.low) && !std::isinf(summary.high)) continue;
             for (Index i = 0; i < rows(); ++i) {
                 const T value = features()(i, j);
@@ -294,16 +304,17 @@ private:
         const Column& column = schema_.column(j);
         detail::List<double> shares(column.level_count(), 0.0);
         double total = 0;
-        for (Index i = 0; i < rows(); ++i) {
-            const double code = features()(i, j);
+        const T *cell = values_ + j, *row_weights = facts_->weights_or_null();
+        const auto levels = static_cast<double>(shares.size());
+        for (Index i = 0, count = rows(), width = cols(); i < count; ++i) {
+            const double code = cell[i * width];
             if (std::isnan(code)) continue;
-            if (!detail::valid_cell(column, code, detail::Missing::allow) ||
-                static_cast<Index>(code) == column.level_count()) {
+            const Index level = code >= 0 && code < levels ? static_cast<Index>(code) : 0;
+            if (static_cast<double>(level) != code)
                 detail::refuse_cell(column, row_number(i), code);
-            }
-            shares[static_cast<Index>(code)] += weight(i);
-            total += weight(i);
+            shares[level] += row_weights != nullptr ? row_weights[i] : 1;
         }
+        for (const double share : shares) total += share;
         for (double& share : shares) share = total > 0 ? share / total : 0;
         return shares;
     }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <ockham/core/parallel.hpp>
+#include <ockham/core/simd.hpp>
 
 #include <cstdint>
-#include <cstring>
 
 namespace ockham::detail {
 
@@ -45,6 +45,38 @@ private:
 template <class Expression>
 concept Stored = (Expression::Flags & Eigen::DirectAccessBit) != 0;
 
+/// Writes column-major values by rows, four by four, while that many rows and columns remain.
+struct TransposeKernel {
+    template <int Bytes, Real From, Real To>
+    [[gnu::always_inline]] static void run(const From* from, Index stride, Index rows, Index cols,
+                                           To* to) {
+        // Columns are read in runs, while the rows that they go to stay in the cache.
+        constexpr Index run = 256;
+        for (Index first = 0; first < rows; first += run) {
+            for (Index j = 0; j + 4 <= cols; j += 4) {
+                for (Index i = first; i + 4 <= std::min(rows, first + run); i += 4) {
+                    Pack<To, 4> x[4];
+                    OCKHAM_UNROLL
+                    for (Index k = 0; k < 4; ++k) {
+                        load(x[k], from + (j + k) * stride + i);
+                        __builtin_prefetch(from + (j + k) * stride + std::min(i + run, rows - 1), 0,
+                                           2);
+                    }
+                    const Pack<To, 4> a = __builtin_shufflevector(x[0], x[1], 0, 4, 2, 6),
+                                      b = __builtin_shufflevector(x[0], x[1], 1, 5, 3, 7),
+                                      c = __builtin_shufflevector(x[2], x[3], 0, 4, 2, 6),
+                                      d = __builtin_shufflevector(x[2], x[3], 1, 5, 3, 7);
+                    To* tile = to + i * cols + j;
+                    store(tile, __builtin_shufflevector(a, c, 0, 1, 4, 5));
+                    store(tile + cols, __builtin_shufflevector(b, d, 0, 1, 4, 5));
+                    store(tile + 2 * cols, __builtin_shufflevector(a, c, 2, 3, 6, 7));
+                    store(tile + 3 * cols, __builtin_shufflevector(b, d, 2, 3, 6, 7));
+                }
+            }
+        }
+    }
+};
+
 /// Values at fixed strides: what all stored Eigen expressions of one scalar type come down to.
 template <class Scalar>
 struct Strided {
@@ -58,19 +90,22 @@ struct Strided {
     /// Writes rows [begin, end) one after another.
     template <Real T>
     void copy_rows(Index begin, Index end, T* to) const {
-        // A column-major source is read in runs, while the rows that they go to stay in the cache.
-        const Index run = across == 1 ? 1 : 32;
-        for (Index first = begin; first < end; first += run, to += run * cols) {
-            const Index count = std::min(run, end - first);
-            const Scalar* from = data + first * down;
-            if (run == 1) {
-                for (Index j = 0; j < cols; ++j) to[j] = static_cast<T>(from[j]);
-                continue;
+        const Scalar* from = data + begin * down;
+        const Index rows = end - begin;
+        Index tiled_rows = 0;
+        if constexpr (std::same_as<Scalar, T>) {
+            if (across == 1 && down == cols)
+                return static_cast<void>(std::copy_n(from, rows * cols, to));
+        }
+        if constexpr (Real<Scalar>) {
+            if (down == 1 && rows >= 4) {
+                dispatch<TransposeKernel, 32>(from, across, rows, cols, to);
+                tiled_rows = rows - rows % 4;
             }
-            for (Index j = 0; j < cols; ++j, from += across) {
-#pragma GCC unroll 4
-                for (Index i = 0; i < count; ++i) to[i * cols + j] = static_cast<T>(from[i * down]);
-            }
+        }
+        for (Index i = cols % 4 == 0 ? tiled_rows : 0; i < rows; ++i) {
+            for (Index j = i < tiled_rows ? cols - cols % 4 : 0; j < cols; ++j)
+                to[i * cols + j] = static_cast<T>(from[i * down + j * across]);
         }
     }
 
@@ -83,12 +118,8 @@ struct Strided {
 template <Real T, class Scalar>
 RowMatrix<T> to_rows(const Strided<Scalar>& values, Index begin, Index end) {
     RowMatrix<T> matrix = allocate_rows<T>(end - begin, values.cols);
-    const bool plain = std::same_as<T, Scalar> && values.across == 1 && values.down == values.cols;
     parallel_chunks(end - begin, rows_per_chunk(values.cols), [&](Index first, Index last) {
-        T* to = matrix.data() + first * values.cols;
-        if (!plain || values.cols == 0) return values.copy_rows(begin + first, begin + last, to);
-        std::memcpy(to, values.data + (begin + first) * values.cols,
-                    static_cast<std::size_t>((last - first) * values.cols) * sizeof(T));
+        values.copy_rows(begin + first, begin + last, matrix.data() + first * values.cols);
     });
     return matrix;
 }

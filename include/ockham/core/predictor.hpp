@@ -90,10 +90,24 @@ public:
 protected:
     explicit Predictor(Schema columns) : schema_(std::move(columns)) {}
 
-    /// A model that takes less time than a transposition can replace this, for unchecked columns.
-    std::optional<Eigen::VectorX<T>> predict_columns(
-        const detail::ColumnsView<T>& /*table*/) const {
-        return std::nullopt;
+    /// The predictions for unchecked columns, or nothing to leave them to a transposed copy, which
+    /// also names a bad cell. This takes a slab of rows at a time, whose copy stays in the cache.
+    std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
+        const Index rows = table.rows(),
+                    slab = std::max<Index>(32 * detail::rows_per_chunk(table.cols()), 1 << 15);
+        if (rows < 2 * slab) return std::nullopt;
+        auto predictions = detail::allocate<Eigen::VectorX<T>>(rows);
+        try {
+            for (Index first = 0; first < rows; first += slab) {
+                const detail::AsRows<T> part(detail::Strided<T>(table), first,
+                                             std::min(rows, first + slab));
+                const Eigen::VectorX<T> some = self().check_and_predict_rows(part.view());
+                std::copy_n(some.data(), some.size(), predictions.data() + first);
+            }
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+        return predictions;
     }
 
     /// A model in whose predictions bad cells show can replace this, and save a pass.

@@ -21,6 +21,7 @@ struct Moments {
 
     /// Chan, Golub and LeVeque (1983): squares = a + b + gap² wa wb / (wa + wb).
     void merge(const Moments& other) {
+        if (other.weight == 0) return;
         low = std::min(low, other.low);
         high = std::max(high, other.high);
         const double gap = other.offset - offset;
@@ -69,12 +70,21 @@ struct MomentsKernel {
     }
 };
 
-/// Unweighted moments of rows [begin, end), with means as offsets from the table's first row.
+/// The first value of a column that is not missing; NaN if there is none.
 template <Real T>
-List<Moments> block_moments(const RowsView<T>& table, Index begin, Index end) {
-    const Index cols = table.cols();
-    const Index size = (end - begin) * cols;
-    const T* values = table.data() + begin * cols;
+T first_present(const T* values, Index rows, Index stride) {
+    for (Index i = 0; i < rows; ++i) {
+        if (!std::isnan(values[i * stride])) return values[i * stride];
+    }
+    return std::numeric_limits<T>::quiet_NaN();
+}
+
+/// Unweighted moments of some rows, with means as offsets from `origins`. `gaps` counts each
+/// column's cells that only repeat its first value, in place of a missing one.
+template <Real T>
+List<Moments> filled_moments(const T* values, Index rows, const List<double>& origins,
+                             const List<Index>& gaps) {
+    const Index cols = origins.size(), size = rows * cols;
     const Index period = size < 1024 ? cols : std::lcm(cols, MomentsKernel::period_step);
     const Index periods = size < 1024 ? 0 : size / period;
 
@@ -102,14 +112,40 @@ List<Moments> block_moments(const RowsView<T>& table, Index begin, Index end) {
             const double gap = values[i] - lanes(j, 0);
             add(values[i], values[i], gap, gap * gap);
         }
-        column.weight = static_cast<double>(end - begin);
+        column.weight = static_cast<double>(rows - (gaps.empty() ? 0 : gaps[j]));
         column.squares -= sum * sum / column.weight;
-        column.offset = (lanes(j, 0) - table(0, j)) + sum / column.weight;
+        column.offset = (lanes(j, 0) - origins[j]) + sum / column.weight;
     }
     return moments;
 }
 
-/// The same the careful way: with weights, gaps, and values whose squares would overflow or vanish.
+/// The same for rows that may have gaps. A cell that equals the first adds nothing to the sums.
+template <Real T>
+List<Moments> block_moments(const T* values, Index rows, const List<double>& origins) {
+    List<Moments> moments = filled_moments(values, rows, origins, {});
+    const Index cols = origins.size();
+    List<T> filled;
+    List<Index> gaps;
+    for (Index j = 0; j < cols; ++j) {
+        if (!std::isnan(moments[j].squares)) continue;
+        if (filled.empty()) {
+            filled.assign(values, values + rows * cols);
+            gaps.resize(cols);
+        }
+        const T first = first_present(values + j, rows, cols);
+        Index count = 0;
+        for (Index i = j; i < rows * cols; i += cols) {
+            const T choices[] = {values[i], first};  // a branch would be mispredicted
+            const Index gap = Index{std::isnan(values[i])};
+            filled[i] = choices[gap];
+            count += gap;
+        }
+        gaps[j] = count;
+    }
+    return filled.empty() ? moments : filled_moments(filled.data(), rows, origins, gaps);
+}
+
+/// Moments the careful way: with weights, and values whose squares would overflow or vanish.
 struct CarefulMoments {
     double low = infinity;
     double high = -infinity;
@@ -199,8 +235,11 @@ List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights) {
 
     const Index chunk = std::max(rows_per_chunk(cols), round_up(rows / 512, 16));
     List<List<Moments>> blocks(weights != nullptr ? 0 : divide_up(rows, chunk));
+    List<double> origins(cols);
+    for (Index j = 0; j < cols; ++j) origins[j] = first_present(table.data() + j, rows, cols);
     parallel_for(blocks.size(), [&](Index b) {
-        blocks[b] = block_moments(table, b * chunk, std::min(rows, (b + 1) * chunk));
+        blocks[b] = block_moments(table.data() + b * chunk * cols,
+                                  std::min(chunk, rows - b * chunk), origins);
     });
 
     List<Index> hard;
@@ -211,8 +250,9 @@ List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights) {
         if (constant || (all.squares > 1e-280 && all.squares < 1e280)) {
             summaries[j] = {.low = all.low,
                             .high = all.high,
-                            .mean = table(0, j) + all.offset,
-                            .deviation = constant ? 0 : std::sqrt(all.squares / (all.weight - 1))};
+                            .mean = origins[j] + all.offset,
+                            .deviation = constant ? 0 : std::sqrt(all.squares / (all.weight - 1)),
+                            .missing = rows - static_cast<Index>(all.weight)};
         } else {
             hard.push_back(j);
         }

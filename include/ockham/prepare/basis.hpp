@@ -101,20 +101,36 @@ private:
         return Schema(std::move(made));
     }
 
-    void transform_row(const T* in, T* out) const {
-        std::array<double, Term::max_columns> values;
-        for (Index k = 0; k < terms_.size(); ++k) {
+    void transform_rows(const RowsView<T>& rows, T* out) const {
+        const Index count = rows.rows(), cols = rows.cols(), width = terms_.size();
+        Index kept = 0;  // the leading columns that stay as they are
+        while (kept < width && !terms_[kept].function && sources_[kept][0] == kept) ++kept;
+        for (Index i = 0; i < count && kept > 0; ++i)
+            std::copy_n(rows.data() + i * cols, kept, out + i * width);
+        for (Index k = kept; k < width; ++k) {
             const Term& term = terms_[k];
-            const std::span<double> arguments(values.data(), term.columns.size());
-            std::ranges::transform(sources_[k], values.begin(), [&](Index j) { return in[j]; });
-            if (std::ranges::any_of(arguments, [](double value) { return std::isnan(value); })) {
-                out[k] = std::numeric_limits<T>::quiet_NaN();
-                continue;
+            const auto fill = [&](const auto& function) {
+                std::array<double, Term::max_columns> values;
+                const std::span<double> arguments(values.data(), term.columns.size());
+                for (Index i = 0; i < count; ++i) {
+                    bool gap = false;
+                    for (std::size_t a = 0; const Index j : sources_[k]) {
+                        values[a] = rows.data()[i * cols + j];
+                        gap = std::isnan(values[a++]) || gap;
+                    }
+                    const T value = gap ? std::numeric_limits<T>::quiet_NaN()
+                                        : static_cast<T>(function(arguments));
+                    detail::require(gap || std::isfinite(value), "the term '", term.name, "' is ",
+                                    value, " where '", term.columns.back(), "' is ",
+                                    arguments.back(), ", but must be finite");
+                    out[i * width + k] = value;
+                }
+            };
+            if (term.function) {
+                fill(term.function);
+            } else {
+                fill([](std::span<const double> arguments) { return arguments[0]; });
             }
-            out[k] = static_cast<T>(term.function ? term.function(arguments) : values[0]);
-            detail::require(std::isfinite(out[k]), "the term '", term.name, "' is ", out[k],
-                            " where '", term.columns.back(), "' is ", arguments.back(),
-                            ", but must be finite");
         }
     }
 

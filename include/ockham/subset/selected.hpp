@@ -79,14 +79,35 @@ public:
 
 private:
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        if (std::ssize(columns()) == rows.cols()) return fitted_.predict(rows);
         RowMatrix<T> chosen = detail::allocate_rows<T>(rows.rows(), std::ssize(columns()));
-        detail::parallel_chunks(rows.rows(), detail::rows_per_chunk(rows.cols()),
-                                [&](Index begin, Index end) {
-                                    for (Index i = begin; i < end; ++i) {
-                                        for (Index j = 0; const Index column : columns())
-                                            chosen(i, j++) = rows(i, column);
-                                    }
-                                });
+        detail::parallel_chunks(
+            rows.rows(), detail::rows_per_chunk(rows.cols()), [&](Index begin, Index end) {
+                const Index count = end - begin, from_width = rows.cols(), to_width = chosen.cols();
+                for (Index j = 0; const Index column : columns()) {
+                    const T* from = &rows.data()[begin * from_width + column];
+                    T* to = &chosen(begin, j++);
+                    for (Index i = 0; i < count; ++i) to[i * to_width] = from[i * from_width];
+                }
+            });
+        return fitted_.predict(chosen);
+    }
+
+    /// Only where all are chosen does the fitted model check every cell.
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
+        return std::ssize(columns()) == rows.cols() ? predict_rows(rows)
+                                                    : Base::check_and_predict_rows(rows);
+    }
+
+    std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
+        if (this->schema().has_categories()) return std::nullopt;
+        for (Index j = 0; j < table.cols(); ++j) {
+            if (!detail::all_finite(table.col(j).data(), table.rows(), detail::Missing::allow))
+                return std::nullopt;
+        }
+        auto chosen = detail::allocate<Eigen::MatrixX<T>>(table.rows(), std::ssize(columns()));
+        for (Index j = 0; const Index column : columns())
+            std::copy_n(table.col(column).data(), table.rows(), chosen.col(j++).data());
         return fitted_.predict(chosen);
     }
 
