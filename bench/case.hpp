@@ -72,13 +72,16 @@ std::invoke_result_t<Call> measure(benchmark::State& state, const Call& call) {
     using Clock = std::chrono::steady_clock;
     std::optional<std::invoke_result_t<Call>> result;
     double best = detail::infinity;
-    for ([[maybe_unused]] auto iteration : state) {
+    const auto run = [&] {
         result.reset();
         const Clock::time_point start = Clock::now();
         result.emplace(call());
         benchmark::DoNotOptimize(result);
         best = std::min(best, std::chrono::duration<double>(Clock::now() - start).count());
-    }
+    };
+    for ([[maybe_unused]] auto iteration : state) run();
+    // As for the peers: a first call also pays for starting threads and for fresh memory.
+    if (state.iterations() == 1 && best < 0.5) run();
     state.counters["best"] = best;
     return *std::move(result);
 }

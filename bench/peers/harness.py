@@ -82,14 +82,14 @@ def shape_name(rows, cols):
 
 
 def best_time(call, threads=1, seconds=0.2):
-    """The best time of `call` over at least `seconds`, with thread pools held; and its result."""
-    best, spent = float("inf"), 0.0
+    """The best time of `call` over at least `seconds`, and two calls if they are short, with thread pools held; and its result."""
+    best, spent, calls = float("inf"), 0.0, 0
     with threadpool_limits(threads):
-        while spent == 0 or spent < seconds:
+        while calls == 0 or spent < seconds or calls == 1 and best < 0.5:
             start = time.perf_counter()
             result = call()
             took = time.perf_counter() - start
-            best, spent = min(best, took), spent + took
+            best, spent, calls = min(best, took), spent + took, calls + 1
     return best, result
 
 

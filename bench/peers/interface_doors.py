@@ -22,7 +22,7 @@ LIBRARY_DOORS = ["fit", "predict", "one", "cv", "save", "load"]
 PROGRAM_DOORS = ["program_fit", "program_predict"]
 CHECKED = 5000  # rows of each answer, as in interfaces.hpp
 SINGLES = 100  # rows that `one` takes, as in doors.cpp
-SECONDS = 0.02  # a call that takes longer is timed once
+SECONDS = 0.02  # a call that takes longer is timed twice, or once from half a second
 
 
 @dataclass
