@@ -2,6 +2,7 @@
 
 #include <ockham/core/any_learner.hpp>
 #include <ockham/core/any_model.hpp>
+#include <ockham/core/careful_moments.hpp>
 #include <ockham/core/column.hpp>
 #include <ockham/core/concepts.hpp>
 #include <ockham/core/dataset.hpp>
@@ -16,6 +17,7 @@
 #include <ockham/core/predictor.hpp>
 #include <ockham/core/random.hpp>
 #include <ockham/core/row_facts.hpp>
+#include <ockham/core/rows.hpp>
 #include <ockham/core/schema.hpp>
 #include <ockham/core/simd.hpp>
 #include <ockham/core/stages.hpp>

@@ -2,6 +2,7 @@
 
 // A whole model file: the header, and the chain of stages. docs/model-files.md is the format.
 
+#include <ockham/io/json/checksum.hpp>
 #include <ockham/io/json/linear.hpp>
 #include <ockham/io/json/neighbors.hpp>
 #include <ockham/io/json/symbolic.hpp>
