@@ -304,10 +304,10 @@ private:
         const Column& column = schema_.column(j);
         detail::List<double> shares(column.level_count(), 0.0);
         double total = 0;
-        const T *cell = values_ + j, *row_weights = facts_->weights_or_null();
+        const T *cells = values_, *row_weights = facts_->weights_or_null();
         const auto levels = static_cast<double>(shares.size());
         for (Index i = 0, count = rows(), width = cols(); i < count; ++i) {
-            const double code = cell[i * width];
+            const double code = cells[i * width + j];
             if (std::isnan(code)) continue;
             const Index level = code >= 0 && code < levels ? static_cast<Index>(code) : 0;
             if (static_cast<double>(level) != code)

@@ -50,7 +50,7 @@ struct Strided {
     explicit Strided(const Expression& values)
         : data(values.data()),
           cols(values.cols()),
-          down(values.rowStride()),
+          down(cols > 0 ? values.rowStride() : 0),
           across(values.colStride()) {}
 
     /// Writes rows [begin, end) one after another.
