@@ -97,7 +97,9 @@ RowMatrix<T> to_rows(const Eigen::DenseBase<Expression>& values) {
         return to_rows<T>(Strided<typename Expression::Scalar>(values.derived()), 0, values.rows());
     } else {
         RowMatrix<T> matrix = allocate_rows<T>(values.rows(), values.cols());
-        matrix = values.derived().matrix().template cast<T>();
+        // Through a map, since GCC 12 wrongly warns about the resizing in a plain assignment.
+        RowMatrix<T>::Map(matrix.data(), matrix.rows(), matrix.cols()) =
+            values.derived().matrix().template cast<T>();
         return matrix;
     }
 }
