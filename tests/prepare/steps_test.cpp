@@ -102,9 +102,11 @@ TEST_CASE("Quantiles of long columns are those of a full sort, with ties, gaps a
                                  place - std::floor(place));
             };
             CHECK(Impute{.fill = Fill::median}.fit(data).fills()[0] == quantile(0.5));
-            std::vector<double> knots = {quantile(0), quantile(0.25), quantile(0.5), quantile(0.75),
-                                         quantile(1)};
-            knots.erase(std::unique(knots.begin(), knots.end()), knots.end());
+            std::vector<double> knots;
+            for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+                if (knots.empty() || quantile(share) > knots.back())
+                    knots.push_back(quantile(share));
+            }
             CHECK(Splines{}.fit(data).knots("x0") == knots);
         }
     }
