@@ -77,8 +77,8 @@ TEST_CASE("Kernels run at the width that OCKHAM_VECTORS allows") {
 TEST_CASE("A stable sort keeps equal keys in their order, at any length") {
     Random generator(1);
     for (int count = 0; count < 70; ++count) {
-        std::vector<std::pair<int, int>> items;
-        for (int i = 0; i < count; ++i) items.emplace_back(generator.bits() % 5, i);
+        std::vector<std::pair<int, int>> items(static_cast<std::size_t>(count));
+        for (int i = 0; auto& item : items) item = {static_cast<int>(generator.below(5)), i++};
         auto expected = items;
         std::ranges::sort(expected);
         detail::sort_by(items, &std::pair<int, int>::first);
