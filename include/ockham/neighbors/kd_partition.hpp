@@ -87,12 +87,16 @@ private:
             const T* values = job.points + column;
             const T origin = values[rows[0] * cols], factor = static_cast<T>(job.factors[column]);
             constexpr T most = std::numeric_limits<float>::max();
-            for (Index i = 0; i < count; ++i) {
-                if (job.scattered)
-                    __builtin_prefetch(values + rows[std::min(i + 32, count - 1)] * cols);
+            const auto set_key = [=](Index i) {
                 const T key = (values[rows[i] * cols] - origin) * factor;
-                keys[i] = static_cast<float>(std::min(most, std::max(-most, key)));
+                keys[i] = static_cast<float>(std::min(T{most}, std::max(-most, key)));
+            };
+            Index i = 0;
+            for (const Index last = job.scattered ? count - 32 : 0; i < last; ++i) {
+                __builtin_prefetch(values + rows[i + 32] * cols);
+                set_key(i);
             }
+            for (; i < count; ++i) set_key(i);
             const T edge = dispatch<SelectKernel, 32>(keys, rows, count, half);
             cuts_[(Index{1} << level) + position] = {factor > 0 ? origin + edge / factor : origin,
                                                      static_cast<std::int32_t>(column)};
