@@ -27,6 +27,12 @@ install_packages() {
         apt-get install -qq --no-install-recommends --no-remove $missing
 }
 
+# The package with Clang's OpenMP. Debian installs one version at a time, and any will do.
+clang_openmp_package() {
+    dpkg-query -W -f '${Package} ${Status}\n' 'libomp-*-dev' 2>/dev/null |
+        awk '/ok installed/ { found = $1 } END { print found ? found : "libomp-22-dev" }'
+}
+
 # Puts Eigen 5 and Catch2 3, which Debian 12 lacks, into the given folder, unless they are there.
 install_newest_libraries() {
     [ -d "$1/include/eigen3" ] && [ -d "$1/include/catch2" ] && return

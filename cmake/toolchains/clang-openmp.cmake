@@ -1,4 +1,7 @@
-# Clang 19 with OpenMP. Debian installs only one libomp-N-dev at a time, and the linter needs
-# version 22, whose omp.h serves Clang 19 as well.
+# Clang 19 with OpenMP. Debian installs one libomp-N-dev at a time, and any serves Clang 19.
 set(CMAKE_CXX_COMPILER clang++-19)
-set(CMAKE_CXX_FLAGS_INIT "-idirafter /usr/lib/llvm-22/lib/clang/22/include")
+file(GLOB omp_header /usr/lib/llvm-*/lib/clang/*/include/omp.h)
+if(omp_header MATCHES "^(/usr/lib/llvm-[0-9]+/lib)(/clang/[^/]+/include)")
+    set(CMAKE_CXX_FLAGS_INIT "-idirafter ${CMAKE_MATCH_1}${CMAKE_MATCH_2}")
+    set(CMAKE_EXE_LINKER_FLAGS_INIT "-L${CMAKE_MATCH_1}")
+endif()
