@@ -39,6 +39,20 @@ TEST_CASE("parallel_for visits each index once, nests, and rethrows the lowest f
     });
 }
 
+TEST_CASE("chunks cover a range once on any threads, and the lowest failure is rethrown") {
+    with_threads(GENERATE(1, 3, 40), [] {
+        for (const Index count : {0, 1, 5, 1000}) {
+            Eigen::VectorXi visits = Eigen::VectorXi::Zero(count);
+            detail::parallel_chunks(count, 3, [&](Index begin, Index end) {
+                for (Index i = begin; i < end; ++i) ++visits[i];
+            });
+            CHECK(visits.isOnes());
+        }
+        const auto fails_from_300 = [](Index i, Index) { detail::require(i < 300, "at ", i, "."); };
+        CHECK_REFUSED(detail::parallel_chunks(1000, 1, fails_from_300), "at 300.");
+    });
+}
+
 TEST_CASE("Each limit stops a loop and says so") {
     const auto run = [](const Limits& limits, const ProgressCallback& callback = {}) {
         detail::Monitor monitor(limits, {.iterations = 6}, callback);

@@ -42,21 +42,32 @@ private:
 };
 
 /// The loop of `parallel_for`. The body's type is erased, so that a program compiles it once.
-inline void run_tasks(Index count, const void* body, void (*call)(const void*, Index)) {
+/// The indices are cut into `lanes` stretches. A thread starts on its own, and then helps the rest.
+inline void run_tasks(Index count, [[maybe_unused]] Index lanes, const void* body,
+                      void (*call)(const void*, Index)) {
 #ifdef _OPENMP
     if (count > 1 && available_threads() > 1) {
+        constexpr Index most_lanes = 32;
+        struct alignas(64) {
+            std::atomic<Index> taken;
+        } stretches[most_lanes];
+        lanes = std::min(lanes, most_lanes);
         std::atomic<Index> first_failure = count;
         std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic)
-        for (Index i = 0; i < count; ++i) {
-            if (i > first_failure) continue;
-            try {
-                call(body, i);
-            } catch (...) {
+#pragma omp parallel
+        for (Index turn = 0; turn < lanes; ++turn) {
+            const Index lane = (omp_get_thread_num() + turn) % lanes;
+            const Index first = count * lane / lanes, last = count * (lane + 1) / lanes;
+            for (Index i = first + stretches[lane].taken++; i < last && i < first_failure;
+                 i = first + stretches[lane].taken++) {
+                try {
+                    call(body, i);
+                } catch (...) {
 #pragma omp critical(ockham_failure)
-                if (i < first_failure) {
-                    first_failure = i;
-                    failure = std::current_exception();
+                    if (i < first_failure) {
+                        first_failure = i;
+                        failure = std::current_exception();
+                    }
                 }
             }
         }
@@ -67,25 +78,29 @@ inline void run_tasks(Index count, const void* body, void (*call)(const void*, I
     for (Index i = 0; i < count; ++i) call(body, i);
 }
 
+template <std::invocable<Index> Task>
+void run_tasks(Index count, Index lanes, const Task& task) {
+    run_tasks(count, lanes, &task,
+              [](const void* erased, Index i) { (*static_cast<const Task*>(erased))(i); });
+}
+
 }  // namespace detail
 
 /// Calls `body(i)` for each i in [0, count), on OpenMP's threads if there are any. Nested calls run
 /// inline. If bodies throw, the exception of the lowest index is rethrown, as a plain loop would.
 template <std::invocable<Index> Body>
 void parallel_for(Index count, const Body& body) {
-    const auto task = [&body](Index i) { body(i); };
-    detail::run_tasks(count, &task, [](const void* erased, Index i) {
-        (*static_cast<decltype(&task)>(erased))(i);
-    });
+    detail::run_tasks(count, 1, [&body](Index i) { body(i); });
 }
 
 namespace detail {
 
 /// Calls `body(begin, end)` on pieces of [0, count) whose bounds do not depend on the threads.
+/// Threads work far apart, since two that first touch the same huge page both wait for it.
 template <std::invocable<Index, Index> Body>
 void parallel_chunks(Index count, Index chunk, const Body& body) {
-    parallel_for(divide_up(count, chunk),
-                 [&](Index i) { body(i * chunk, std::min(count, (i + 1) * chunk)); });
+    run_tasks(divide_up(count, chunk), available_threads(),
+              [&](Index i) { body(i * chunk, std::min(count, (i + 1) * chunk)); });
 }
 
 /// Rows in a chunk of a simple pass over a table: enough to repay a thread, few enough for L2.
