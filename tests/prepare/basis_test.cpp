@@ -100,3 +100,13 @@ TEST_CASE("principal components take weights and categories, and need no target"
     CHECK_REFUSED(Pca{.components = 6}.fit(data), "Pca.components", "6", "5");
     CHECK_REFUSED(Pca{.variance = 90}.fit(data), "Pca.variance", "90");
 }
+
+TEST_CASE("a pipeline predicts a long matrix as its stages do in turn, and names a late bad cell") {
+    const auto model =
+        Pipeline{Standardize{}, Powers{}, LeastSquares{}}.fit(linear_table(200, 7, 1));
+    const auto& [scaler, powers, line] = model.stages();
+    RowMatrix<double> x = normal_matrix(70'001, 7, 2);
+    CHECK(model.predict(x) == line.predict(powers.transform(scaler.transform(x))));
+    x(69'000, 3) = detail::not_a_number;  // which only the last stage refuses
+    CHECK_REFUSED(model.predict(x), "row 69000", "x3");
+}

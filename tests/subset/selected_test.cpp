@@ -110,3 +110,14 @@ TEST_CASE("a long column-major matrix is predicted as its rows are, and a bad ce
     by_column(69'000, 32) = detail::infinity;
     CHECK_REFUSED(few.predict(by_column), "row 69000", "x32");
 }
+
+TEST_CASE("one row is predicted without allocating behind Selected and Tuned") {
+    const Dataset<> data = linear_table(100, 4, 1);
+    const auto few = Selected{LeastSquares{}, Forward{}, Bic{}, {.max_size = 2}}.fit(data);
+    const auto tuned = Tuned{std::vector{LeastSquares{}, LeastSquares{false}}}.fit(data);
+    const auto predict = [&] {
+        few.predict_one(data.features().row(0));
+        tuned.predict_one(data.features().row(0));
+    };
+    CHECK(allocations_in(predict).value_or(0) == 0);
+}

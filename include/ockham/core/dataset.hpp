@@ -31,18 +31,29 @@ template <Real T = double>
 class Dataset {
 public:
     using Scalar = T;
+    /// Writes the rows [begin, end) to `out`, one after another. It is called on many threads.
+    using RowWriter = std::function<void(Index begin, Index end, T* out)>;
 
     /// Copies any dense Eigen expressions. Columns are named x0, x1, ... unless given.
     template <class X, class Y>
     Dataset(const Eigen::DenseBase<X>& features, const Eigen::DenseBase<Y>& target,
             std::vector<Column> columns = {})
-        : Dataset(detail::to_rows<T>(features), target, std::move(columns)) {}
+        : schema_(schema_of(std::move(columns), features.cols())) {
+        set_facts({.target = detail::to_vector<T>(target, "the target")});
+        if constexpr (detail::Stored<X>) {
+            const detail::Strided<typename X::Scalar> given(features.derived());
+            own(features.rows(), features.cols(),
+                [&](Index begin, Index end, T* out) { given.copy_rows(begin, end, out); });
+        } else {
+            own(detail::to_rows<T>(features));
+        }
+    }
 
     /// Takes over a row-major matrix, with no copy.
     template <class Y>
     Dataset(RowMatrix<T>&& features, const Eigen::DenseBase<Y>& target,
             std::vector<Column> columns = {})
-        : schema_(columns.empty() ? Schema::unnamed(features.cols()) : Schema(std::move(columns))) {
+        : schema_(schema_of(std::move(columns), features.cols())) {
         set_facts({.target = detail::to_vector<T>(target, "the target")});
         own(std::move(features));
     }
@@ -50,7 +61,7 @@ public:
     /// Takes over the target too, and names it.
     Dataset(RowMatrix<T>&& features, Eigen::VectorX<T>&& target, std::vector<Column> columns,
             std::string name)  // NOLINT(performance-unnecessary-value-param): it is moved
-        : schema_(columns.empty() ? Schema::unnamed(features.cols()) : Schema(std::move(columns))) {
+        : schema_(schema_of(std::move(columns), features.cols())) {
         set_facts({.target = std::move(target), .target_name = std::move(name)});
         own(std::move(features));
     }
@@ -236,8 +247,20 @@ public:
         return copy;
     }
 
+    /// The same with the features that `write` makes, which saves a pass over them.
+    Dataset with_features(const RowWriter& write, Schema new_schema) const {
+        Dataset copy = *this;
+        copy.schema_ = std::move(new_schema);
+        copy.own(rows(), copy.cols(), write);
+        return copy;
+    }
+
 private:
     explicit Dataset(Schema columns) : schema_(std::move(columns)) {}
+
+    static Schema schema_of(std::vector<Column> columns, Index count) {
+        return columns.empty() ? Schema::unnamed(count) : Schema(std::move(columns));
+    }
 
     template <class Indices>
     static detail::List<Index> checked(const Indices& indices, Index count, const char* kind) {
@@ -272,15 +295,24 @@ private:
         view(owner_->data(), owner_->rows(), owner_->cols());
     }
 
+    void own(Index value_rows, Index value_cols, const RowWriter& write) {
+        RowMatrix<T> values = detail::allocate_rows<T>(value_rows, value_cols);
+        T* const cells = values.data();
+        owner_ = std::make_shared<const RowMatrix<T>>(std::move(values));
+        view(cells, value_rows, value_cols,
+             [&](Index begin, Index end) { write(begin, end, cells + begin * value_cols); });
+    }
+
     /// Points at the features, checks them and summarizes them.
-    void view(const T* values, Index value_rows, Index value_cols) {
+    void view(const T* values, Index value_rows, Index value_cols,
+              const std::function<void(Index, Index)>& fill = {}) {
         detail::require(value_rows == rows(), "the features have ", value_rows,
                         " rows, but the target has ", rows());
         detail::require(value_cols == cols(), "the features have ", value_cols, " columns, but ",
                         cols(), " are named");
         values_ = values;
         detail::List<ColumnSummary> summaries =
-            detail::summarize(features(), facts_->weights_or_null());
+            detail::summarize(features(), facts_->weights_or_null(), fill);
         detail::parallel_chunks(schema_.has_categories() ? cols() : 0,
                                 detail::columns_per_chunk(rows()), [&](Index begin, Index end) {
                                     for (Index j = begin; j < end; ++j) {
@@ -330,27 +362,23 @@ private:
 
     Dataset gather_rows(const detail::List<Index>& indices) const {
         const Index width = cols();
-        RowMatrix<T> values = detail::allocate_rows<T>(indices.size(), width);
-        detail::parallel_chunks(
-            indices.size(), detail::rows_per_chunk(width), [&](Index begin, Index end) {
-                for (Index i = begin; i < end; ++i) {
-                    std::copy_n(values_ + indices[i] * width, width, values.data() + i * width);
-                }
-            });
         Dataset selection = with_facts(facts_->select(indices));
-        selection.own(std::move(values));
+        selection.own(indices.size(), width, [&](Index begin, Index end, T* out) {
+            for (Index i = begin; i < end; ++i)
+                out = detail::copy_row(values_ + indices[i] * width, width, out);
+        });
         return selection;
     }
 
     Dataset gather_columns(const detail::List<Index>& indices) const {
         std::vector<Column> columns;
         for (const Index j : indices) columns.push_back(schema_.column(j));
-        const RowsView<T> all = features();
-        RowMatrix<T> values = detail::allocate_rows<T>(rows(), indices.size());
-        for (Index i = 0; i < values.rows(); ++i) {
-            for (Index j = 0; j < indices.size(); ++j) values(i, j) = all(i, indices[j]);
-        }
-        return with_features(std::move(values), Schema(std::move(columns)));
+        const auto write = [&, width = cols()](Index begin, Index end, T* out) {
+            for (Index i = begin; i < end; ++i) {
+                for (const Index j : indices) *out++ = values_[i * width + j];
+            }
+        };
+        return with_features(write, Schema(std::move(columns)));
     }
 
     Schema schema_;

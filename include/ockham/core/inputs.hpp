@@ -34,9 +34,27 @@ struct AllFiniteKernel {
 
 template <Real T>
 bool all_finite(const T* values, Index count, Missing missing = Missing::refuse) {
+    if (count <= 8 && std::all_of(values, values + count, [](T x) { return std::isfinite(x); }))
+        return true;
     return missing == Missing::allow
                ? dispatch<AllFiniteKernel<Missing::allow>, 32>(values, count)
                : dispatch<AllFiniteKernel<Missing::refuse>, 32>(values, count);
+}
+
+/// The same for a column-major table, on threads.
+template <Real T>
+bool all_finite(const ColumnsView<T>& table, Missing missing) {
+    const Index rows = table.rows();
+    std::atomic<bool> finite = true;
+    parallel_chunks(table.size(), rows_per_chunk(1), [&](Index begin, Index end) {
+        for (Index j = begin / rows; j * rows < end; ++j) {
+            const Index first = std::max<Index>(begin - j * rows, 0);
+            if (!all_finite(table.data() + j * table.outerStride() + first,
+                            std::min(end - j * rows, rows) - first, missing))
+                finite = false;
+        }
+    });
+    return finite;
 }
 
 /// Refuses the first cell of `row` that its column cannot hold.

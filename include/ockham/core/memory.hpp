@@ -3,6 +3,7 @@
 #include <ockham/core/parallel.hpp>
 
 #include <cstdint>
+#include <cstring>
 
 namespace ockham::detail {
 
@@ -17,6 +18,17 @@ template <class T>
 void prefetch_row(const T* cells, Index count) {
     for (Index j = 0; j < count; j += 64 / Index{sizeof(T)}) __builtin_prefetch(cells + j, 0, 2);
     __builtin_prefetch(cells + count, 0, 2);
+}
+
+/// As `std::copy_n`, whose call costs more than the copy of a short row.
+template <Real T>
+[[gnu::always_inline]] inline T* copy_row(const T* from, Index count, T* to) {
+    if (count >= 4 && count <= 8) {
+        std::memcpy(to, from, 4 * sizeof(T));
+        std::memcpy(to + count - 4, from + count - 4, 4 * sizeof(T));
+        return to + count;
+    }
+    return std::copy_n(from, count, to);
 }
 
 /// An uninitialised array that starts on a cache line, so that vector loads never straddle two.

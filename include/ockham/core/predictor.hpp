@@ -91,21 +91,28 @@ protected:
     explicit Predictor(Schema columns) : schema_(std::move(columns)) {}
 
     /// The predictions for unchecked columns, or nothing to leave them to a transposed copy, which
-    /// also names a bad cell. This takes a slab of rows at a time, whose copy stays in the cache.
+    /// also names a bad cell.
     std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
-        const Index rows = table.rows(),
-                    slab = std::max<Index>(32 * detail::rows_per_chunk(table.cols()), 1 << 15);
-        if (rows < 2 * slab) return std::nullopt;
+        return predict_in_slabs(table.rows(), table.cols(), [&](Index begin, Index end) {
+            const detail::AsRows<T> slab(detail::Strided<T>(table), begin, end);
+            return self().check_and_predict_rows(slab.view());
+        });
+    }
+
+    /// Joins `predict_slab(begin, end)` over `rows`, so that a copy of `width` columns stays small.
+    template <std::invocable<Index, Index> Predict>
+    static Eigen::VectorX<T> predict_in_slabs(Index rows, Index width,
+                                              const Predict& predict_slab) {
+        const Index slab = std::max<Index>(32 * detail::rows_per_chunk(width), 1 << 15);
+        if (rows < 2 * slab) return predict_slab(0, rows);
         auto predictions = detail::allocate<Eigen::VectorX<T>>(rows);
         try {
             for (Index first = 0; first < rows; first += slab) {
-                const detail::AsRows<T> part(detail::Strided<T>(table), first,
-                                             std::min(rows, first + slab));
-                const Eigen::VectorX<T> some = self().check_and_predict_rows(part.view());
-                std::copy_n(some.data(), some.size(), predictions.data() + first);
+                const Eigen::VectorX<T> some = predict_slab(first, std::min(rows, first + slab));
+                detail::Strided<T>(some).copy_rows_on_threads(0, some.size(), &predictions[first]);
             }
         } catch (const Error&) {
-            return std::nullopt;
+            return predict_slab(0, rows);  // so that the message counts rows from the first
         }
         return predictions;
     }

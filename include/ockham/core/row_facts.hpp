@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/error.hpp>
+#include <ockham/core/rows.hpp>
 #include <ockham/core/summarize.hpp>
 
 #include <span>
@@ -38,7 +39,7 @@ struct RowFacts {
 
     RowFacts select(const List<Index>& rows) const {
         const auto pick = [&]<class Values>(const Values& values) {
-            Values picked(values.size() > 0 ? rows.size() : 0);
+            auto picked = allocate<Values>(values.size() > 0 ? rows.size() : 0);
             for (Index i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
             return picked;
         };
@@ -56,7 +57,14 @@ template <Real T, class Expression>
 Eigen::VectorX<T> to_vector(const Eigen::DenseBase<Expression>& values, const char* what) {
     require(values.rows() == 1 || values.cols() == 1 || values.size() == 0, what, " is ",
             values.rows(), " by ", values.cols(), ", but must be a vector");
-    if constexpr (Expression::IsVectorAtCompileTime) {
+    if constexpr (Stored<Expression>) {
+        Strided<typename Expression::Scalar> column(values.derived());
+        if (values.rows() == 1) column.down = column.across;
+        column.cols = column.across = 1;
+        auto vector = allocate<Eigen::VectorX<T>>(values.size());
+        column.copy_rows_on_threads(0, vector.size(), vector.data());
+        return vector;
+    } else if constexpr (Expression::IsVectorAtCompileTime) {
         auto vector = allocate<Eigen::VectorX<T>>(values.size());
         // Through a map, since GCC 12 wrongly warns about the resizing in a plain assignment.
         Eigen::VectorX<T>::Map(vector.data(), vector.size()) =

@@ -63,8 +63,12 @@ struct Strided {
             if (across == 1 && down == cols)
                 return static_cast<void>(std::copy_n(from, rows * cols, to));
         }
+        if (cols == 1) {
+            for (Index i = 0; i < rows; ++i) to[i] = static_cast<T>(from[i * down]);
+            return;
+        }
         if constexpr (Real<Scalar>) {
-            if (down == 1 && rows >= 4) {
+            if (down == 1 && rows >= 4 && cols >= 4) {
                 dispatch<TransposeKernel, 32>(from, across, rows, cols, to);
                 tiled_rows = rows - rows % 4;
             }
@@ -73,6 +77,13 @@ struct Strided {
             for (Index j = i < tiled_rows ? cols - cols % 4 : 0; j < cols; ++j)
                 to[i * cols + j] = static_cast<T>(from[i * down + j * across]);
         }
+    }
+
+    template <Real T>
+    void copy_rows_on_threads(Index begin, Index end, T* to) const {
+        parallel_chunks(end - begin, rows_per_chunk(cols), [&](Index first, Index last) {
+            copy_rows(begin + first, begin + last, to + first * cols);
+        });
     }
 
     const Scalar* data;
@@ -84,9 +95,7 @@ struct Strided {
 template <Real T, class Scalar>
 RowMatrix<T> to_rows(const Strided<Scalar>& values, Index begin, Index end) {
     RowMatrix<T> matrix = allocate_rows<T>(end - begin, values.cols);
-    parallel_chunks(end - begin, rows_per_chunk(values.cols), [&](Index first, Index last) {
-        values.copy_rows(begin + first, begin + last, matrix.data() + first * values.cols);
-    });
+    values.copy_rows_on_threads(begin, end, matrix.data());
     return matrix;
 }
 

@@ -130,8 +130,10 @@ template <int Span, class V, int... I>
 [[gnu::always_inline]] inline void merge_halves(V& out, const V& a, const V& b,
                                                 std::integer_sequence<int, I...> /*lanes*/) {
     constexpr int count = lane_count<V>;
+    // Two blends and a swap. Asked for the same in two shuffles, GCC takes four instructions.
+    const V others = __builtin_shufflevector(a, b, ((I & Span) != 0 ? I : I + count)...);
     out = __builtin_shufflevector(a, b, ((I & Span) != 0 ? I + count : I)...) +
-          __builtin_shufflevector(a, b, ((I & Span) != 0 ? I + count - Span : I + Span)...);
+          __builtin_shufflevector(others, others, (I ^ Span)...);
 }
 
 /// The sums of four vectors' lanes, in a third of the operations of four separate folds: each merge

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace ockham::detail {
@@ -16,6 +17,7 @@ struct Moments {
     double low = infinity;
     double high = -infinity;
     double weight = 0;
+    double origin = 0;
     double offset = 0;
     double squares = 0;  // about the mean
 
@@ -24,7 +26,8 @@ struct Moments {
         if (other.weight == 0) return;
         low = std::min(low, other.low);
         high = std::max(high, other.high);
-        const double gap = other.offset - offset;
+        if (weight == 0) origin = other.origin;
+        const double gap = (other.origin - origin) + (other.offset - offset);
         const double share = other.weight / (weight + other.weight);
         offset += gap * share;
         squares += other.squares + gap * gap * weight * share;
@@ -45,26 +48,30 @@ struct MomentsKernel {
         constexpr Index tile = 8;  // few enough streams for the hardware prefetcher
         for (Index first = 0; first < periods; first += tile) {
             const Index last = std::min(periods, first + tile);
-            for (Index j = 0; j < period; j += lanes) {
-                Pack<double, lanes> x, shift, low, high, sum, squares;
-                load(shift, origin + j);
-                load(low, totals + j);
-                load(high, totals + period + j);
-                load(sum, totals + 2 * period + j);
-                load(squares, totals + 3 * period + j);
+            for (Index j = 0; j < period; j += Index{2} * lanes) {
+                Pack<double, lanes> x, shift[2], kept[4][2];
+                OCKHAM_UNROLL
+                for (Index v = 0; v < 2; ++v) load(shift[v], origin + j + v * lanes);
+                OCKHAM_UNROLL
+                for (Index k = 0; k < 8; ++k)
+                    load(kept[k / 2][k % 2], totals + k / 2 * period + j + k % 2 * lanes);
+                auto& [low, high, sum, squares] = kept;
                 for (Index i = first; i < last; ++i) {
-                    __builtin_prefetch(values + (i + tile) * period + j);
-                    load(x, values + i * period + j);
-                    low = low < x ? low : x;
-                    high = high > x ? high : x;
-                    x -= shift;
-                    sum += x;
-                    squares += x * x;
+                    const T* at = values + i * period + j;
+                    __builtin_prefetch(at + tile * period);
+                    OCKHAM_UNROLL
+                    for (Index v = 0; v < 2; ++v) {
+                        load(x, at + v * lanes);
+                        low[v] = low[v] < x ? low[v] : x;
+                        high[v] = high[v] > x ? high[v] : x;
+                        x -= shift[v];
+                        sum[v] += x;
+                        squares[v] += x * x;
+                    }
                 }
-                store(totals + j, low);
-                store(totals + period + j, high);
-                store(totals + 2 * period + j, sum);
-                store(totals + 3 * period + j, squares);
+                OCKHAM_UNROLL
+                for (Index k = 0; k < 8; ++k)
+                    store(totals + k / 2 * period + j + k % 2 * lanes, kept[k / 2][k % 2]);
             }
         }
     }
@@ -79,12 +86,11 @@ T first_present(const T* values, Index rows, Index stride) {
     return std::numeric_limits<T>::quiet_NaN();
 }
 
-/// Unweighted moments of some rows, with means as offsets from `origins`. `gaps` counts each
-/// column's cells that only repeat its first value, in place of a missing one.
+/// Unweighted moments of some rows. `gaps` counts each column's cells that only repeat its first
+/// value, in place of a missing one.
 template <Real T>
-List<Moments> filled_moments(const T* values, Index rows, const List<double>& origins,
-                             const List<Index>& gaps) {
-    const Index cols = origins.size(), size = rows * cols;
+List<Moments> filled_moments(const T* values, Index rows, Index cols, const List<Index>& gaps) {
+    const Index size = rows * cols;
     const Index period = size < 1024 ? cols : std::lcm(cols, MomentsKernel::period_step);
     const Index periods = size < 1024 ? 0 : size / period;
 
@@ -114,16 +120,16 @@ List<Moments> filled_moments(const T* values, Index rows, const List<double>& or
         }
         column.weight = static_cast<double>(rows - (gaps.empty() ? 0 : gaps[j]));
         column.squares -= sum * sum / column.weight;
-        column.offset = (lanes(j, 0) - origins[j]) + sum / column.weight;
+        column.origin = lanes(j, 0);
+        column.offset = sum / column.weight;
     }
     return moments;
 }
 
 /// The same for rows that may have gaps. A cell that equals the first adds nothing to the sums.
 template <Real T>
-List<Moments> block_moments(const T* values, Index rows, const List<double>& origins) {
-    List<Moments> moments = filled_moments(values, rows, origins, {});
-    const Index cols = origins.size();
+List<Moments> block_moments(const T* values, Index rows, Index cols) {
+    List<Moments> moments = filled_moments(values, rows, cols, {});
     List<T> filled;
     List<Index> gaps;
     for (Index j = 0; j < cols; ++j) {
@@ -142,23 +148,24 @@ List<Moments> block_moments(const T* values, Index rows, const List<double>& ori
         }
         gaps[j] = count;
     }
-    return filled.empty() ? moments : filled_moments(filled.data(), rows, origins, gaps);
+    return filled.empty() ? moments : filled_moments(filled.data(), rows, cols, gaps);
 }
 
 /// Summarizes every column, in one vectorised pass where the values allow. `weights` may be null.
+/// If there is a `fill`, it first writes each stretch of rows, which is then read from the cache.
 template <Real T>
-List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights) {
+List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights,
+                              const std::function<void(Index, Index)>& fill = {}) {
     const Index rows = table.rows(), cols = table.cols();
     List<ColumnSummary> summaries(cols);
     if (table.size() == 0) return summaries;
 
     const Index chunk = std::max(rows_per_chunk(cols), round_up(rows / 512, 16));
     List<List<Moments>> blocks(weights != nullptr ? 0 : divide_up(rows, chunk));
-    List<double> origins(cols);
-    for (Index j = 0; j < cols; ++j) origins[j] = first_present(table.data() + j, rows, cols);
-    parallel_for(blocks.size(), [&](Index b) {
-        blocks[b] = block_moments(table.data() + b * chunk * cols,
-                                  std::min(chunk, rows - b * chunk), origins);
+    parallel_chunks(rows, chunk, [&](Index begin, Index end) {
+        if (fill) fill(begin, end);
+        if (weights == nullptr)
+            blocks[begin / chunk] = block_moments(table.data() + begin * cols, end - begin, cols);
     });
 
     List<Index> hard;
@@ -169,7 +176,7 @@ List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights) {
         if (constant || (all.squares > 1e-280 && all.squares < 1e280)) {
             summaries[j] = {.low = all.low,
                             .high = all.high,
-                            .mean = origins[j] + all.offset,
+                            .mean = all.origin + all.offset,
                             .deviation = constant ? 0 : std::sqrt(all.squares / (all.weight - 1)),
                             .missing = rows - static_cast<Index>(all.weight)};
         } else {

@@ -35,34 +35,47 @@ struct Term {
 
     /// The column as it is, which may be categorical.
     static Term column(const std::string& x) { return {x, {x}}; }
-    static Term log(const std::string& x) {
-        return of("log(" + x + ")", [](double value) { return std::log(value); }, x).as(Form::log);
-    }
-    static Term root(const std::string& x) {
-        return of(
-                   "sqrt(" + x + ")", [](double value) { return std::sqrt(value); }, x)
-            .as(Form::root);
-    }
-    static Term reciprocal(const std::string& x) {
-        return of("1/" + x, [](double value) { return 1 / value; }, x).as(Form::reciprocal);
-    }
+    static Term log(const std::string& x) { return known("log(" + x + ")", {x}, Form::log); }
+    static Term root(const std::string& x) { return known("sqrt(" + x + ")", {x}, Form::root); }
+    static Term reciprocal(const std::string& x) { return known("1/" + x, {x}, Form::reciprocal); }
     static Term power(const std::string& x, double to) {
         std::ostringstream label;
         label.imbue(std::locale::classic());
         label << x << '^' << to;
-        return of(
-                   label.str(), [=](double value) { return std::pow(value, to); }, x)
-            .as(Form::power, to);
+        return known(label.str(), {x}, Form::power, to);
     }
     static Term product(const std::string& a, const std::string& b) {
-        return of(a + "*" + b, std::multiplies{}, a, b).as(Form::product);
+        return known(a + "*" + b, {a, b}, Form::product);
     }
     static Term ratio(const std::string& a, const std::string& b) {
-        return of(a + "/" + b, std::divides{}, a, b).as(Form::ratio);
+        return known(a + "/" + b, {a, b}, Form::ratio);
     }
 
 private:
-    Term as(Form known, double to = 1) const { return {name, columns, function, known, to}; }
+    template <Real T>
+    friend class BasisModel;
+
+    /// The function of a form. A model finds it inside `function`, and so can inline it.
+    struct Known {
+        Form form;
+        double exponent;
+
+        double operator()(std::span<const double> x) const { return at(x.front(), x.back()); }
+        double at(double a, double b) const {
+            switch (form) {
+                case Form::log: return std::log(a);
+                case Form::root: return std::sqrt(a);
+                case Form::reciprocal: return 1 / a;
+                case Form::power: return std::isnan(a) ? a : std::pow(a, exponent);
+                case Form::product: return a * b;
+                default: return a / b;
+            }
+        }
+    };
+
+    static Term known(std::string label, std::vector<std::string> names, Form how, double to = 1) {
+        return {std::move(label), std::move(names), Known{how, to}, how, to};
+    }
 };
 
 /// Terms bound to a table's columns. A term is missing where one of its columns is.
@@ -106,32 +119,32 @@ private:
         Index kept = 0;  // the leading columns that stay as they are
         while (kept < width && !terms_[kept].function && sources_[kept][0] == kept) ++kept;
         for (Index i = 0; i < count && kept > 0; ++i)
-            std::copy_n(rows.data() + i * cols, kept, out + i * width);
+            detail::copy_row(rows.data() + i * cols, kept, out + i * width);
         for (Index k = kept; k < width; ++k) {
-            const Term& term = terms_[k];
-            const auto fill = [&](const auto& function) {
-                std::array<double, Term::max_columns> values;
-                const std::span<double> arguments(values.data(), term.columns.size());
-                for (Index i = 0; i < count; ++i) {
-                    bool gap = false;
-                    for (std::size_t a = 0; const Index j : sources_[k]) {
-                        values[a] = rows.data()[i * cols + j];
-                        gap = std::isnan(values[a++]) || gap;
-                    }
-                    const T value = gap ? std::numeric_limits<T>::quiet_NaN()
-                                        : static_cast<T>(function(arguments));
-                    detail::require(gap || std::isfinite(value), "the term '", term.name, "' is ",
-                                    value, " where '", term.columns.back(), "' is ",
-                                    arguments.back(), ", but must be finite");
-                    out[i * width + k] = value;
-                }
-            };
-            if (term.function) {
-                fill(term.function);
-            } else {
-                fill([](std::span<const double> arguments) { return arguments[0]; });
+            const auto* known = terms_[k].function.template target<Term::Known>();
+            const Index a = sources_[k].front(), b = sources_[k].back();
+            for (Index i = 0; i < count; ++i) {
+                const T* row = rows.data() + i * cols;
+                const T quick = known != nullptr ? static_cast<T>(known->at(row[a], row[b])) : 0;
+                out[i * width + k] =
+                    known != nullptr && std::isfinite(quick) ? quick : checked(k, row);
             }
         }
+    }
+
+    /// Term k of one row.
+    T checked(Index k, const T* row) const {
+        const Term& term = terms_[k];
+        std::array<double, Term::max_columns> values;
+        const std::span<double> arguments(values.data(), term.columns.size());
+        for (std::size_t a = 0; const Index j : sources_[k]) {
+            if (std::isnan(row[j]) || !term.function) return row[j];
+            values[a++] = row[j];
+        }
+        const auto value = static_cast<T>(term.function(arguments));
+        detail::require(std::isfinite(value), "the term '", term.name, "' is ", value, " where '",
+                        term.columns.back(), "' is ", arguments.back(), ", but must be finite");
+        return value;
     }
 
     detail::List<Term> terms_;

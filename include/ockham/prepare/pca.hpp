@@ -92,7 +92,9 @@ struct Pca {
     PcaModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> rows = detail::step_rows(given);
         const Dataset<T> data =
-            detail::training_rows(rows.with_target(Eigen::VectorX<T>::Zero(rows.rows())));
+            detail::training_rows(rows.target_summary().missing > 0
+                                      ? rows.with_target(Eigen::VectorX<T>::Zero(rows.rows()))
+                                      : rows);
         OneHotModel<T> encoding = OneHot{}.fit(data);
         const Dataset<T> terms = encoding.transform(data);
         const Index count = terms.cols(), wanted = components.value_or(count);
@@ -107,7 +109,7 @@ struct Pca {
         for (const ColumnSummary& seen : terms.schema().summaries())
             widest = std::max(widest, seen.high - seen.low);
         const double scale = detail::unit_scale(widest);
-        design.frame.scale.setConstant(scale);
+        std::fill_n(design.frame.scale.data(), count, scale);
         const auto products = detail::cross_products<double>(design, design.all());
         const detail::Square<double> moments = products.moments(true);
         const auto [axes, squares] = principal_axes(Eigen::MatrixXd(

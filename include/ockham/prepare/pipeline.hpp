@@ -69,34 +69,48 @@ private:
         }
     }
 
+    /// Takes a few rows, which are numbered from `first`, through the steps from this one on.
     template <std::size_t Stage>
-    Eigen::VectorX<T> predict_rows_from(const RowsView<T>& rows) const {
+    void transform_from(const RowsView<T>& rows, Index first, T* out) const {
         if constexpr (Stage == last) {
-            return model().predict(rows);
+            std::copy_n(rows.data(), rows.size(), out);
         } else {
-            const RowMatrix<T> made = std::get<Stage>(stages_).transform(rows);
-            return predict_rows_from<Stage + 1>({made.data(), made.rows(), made.cols()});
+            const auto& step = std::get<Stage>(stages_);
+            detail::require_valid_rows(step.schema(), rows, step.gaps, first);
+            if constexpr (Stage + 1 == last) return step.transform_checked(rows, out);
+            const Index width = step.output_schema().size();
+            detail::RowBuffer<T> made(rows.rows() * width);
+            step.transform_checked(rows, made.data());
+            transform_from<Stage + 1>({made.data(), rows.rows(), width}, first, out);
         }
     }
 
-    template <std::size_t Stage>
-    T predict_row_from(const RowsView<T>& row) const {
-        if constexpr (Stage == last) {
-            return model().predict_one(row);
-        } else {
-            const auto& step = std::get<Stage>(stages_);
-            detail::require_valid_rows(step.schema(), row, step.gaps);
-            detail::RowBuffer<T> made(step.output_schema().size());
-            step.transform_checked(row, made.data());
-            return predict_row_from<Stage + 1>(made.view());
-        }
+    /// Each block of rows passes all steps while it is in the cache.
+    Eigen::VectorX<T> predict_directly(const detail::Strided<T>& table, Index count) const {
+        const Index width = model().schema().size();
+        const Index block = detail::rows_per_chunk(2 * std::max(width, table.cols));
+        return Base::predict_in_slabs(count, width, [&](Index first, Index past) {
+            RowMatrix<T> made = detail::allocate_rows<T>(past - first, width);
+            detail::parallel_chunks(made.rows(), block, [&](Index begin, Index end) {
+                const detail::AsRows<T> rows(table, first + begin, first + end);
+                transform_from<0>(rows.view(), first + begin, made.data() + begin * width);
+            });
+            return Eigen::VectorX<T>(model().predict(made));
+        });
     }
 
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
         if constexpr (all_ours) {
-            if (direct_) return predict_rows_from<0>(rows);
+            if (direct_) return predict_directly(detail::Strided<T>(rows), rows.rows());
         }
         return predict_from<0>(detail::as_dataset(this->schema(), rows));
+    }
+
+    std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
+        if constexpr (all_ours) {
+            if (direct_) return predict_directly(detail::Strided<T>(table), table.rows());
+        }
+        return Base::predict_columns(table);
     }
 
     /// The first stage checks the cells, or else the dataset that is made for it.
@@ -107,7 +121,11 @@ private:
     T predict_row(const auto& row) const {
         detail::RowBuffer<T> cells(this->schema().size(), row);
         if constexpr (all_ours) {
-            if (direct_) return predict_row_from<0>(cells.view());
+            if (direct_) {
+                detail::RowBuffer<T> made(model().schema().size());
+                transform_from<0>(cells.view(), 0, made.data());
+                return model().predict_one(made.view());
+            }
         }
         return predict_rows(cells.view())[0];
     }

@@ -22,6 +22,13 @@ public:
     /// The same rows with transformed features. Columns are matched by name and levels by label.
     Dataset<T> transform(const Dataset<T>& data) const {
         const detail::AsRows<T> aligned = detail::align<T>(input_, data, Gaps);
+        if (!output_.has_categories()) {
+            const auto write = [&](Index begin, Index end, T* out) {
+                const T* first = aligned.view().data() + begin * input_.size();
+                transform_checked({first, end - begin, input_.size()}, out);
+            };
+            return data.with_features(write, output_);
+        }
         RowMatrix<T> rows =
             transform_blocks(detail::Strided<T>(aligned.view()), data.rows(), false);
         Schema columns = detail::admit_unseen<T>(output_, {rows.data(), rows.rows(), rows.cols()});

@@ -22,7 +22,7 @@ inline ColumnSummary describe_values(const Eigen::VectorXd& x, const Eigen::Vect
     require(x.size() > 0, "a statistic needs at least one value");
     require_weights(weights, x.size());
     const double* row_weights = weights.size() > 0 ? weights.data() : nullptr;
-    ColumnSummary summary = summarize_column(x.data(), x.size(), 1, row_weights);
+    ColumnSummary summary = summarize(RowsView<double>(x.data(), x.size(), 1), row_weights)[0];
     require(!std::isinf(summary.low) && !std::isinf(summary.high),
             "a value is infinite, but all must be finite");
     if (summary.missing > 0) return {};

@@ -100,14 +100,15 @@ private:
     }
 
     std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
-        if (this->schema().has_categories()) return std::nullopt;
-        for (Index j = 0; j < table.cols(); ++j) {
-            if (!detail::all_finite(table.col(j).data(), table.rows(), detail::Missing::allow))
-                return std::nullopt;
-        }
+        if (this->schema().has_categories() || !detail::all_finite(table, detail::Missing::allow))
+            return std::nullopt;
         auto chosen = detail::allocate<Eigen::MatrixX<T>>(table.rows(), std::ssize(columns()));
-        for (Index j = 0; const Index column : columns())
-            std::copy_n(table.col(column).data(), table.rows(), chosen.col(j++).data());
+        detail::parallel_chunks(chosen.cols(), detail::columns_per_chunk(table.rows()),
+                                [&](Index begin, Index end) {
+                                    for (Index j = begin; j < end; ++j)
+                                        std::copy_n(table.col(columns().data()[j]).data(),
+                                                    table.rows(), chosen.col(j).data());
+                                });
         return fitted_.predict(chosen);
     }
 
