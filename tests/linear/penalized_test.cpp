@@ -156,3 +156,24 @@ TEST_CASE("penalised fits check their options and say why they stopped") {
     CHECK_THAT(Ridge{}.fit(bare).intercept(), near(4));
     CHECK_THAT(Lasso{}.fit(bare).intercept(), near(4));
 }
+
+TEST_CASE("penalties are scored from the folds' cross products as refitting scores them") {
+    const auto check = [](const auto& candidates, const Dataset<>& data, bool from_sums) {
+        using L = typename std::remove_cvref_t<decltype(candidates)>::value_type;
+        CHECK(L::fold_errors_all(candidates, data, KFold{}.partition(data)).has_value() ==
+              from_sums);
+        for (const Metric& metric : {mse, r2, mae}) {
+            const auto scores = Tuned{candidates, ScoredBy{KFold{}, metric}}.fit(data).scores();
+            for (std::size_t c = 0; c < candidates.size(); ++c) {
+                const auto slow = cross_validate(Refitted{candidates[c]}, data, KFold{});
+                CHECK_THAT(scores[c].value, near(slow.score(metric), 1e-8));
+                CHECK_THAT(scores[c].standard_error, near(slow.standard_error(metric), 1e-8));
+            }
+        }
+    };
+    const Dataset<> weighted = mixed_table(600, 1).with_weights(random_weights(600, 2));
+    check(grid(Ridge{}, &Ridge::penalty, {0.1, 30.0, 1e4}), weighted, true);
+    check(grid(Lasso{}, &Lasso::penalty, {0.001, 0.3, 100.0}), weighted, true);
+    // The errors of an exact fit are lost in the products' rounding.
+    check(grid(Ridge{}, &Ridge::penalty, {0.0, 1.0}), linear_table(600, 3, 1, 0), false);
+}

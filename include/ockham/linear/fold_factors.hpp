@@ -2,6 +2,7 @@
 
 #include <ockham/core/random.hpp>
 #include <ockham/linear/factor.hpp>
+#include <ockham/stats/metrics.hpp>
 
 namespace ockham {
 
@@ -70,8 +71,8 @@ struct FoldErrors {
     /// The standard error of `mse`, by the jackknife over folds.
     double standard_error() const {
         const Eigen::ArrayXd without = (squares.sum() - squares) / (weights.sum() - weights);
-        return std::sqrt(static_cast<double>(without.size() - 1) *
-                         (without - without.mean()).square().mean());
+        return std::sqrt(
+            detail::jackknife_variance({without.data(), without.data() + without.size()}));
     }
 };
 

@@ -24,13 +24,8 @@ struct Lasso {
     template <Real T>
     std::vector<PenalizedModel<T>> path(const Dataset<T>& data,
                                         const std::vector<double>& strengths) const {
-        const detail::List<double> all = detail::checked_penalties("Lasso", strengths);
-        const detail::Terms<T> terms(data, detail::Levels::all);
-        const detail::Design design(terms.data);
-        const auto products = detail::cross_products<double>(design, design.all());
-        return detail::path_models(
-            terms.encoding, design.frame, products,
-            *detail::lasso_path(products, design.frame, products, all, limits, progress), all);
+        const detail::PathProblem<T> problem("Lasso", strengths, data);
+        return *problem.template fit<double>(solver(problem));
     }
 
     /// The models for `penalties(data)`.
@@ -60,23 +55,40 @@ struct Lasso {
     static std::optional<Eigen::MatrixX<T>> out_of_fold_all(std::span<const Lasso> candidates,
                                                             const Dataset<T>& data,
                                                             const Folds& folds) {
-        if (!detail::can_subtract(data, folds) ||
-            std::ranges::any_of(candidates, &Lasso::is_limited))
-            return std::nullopt;
-        const auto all = detail::checked_penalties("Lasso", detail::penalties_of(candidates));
-        const detail::Terms<T> terms(data, detail::Levels::all);
-        const detail::Design design(terms.data);
-        const detail::FoldProducts<double, T> products(design, folds);
-        const auto solve = [&](const detail::CrossProducts<double>& training) {
-            return detail::lasso_path(training, design.frame, products.whole(), all);
-        };
-        return detail::complete(detail::predict_paths(design, folds, products, all.size(), solve),
+        if (!have_shortcut(candidates, data, folds)) return std::nullopt;
+        const detail::PathProblem<T> problem("Lasso", detail::penalties_of(candidates), data);
+        return detail::complete(problem.template predict<double>(folds, Lasso{}.solver(problem)),
                                 candidates, data, folds);
+    }
+
+    /// Their squared errors in each fold, with no predictions made.
+    template <Real T>
+    static detail::FoldErrorSums fold_errors_all(std::span<const Lasso> candidates,
+                                                 const Dataset<T>& data, const Folds& folds) {
+        if (!have_shortcut(candidates, data, folds)) return std::nullopt;
+        const detail::PathProblem<T> problem("Lasso", detail::penalties_of(candidates), data);
+        return problem.errors(folds, Lasso{}.solver(problem));
     }
 
     double complexity() const { return -penalty; }
 
 private:
+    template <Real T>
+    auto solver(const detail::PathProblem<T>& problem) const {
+        using Products = detail::CrossProducts<double>;
+        return [this, &problem](const Products& training, const Products& whole) {
+            return detail::lasso_path(training, problem.design.frame, whole, problem.penalties,
+                                      limits, progress);
+        };
+    }
+
+    template <Real T>
+    static bool have_shortcut(std::span<const Lasso> candidates, const Dataset<T>& data,
+                              const Folds& folds) {
+        return detail::can_subtract(data, folds) &&
+               std::ranges::none_of(candidates, &Lasso::is_limited);
+    }
+
     bool is_limited() const {
         return progress || limits.iterations || limits.seconds || limits.target_error ||
                limits.patience;

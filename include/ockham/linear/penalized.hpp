@@ -5,6 +5,7 @@
 
 #include <ockham/linear/terms.hpp>
 #include <ockham/numeric/standardized.hpp>
+#include <ockham/stats/metrics.hpp>
 
 namespace ockham {
 
@@ -74,18 +75,73 @@ std::vector<PenalizedModel<T>> path_models(const OneHotModel<T>& encoding, const
     return models;
 }
 
-/// The out-of-fold predictions along the paths that `solve(training products)` gives.
-template <Real T, class Number, class Solve>
-Shortcut<T> predict_paths(const Design<T>& design, const Folds& folds,
-                          const FoldProducts<Number, T>& products, Index count,
-                          const Solve& solve) {
-    return predict_folds(design, folds, count, [&](Index fold) -> std::optional<Projection> {
-        const CrossProducts<Number> training = products.training(fold);
-        const std::optional<Path> path = solve(training);
+/// For each candidate, its errors in each fold. Their absolute values are unknown, and NaN.
+using FoldErrorSums = std::optional<List<List<ErrorSums>>>;
+
+/// A table, and the penalties to fit it under. `solve(training, whole)` gives their path for the
+/// cross products of some rows and of all, or nothing if those have too few digits.
+template <Real T>
+struct PathProblem {
+    PathProblem(const char* learner, List<double> given, const Dataset<T>& data)
+        : penalties(checked_penalties(learner, std::move(given))),
+          terms(data, Levels::all),
+          design(terms.data) {}
+
+    /// The models of all rows.
+    template <class Number, class Solve>
+    std::optional<std::vector<PenalizedModel<T>>> fit(const Solve& solve) const {
+        const auto products = cross_products<Number>(design, design.all());
+        const std::optional<Path> path = solve(products, products);
         if (!path) return std::nullopt;
-        return through_means(training, design.frame, path->slopes);
-    });
-}
+        return path_models(terms.encoding, design.frame, products, *path, penalties);
+    }
+
+    /// The out-of-fold predictions.
+    template <class Number, class Solve>
+    Shortcut<T> predict(const Folds& folds, const Solve& solve) const {
+        const FoldProducts<Number, T> products(design, folds);
+        return predict_folds(design, folds, penalties.size(),
+                             [&](Index fold) -> std::optional<Projection> {
+                                 const CrossProducts<Number> training = products.training(fold);
+                                 const std::optional<Path> path = solve(training, products.whole());
+                                 if (!path) return std::nullopt;
+                                 return through_means(training, design.frame, path->slopes);
+                             });
+    }
+
+    /// Each penalty's errors in each fold, from the cross products alone; nothing unless the folds
+    /// are long and those keep enough digits.
+    template <class Solve>
+    FoldErrorSums errors(const Folds& folds, const Solve& solve) const {
+        const Index y = design.terms;
+        if (!folds.tests_each_row_once() ||
+            design.rows < 4 * folds.size() * round_up(y + 2, Block::strip))
+            return std::nullopt;
+        const FoldProducts<double, T> products(design, folds);
+        const double unit = 1 / design.frame.scale[y];
+        List<List<ErrorSums>> found(penalties.size(), List<ErrorSums>(folds.size()));
+        std::atomic<bool> resolved = true;
+        parallel_for(folds.size(), [&](Index fold) {
+            const CrossProducts<double> training = products.training(fold),
+                                        tested = products.tested(fold);
+            const std::optional<Path> path = solve(training, products.whole());
+            for (Index c = 0; c < penalties.size() && resolved; ++c) {
+                const double squares =
+                    path ? squared_error(tested, training, path->slopes.col(c).data())
+                         : not_a_number;
+                if (std::isnan(squares)) resolved = false;
+                found[c][fold] = {tested.weight(), not_a_number, squares * unit * unit,
+                                  tested.sums[y + 1][y] * unit, tested.sums[y][y] * unit * unit};
+            }
+        });
+        if (!resolved) return std::nullopt;
+        return found;
+    }
+
+    List<double> penalties;
+    Terms<T> terms;
+    Design<T> design;
+};
 
 }  // namespace detail
 }  // namespace ockham

@@ -19,16 +19,10 @@ struct Ridge {
     template <Real T>
     std::vector<PenalizedModel<T>> path(const Dataset<T>& data,
                                         const std::vector<double>& strengths) const {
-        const detail::List<double> all = detail::checked_penalties("Ridge", strengths);
-        const detail::Terms<T> terms(data, detail::Levels::all);
-        const detail::Design design(terms.data);
-        const auto products = detail::cross_products<double>(design, design.all());
-        if (const auto fits = detail::ridge_path(products, design.frame, products, all)) {
-            return detail::path_models(terms.encoding, design.frame, products, *fits, all);
-        }
-        const auto wide = detail::cross_products<detail::Wide>(design, design.all());
-        return detail::path_models(terms.encoding, design.frame, wide,
-                                   *detail::ridge_path(wide, design.frame, wide, all), all);
+        const detail::PathProblem<T> problem("Ridge", strengths, data);
+        auto models = problem.template fit<double>(solver(problem));
+        if (!models) models = problem.template fit<detail::Wide>(solver(problem));
+        return *std::move(models);
     }
 
     /// The models for `penalties(data)`.
@@ -52,22 +46,31 @@ struct Ridge {
                                                             const Dataset<T>& data,
                                                             const Folds& folds) {
         if (!detail::can_subtract(data, folds)) return std::nullopt;
-        const auto all = detail::checked_penalties("Ridge", detail::penalties_of(candidates));
-        const detail::Terms<T> terms(data, detail::Levels::all);
-        const detail::Design design(terms.data);
-        const auto attempt = [&]<class Number>(const detail::FoldProducts<Number, T>& products) {
-            return detail::predict_paths(
-                design, folds, products, all.size(), [&](const auto& training) {
-                    return detail::ridge_path(training, design.frame, products.whole(), all);
-                });
-        };
-        detail::Shortcut<T> shortcut = attempt(detail::FoldProducts<double, T>(design, folds));
+        const detail::PathProblem<T> problem("Ridge", detail::penalties_of(candidates), data);
+        detail::Shortcut<T> shortcut = problem.template predict<double>(folds, solver(problem));
         if (2 * shortcut.refits.size() > folds.size())
-            shortcut = attempt(detail::FoldProducts<detail::Wide, T>(design, folds));
+            shortcut = problem.template predict<detail::Wide>(folds, solver(problem));
         return detail::complete(std::move(shortcut), candidates, data, folds);
     }
 
+    /// Their squared errors in each fold, with no predictions made.
+    template <Real T>
+    static detail::FoldErrorSums fold_errors_all(std::span<const Ridge> candidates,
+                                                 const Dataset<T>& data, const Folds& folds) {
+        if (!detail::can_subtract(data, folds)) return std::nullopt;
+        const detail::PathProblem<T> problem("Ridge", detail::penalties_of(candidates), data);
+        return problem.errors(folds, solver(problem));
+    }
+
     double complexity() const { return -penalty; }
+
+private:
+    template <Real T>
+    static auto solver(const detail::PathProblem<T>& problem) {
+        return [&problem](const auto& training, const auto& whole) {
+            return detail::ridge_path(training, problem.design.frame, whole, problem.penalties);
+        };
+    }
 };
 
 }  // namespace ockham

@@ -92,13 +92,13 @@ public:
 
     const CrossProducts<Number>& whole() const { return whole_; }
 
+    CrossProducts<Number> tested(Index fold) const {
+        return fold < tested_.size() ? tested_[fold] : of_test(fold);
+    }
+
     CrossProducts<Number> training(Index fold) const {
         CrossProducts<Number> rest = whole_;
-        if (fold < tested_.size()) {
-            rest.merge(tested_[fold], -1);
-        } else {
-            rest.merge(of_test(fold), -1);
-        }
+        rest.merge(tested(fold), -1);
         return rest;
     }
 
@@ -126,6 +126,26 @@ Projection through_means(const CrossProducts<Number>& training, const Frame& fra
         }
     }
     return map;
+}
+
+/// Σ w residual² over the rows of `tested`, for the function with `slopes` through the means of
+/// `training`. NaN if cancellation leaves it fewer than ten digits.
+inline double squared_error(const CrossProducts<double>& tested,
+                            const CrossProducts<double>& training, const double* slopes) {
+    const Index terms = tested.terms;
+    List<double> residual(terms + 2, 1.0);  // as a combination of [terms, target, 1]
+    residual[terms + 1] = -training.mean(terms);
+    for (Index j = 0; j < terms; ++j) {
+        residual[j] = -slopes[j];
+        residual[terms + 1] += slopes[j] * training.mean(j);
+    }
+    double squares = 0, bound = 0;
+    for (Index j = 0; j < residual.size(); ++j) {
+        const double* sums = tested.sums[j];
+        squares += residual[j] * (2 * dot(sums, residual.data(), j) + sums[j] * residual[j]);
+        bound += std::abs(residual[j]) * std::sqrt(sums[j]);
+    }
+    return epsilon * bound * bound <= 1e-10 * squares ? squares : not_a_number;
 }
 
 /// Predicts each fold's rows by `fit(fold)`, which has an output in the frame for each candidate. A

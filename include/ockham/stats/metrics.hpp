@@ -24,6 +24,12 @@ struct ErrorSums {
         truth_squared += row_weight * centred_truth * centred_truth;
     }
 
+    /// Adds the sums of other rows.
+    void merge(const ErrorSums& other) {
+        *this = {weight + other.weight, absolute + other.absolute, squared + other.squared,
+                 truth + other.truth, truth_squared + other.truth_squared};
+    }
+
     /// The sums without a part of their rows.
     ErrorSums without(const ErrorSums& part) const {
         return {weight - part.weight, std::max(absolute - part.absolute, 0.0),
@@ -31,6 +37,28 @@ struct ErrorSums {
                 truth_squared - part.truth_squared};
     }
 };
+
+namespace detail {
+
+/// The sums over `count` predictions, on threads. `weights` may be null.
+template <Real T>
+ErrorSums error_sums(const double* truth, const T* predicted, const double* weights, Index count,
+                     double origin) {
+    constexpr Index chunk = rows_per_chunk(2);
+    List<ErrorSums> parts(divide_up(count, chunk));
+    parallel_chunks(count, chunk, [&](Index begin, Index end) {
+        ErrorSums sums;
+        for (Index i = begin; i < end; ++i)
+            sums.add(truth[i] - predicted[i], truth[i] - origin,
+                     weights != nullptr ? weights[i] : 1);
+        parts[begin / chunk] = sums;
+    });
+    ErrorSums all;
+    for (const ErrorSums& part : parts) all.merge(part);
+    return all;
+}
+
+}  // namespace detail
 
 /// A measure of how well predictions match the truth, computed in double.
 struct Metric {
@@ -53,12 +81,9 @@ private:
         detail::require(truth.size() == predicted.size(), name, " got ", truth.size(),
                         " true values and ", predicted.size(), " predictions");
         const double origin = detail::describe_values(truth, weights).mean;
-        ErrorSums sums;
-        for (Index i = 0; i < truth.size(); ++i) {
-            sums.add(truth[i] - predicted[i], truth[i] - origin,
-                     weights.size() > 0 ? weights[i] : 1);
-        }
-        return from_sums(sums);
+        return from_sums(detail::error_sums(truth.data(), predicted.data(),
+                                            weights.size() > 0 ? weights.data() : nullptr,
+                                            truth.size(), origin));
     }
 };
 
@@ -86,4 +111,17 @@ concept Scoring = requires(const M& metric, const Eigen::VectorXd& values) {
     { metric.higher_is_better } -> std::convertible_to<bool>;
 };
 
+namespace detail {
+
+/// The jackknife's variance of a score, from its values without each part of the rows.
+inline double jackknife_variance(const List<double>& scores) {
+    if (scores.size() < 2) return not_a_number;
+    const auto count = static_cast<double>(scores.size());
+    const double mean = std::accumulate(scores.begin(), scores.end(), 0.0) / count;
+    double squares = 0;
+    for (const double score : scores) squares += (score - mean) * (score - mean);
+    return squares * (count - 1) / count;
+}
+
+}  // namespace detail
 }  // namespace ockham

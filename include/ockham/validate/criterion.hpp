@@ -55,11 +55,37 @@ List<Score> scores_of(const List<CrossValidation<T>>& all, const M& metric) {
     return scores;
 }
 
+/// The scores from a family's `fold_errors_all`, which needs no predictions. Nothing if that does
+/// not apply, or if the metric reads absolute errors, which it does not know.
+template <Real T, Learner<T> L, Resampler<T> R, Scoring M>
+std::optional<List<Score>> scores_from_sums(const List<L>& candidates, const Dataset<T>& data,
+                                            const R& resampler, const M& metric) {
+    if constexpr (std::same_as<M, Metric> &&
+                  requires(const Folds& folds) { L::fold_errors_all(candidates, data, folds); }) {
+        if (std::isnan(metric.from_sums({2, not_a_number, 1, 0, 2}))) return std::nullopt;
+        const auto errors = L::fold_errors_all(candidates, data, resampler.partition(data));
+        if (!errors) return std::nullopt;
+        List<Score> scores;
+        for (const std::vector<ErrorSums>& folds : *errors) {
+            ErrorSums all;
+            for (const ErrorSums& fold : folds) all.merge(fold);
+            List<double> without;
+            for (const ErrorSums& fold : folds)
+                without.push_back(metric.from_sums(all.without(fold)));
+            scores.push_back({metric.from_sums(all), std::sqrt(jackknife_variance(without))});
+        }
+        return scores;
+    }
+    return std::nullopt;
+}
+
 template <Real T, Learner<T> L, Criterion<T> C>
 List<Score> score_all(const List<L>& candidates, const Dataset<T>& data, const C& criterion) {
     if constexpr (Resampler<C, T>) {
         return score_all(candidates, data, ScoredBy<C>{criterion});
     } else if constexpr (ScoredResampler<C, T>) {
+        if (auto scores = scores_from_sums(candidates, data, criterion.resampler, criterion.metric))
+            return *std::move(scores);
         return scores_of<T>(cross_validate_all(candidates, data, criterion.resampler),
                             criterion.metric);
     } else {

@@ -11,9 +11,13 @@ namespace detail {
 /// Calls `body(fold, train, test)` for each fold, on threads.
 template <Real T, class Body>
 void for_each_fold(const Dataset<T>& data, const Folds& folds, const Body& body) {
-    parallel_for(folds.size(), [&](Index fold) {
+    const auto run = [&](Index fold) {
         body(fold, data.select_rows(folds.train(fold)), data.select_rows(folds.test(fold)));
-    });
+    };
+    // A last fold that would keep only one thread busy gets all of them for its own work.
+    const bool odd_one = folds.size() % available_threads() == 1;
+    parallel_for(folds.size() - (odd_one ? 1 : 0), run);
+    if (odd_one) run(folds.size() - 1);
 }
 
 /// Each candidate's out-of-fold predictions by a shortcut, or nothing where none applies.

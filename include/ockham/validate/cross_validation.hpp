@@ -95,9 +95,7 @@ public:
     template <Scoring M>
     double score(const M& metric) const {
         if constexpr (std::same_as<M, Metric>) {
-            ErrorSums sums;
-            for (Index i = 0; i < predictions_.size(); ++i) add(sums, i);
-            return metric.from_sums(sums);
+            return metric.from_sums(sums_between(0, predictions_.size()));
         } else {
             return score_of(detail::first_indices(predictions_.size()), metric);
         }
@@ -119,12 +117,8 @@ public:
     template <Scoring M>
     double standard_error(const M& metric) const {
         double total = 0;
-        for (Index repeat = 0; repeat < held_->folds.repeats(); ++repeat) {
-            const Eigen::ArrayXd scores = scores_without_each_part(repeat, metric);
-            if (scores.size() < 2) return detail::not_a_number;
-            total +=
-                static_cast<double>(scores.size() - 1) * (scores - scores.mean()).square().mean();
-        }
+        for (Index repeat = 0; repeat < held_->folds.repeats(); ++repeat)
+            total += detail::jackknife_variance(scores_without_each_part(repeat, metric));
         return std::sqrt(total / static_cast<double>(held_->folds.repeats()));
     }
 
@@ -132,6 +126,12 @@ private:
     void add(ErrorSums& sums, Index i) const {
         const double actual = held_->truth[i];
         sums.add(actual - predictions_[i], actual - held_->origin, held_->weight(i));
+    }
+
+    ErrorSums sums_between(Index first, Index last) const {
+        const double* weights = held_->weights.size() > 0 ? held_->weights.data() + first : nullptr;
+        return detail::error_sums(held_->truth.data() + first, predictions_.data() + first, weights,
+                                  last - first, held_->origin);
     }
 
     template <Scoring M>
@@ -147,7 +147,7 @@ private:
     }
 
     template <Scoring M>
-    Eigen::ArrayXd scores_without_each_part(Index repeat, const M& metric) const {
+    detail::List<double> scores_without_each_part(Index repeat, const M& metric) const {
         using Slots = std::span<const Index>;
         const auto sums_of = [&](Slots slots) {
             ErrorSums sums;
@@ -160,8 +160,7 @@ private:
             last += std::ssize(held_->folds.slots(fold));
             if (fold < held_->folds.first_fold(repeat)) first = last;
         }
-        ErrorSums all;
-        for (Index slot = first; slot < last; ++slot) add(all, slot);
+        const ErrorSums all = sums_between(first, last);
         detail::List<double> scores;
         held_->for_each_part(repeat, [&](Slots left_out) {
             if (std::ssize(left_out) == last - first) return;
@@ -175,7 +174,7 @@ private:
                 scores.push_back(score_of(kept, metric));
             }
         });
-        return Eigen::ArrayXd::Map(scores.data(), scores.size());
+        return scores;
     }
 
     std::shared_ptr<const detail::HeldOutTruth> held_;
