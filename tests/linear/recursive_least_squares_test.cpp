@@ -72,3 +72,32 @@ TEST_CASE("a million steady updates in float stay finite, and then track a chang
         CHECK(gap(online.coefficients(), values({-3, 4})) < 0.001);
     }
 }
+
+TEST_CASE("recursive least squares is right at every width, in extreme units") {
+    for (Index cols = 1; cols <= 13; ++cols) {
+        const Dataset<> plain = linear_table(60, cols, static_cast<std::uint64_t>(cols));
+        RowMatrix<double> x = plain.features();
+        x.col(0) *= 1e-200;
+        x.col(cols / 2) *= 1e150;
+        RecursiveLeastSquares online(cols);
+        for (Index i = 0; i < x.rows(); ++i) {
+            REQUIRE(online.update(x.row(i), plain.target()[i]));
+            // With no more rows than coefficients, the fit passes through them all.
+            if (i <= cols)
+                CHECK(gap(online.model().predict(x.topRows(i + 1)), plain.target().head(i + 1)) <
+                      1e-8);
+        }
+        CHECK(gap(online.model().predict(x), LeastSquares{}.fit(plain).predict(plain)) < 1e-11);
+    }
+}
+
+TEST_CASE("a constant or repeated input gets no recursive slope") {
+    const Dataset<> plain = linear_table(100, 3, 1);
+    RowMatrix<double> x(100, 6);
+    x << plain.features().col(0), Eigen::VectorXd::Constant(100, 7), plain.features().rightCols(2),
+        3 * plain.features().col(1), plain.features().rowwise().sum();
+    RecursiveLeastSquares online(6);
+    for (Index i = 0; i < x.rows(); ++i) REQUIRE(online.update(x.row(i), plain.target()[i]));
+    const Eigen::VectorXd b = LeastSquares{}.fit(plain).coefficients();
+    CHECK(gap(online.coefficients(), values({b[0], 0, b[1], b[2], 0, 0})) < 1e-11);
+}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/linear/linear_model.hpp>
+#include <ockham/numeric/rotations.hpp>
 
 namespace ockham {
 
@@ -23,17 +24,18 @@ public:
     static constexpr Index max_features = 4096;
 
     explicit RecursiveLeastSquares(Index features, const RecursiveOptions& options = {})
-        : first_(options.intercept ? 1 : 0), decay_(std::sqrt(options.forgetting)) {
+        : features_(features),
+          first_(options.intercept ? 1 : 0),
+          decay_(std::sqrt(options.forgetting)) {
         detail::require(features >= 0 && features <= max_features, "there are ", features,
                         " features, but must be from 0 to ", max_features);
         detail::require(options.forgetting > 0 && options.forgetting <= 1, "forgetting is ",
                         options.forgetting, ", but must be above 0 and at most 1");
-        const Index size = first_ + features;
-        now_.root.setZero(size, size);
-        now_.slopes.setZero(size);
-        now_.peaks.setZero(size);
-        next_ = now_;
-        origin_ = row_ = cells_ = steps_ = now_.slopes;
+        vector_path();  // which may throw here, but not in `update`
+        now_ = next_ = detail::RotatedFit(detail::round_up(first_ + features, 4));
+        origin_ = cells_ = now_.slopes;
+        if (options.intercept) cells_[0] = 1;
+        scratch_.resize(2 * cells_.size());
     }
 
     /// Learns from one row in O(features²), with no allocation. Returns false, and changes nothing,
@@ -43,8 +45,12 @@ public:
         if (!detail::is_vector_of(row, features()) || !std::isfinite(y) || !(weight > 0) ||
             std::isinf(weight))
             return false;
-        for (Index j = 0; j < features(); ++j) cells_[first_ + j] = detail::vector_entry<T>(row, j);
-        return cells_.allFinite() && learn(y, std::sqrt(double{weight}));
+        bool finite = true;
+        for (Index j = 0; j < features(); ++j) {
+            cells_[first_ + j] = detail::vector_entry<T>(row, j);
+            finite &= std::isfinite(cells_[first_ + j]);
+        }
+        return finite && learn(y, weight == 1 ? 1 : std::sqrt(double{weight}));
     }
     bool update(std::initializer_list<T> row, T y, T weight = 1) noexcept {
         return update(detail::as_vector(row), y, weight);
@@ -56,7 +62,7 @@ public:
     T predict_one(const Eigen::DenseBase<X>& row) const noexcept {
         if (!detail::is_vector_of(row, features())) return std::numeric_limits<T>::quiet_NaN();
         double sum = level();
-        for (Index j = first_; j < origin_.size(); ++j)
+        for (Index j = first_; j < first_ + features(); ++j)
             sum += (detail::vector_entry<T>(row, j - first_) - origin_[j]) * now_.slopes[j];
         return static_cast<T>(std::isfinite(sum) ? sum : detail::not_a_number);
     }
@@ -64,7 +70,7 @@ public:
         return predict_one(detail::as_vector(row));
     }
 
-    Index features() const { return origin_.size() - first_; }
+    Index features() const { return features_; }
     /// The number of rows accepted.
     Index updates() const { return updates_; }
     double intercept() const { return level() - origin_.dot(now_.slopes); }
@@ -76,89 +82,39 @@ public:
     /// The present fit, as an immutable model of the columns x0, x1, ...
     LinearModel<T> model() const {
         return {OneHotModel<T>(Schema::unnamed(features()), false),
-                {coefficients(), intercept(), origin_.tail(features()), level()}};
+                {coefficients(), intercept(), origin_.segment(first_, features()), level()}};
     }
 
 private:
-    struct State {
-        RowMatrix<double> root;
-        Eigen::VectorXd slopes;  // with the level at the origin first, if there is an intercept
-        Eigen::VectorXd peaks;   // each input's largest distance from the origin
-    };
-
     double level() const { return first_ > 0 ? now_.slopes[0] : 0; }
 
     /// Builds the next state beside the present one, which a row that overflows then leaves intact.
     bool learn(double y, double root_weight) {
-        if (updates_ == 0 && first_ > 0) origin_ = cells_;
-        row_ = cells_ - origin_;
-        if (first_ > 0) row_[0] = 1;
-        next_.peaks = now_.peaks.cwiseMax(row_.cwiseAbs());
-        double error = root_weight * (y - row_.dot(now_.slopes));
-        row_ *= root_weight;
-        for (Index j = 0; j < row_.size(); ++j) rotate(j, root_weight, error);
-
-        // The slopes solved the old system exactly, so R × their change = the rotated error.
-        for (Index j = row_.size() - 1; j >= 0; --j) {
-            const Index later = row_.size() - j - 1;
-            const double pivot = next_.root(j, j);
-            steps_[j] =
-                pivot > 0
-                    ? (steps_[j] - next_.root.row(j).tail(later).dot(steps_.tail(later))) / pivot
-                    : 0;
-        }
-        next_.slopes = now_.slopes + steps_;
-        if (!next_.slopes.allFinite() || !next_.root.diagonal().allFinite()) return false;
+        if (updates_ == 0 && first_ > 0) std::copy_n(&cells_[0] + 1, features_, &origin_[0] + 1);
+        const detail::IncomingRow row{
+            cells_.data(), origin_.data(), y,
+            root_weight,   decay_,         std::numeric_limits<T>::epsilon()};
+        if (!detail::dispatch<detail::RotationKernel, 32>(now_, row, scratch_.data(), next_))
+            return false;
         std::swap(now_, next_);
-        ++updates_;
+        // Entries that only decay would stay subnormal for ever, which is slow on many processors.
+        if (++updates_ % 64 == 0 && decay_ < 1) {
+            for (double& entry :
+                 std::span(now_.above.data(), now_.above.data() + now_.above.size()))
+                entry = std::abs(entry) < std::numeric_limits<double>::min() ? 0 : entry;
+        }
         return true;
     }
 
-    /// Ages row j of R, and rotates entry j of the new row into it.
-    void rotate(Index j, double root_weight, double& error) {
-        constexpr double precision = std::numeric_limits<T>::epsilon();
-        // What the earlier inputs leave of this one is news only if it is more than rounding.
-        const double rounding =
-            root_weight * (2 * precision * std::abs(cells_[j]) + 1e-10 * next_.peaks[j]);
-        const double news = std::abs(row_[j]) > rounding ? row_[j] : 0;
-        // Forgetting stops at that level too, so a steady input never drives R to underflow.
-        const double decay = news != 0 || now_.root(j, j) > rounding ? decay_ : 1;
-        const double pivot = decay * now_.root(j, j);
-        double length = std::sqrt(pivot * pivot + news * news);
-        if (!(length > 1e-150 && length < 1e150)) length = std::hypot(pivot, news);
-        const double cosine = length > 0 ? pivot / length : 1,
-                     sine = length > 0 ? news / length : 0;
-        next_.root(j, j) = length;
-        const double* before = &now_.root(j, 0);
-        double *after = &next_.root(j, 0), *incoming = row_.data();
-        const auto turn = [=]<class V>(V entry, Index k) {
-            constexpr double least = std::numeric_limits<double>::min();
-            V aged;
-            detail::load(aged, before + k);
-            detail::load(entry, incoming + k);
-            aged *= decay;
-            const V value = cosine * aged + sine * entry;
-            detail::store(after + k, (value < 0 ? -value : value) < least ? V{} : value);
-            detail::store(incoming + k, cosine * entry - sine * aged);
-        };
-        // Pairs are counted from the end, so that each load meets one whole store of the last
-        // rotation.
-        Index k = j + 1;
-        if ((row_.size() - k) % 2 == 1) turn(detail::Pack<double, 1>{}, k++);
-        for (; k < row_.size(); k += 2) turn(detail::Pack<double, 2>{}, k);
-        steps_[j] = sine * error;
-        error *= cosine;
-    }
-
+    Index features_;
     Index first_;  // the position of the first feature: 1 after an intercept
     double decay_;
     Index updates_ = 0;
-    State now_;
-    State next_;
+    detail::RotatedFit now_{0};  // its first slope is the level at the origin, given an intercept
+    detail::RotatedFit next_{0};
     Eigen::VectorXd origin_;  // the first row, so that a large offset costs no digits
     Eigen::VectorXd cells_;
-    Eigen::VectorXd row_;
-    Eigen::VectorXd steps_;
+    Eigen::VectorXd scratch_;
 };
 
 }  // namespace ockham
