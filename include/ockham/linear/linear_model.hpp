@@ -118,11 +118,12 @@ private:
 
     /// Nothing if a cell is not finite, so that the usual way names it.
     std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
-        if (!effects_.empty()) return std::nullopt;
-        const Index rows = table.rows();
         using Kernel = detail::ColumnLinearKernel;
+        const Index rows = table.rows(), parts = detail::divide_up(rows, Kernel::height);
+        if (!effects_.empty() || rows < Kernel::tile) return std::nullopt;
         auto out = detail::allocate<Eigen::VectorX<T>>(rows);
-        detail::parallel_chunks(rows, Kernel::height, [&](Index begin, Index end) {
+        detail::parallel_chunks(parts, 1, [&](Index part, Index next) {
+            const Index begin = rows * part / parts, end = rows * next / parts;
             detail::dispatch<Kernel, 32>(table.data() + begin, end - begin, table.cols(),
                                          table.outerStride(), parts_.centre.data(),
                                          parts_.slopes.data(), parts_.level, out.data() + begin);
