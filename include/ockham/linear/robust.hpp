@@ -81,18 +81,23 @@ private:
     /// The problem on a constant and uncorrelated terms of variance 1, without the aliased ones.
     template <Real T, class Vector = Eigen::VectorXd>
     static auto whitened(const detail::Design<T>& design, const detail::Solution& start) {
-        RowMatrix<double> x(design.rows, start.rank);
+        RowMatrix<double> x = detail::allocate_rows<double>(design.rows, start.rank);
         Eigen::VectorXd y(design.rows), weights(design.rows);
         const double root = std::sqrt(start.weight);
-        start.projection().apply(design, design.all(), [&](Index i, const double* values) {
-            x(i, 0) = 1;
-            for (Index j = 0, k = 1; j < design.terms; ++j) {
-                if (start.kept(j)) x(i, k++) = values[j] * root;
-            }
-            y[i] = (design.y[i] - design.frame.centre[design.terms]) *
-                   design.frame.scale[design.terms];
-            weights[i] = design.weight(i);
-        });
+        const detail::Projection whiten = start.projection();
+        const Index terms = design.terms;
+        detail::parallel_chunks(
+            design.rows, detail::rows_per_chunk(terms), [&](Index begin, Index end) {
+                whiten.apply(design, {begin, end}, [&](Index offset, const double* values) {
+                    const Index i = begin + offset;
+                    x(i, 0) = 1;
+                    for (Index j = 0, k = 1; j < terms; ++j) {
+                        if (start.kept(j)) x(i, k++) = values[j] * root;
+                    }
+                    y[i] = (design.y[i] - design.frame.centre[terms]) * design.frame.scale[terms];
+                    weights[i] = design.weight(i);
+                });
+            });
         return detail::AbsoluteSimplex<Vector>(std::move(x), std::move(y), std::move(weights));
     }
 };

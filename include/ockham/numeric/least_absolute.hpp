@@ -4,6 +4,7 @@
 #include <ockham/core/random.hpp>
 #include <ockham/core/ties.hpp>
 #include <ockham/numeric/cholesky.hpp>
+#include <ockham/numeric/linear_kernel.hpp>
 
 #include <array>
 
@@ -75,6 +76,13 @@ private:
     double at(Index row, const double* b) const {
         return dot(x_.data() + row * x_.cols(), b, x_.cols());
     }
+    /// The same for the rows [begin, end).
+    Vector at(Index begin, Index end, const Vector& b) const {
+        Vector values(end - begin);
+        dispatch<LinearKernel, 32>(x_.data(), RowSet(begin, end), x_.cols(), origin_.data(),
+                                   b.data(), 0.0, values.data());
+        return values;
+    }
     /// What leaving a basis row costs for each unit of its residual. At first there are no rows.
     double cost(Index k) const { return basis_[k] < 0 ? 0 : weights_[basis_[k]]; }
     /// A slope along edge k below this is rounding.
@@ -90,33 +98,41 @@ private:
         }
     }
 
-    /// Finds the vertex, its residuals, and the pull Σ w sign(residual) x of the rows off it.
+    /// Finds the vertex, its residuals, and the pull Σ w sign(residual) x of the rows off it, to
+    /// which only the few that change sides add.
     void measure() {
         interpolate(b_, y_);
         interpolate(nudged_b_, nudges_);
         const double rounding = 1e-13 * b_.cwiseAbs().sum();
 
         const Index cols = x_.cols();
-        List<double> sums(chunks() * (cols + 1), 0.0);  // for each chunk, the pull and the error
+        List<double> sums(chunks() * (cols + 1), 0.0);  // each chunk's change of pull, and error
         parallel_chunks(y_.size(), chunk(), [&](Index begin, Index end) {
             List<double> pull(cols + 1, 0.0);
+            const Vector fitted = at(begin, end, b_);
+            double error = 0;
             for (Index i = begin; i < end; ++i) {
-                const double residual = y_[i] - at(i, b_.data());
+                const double before = side(i), residual = y_[i] - fitted[i - begin];
                 const bool on_fit = std::abs(residual) <= rounding * sizes_[i];
                 residuals_[i] = in_basis_[i] ? Nudged{}
                                 : on_fit     ? Nudged{0, nudges_[i] - at(i, nudged_b_.data())}
                                              : Nudged{residual, 0};
-                const double side = residuals_[i][0] + residuals_[i][1];
-                if (side != 0)
-                    subtract_multiple(pull.data(), -std::copysign(weights_[i], side),
+                if (side(i) != before)
+                    subtract_multiple(pull.data(), (before - side(i)) * weights_[i],
                                       x_.data() + i * cols, cols);
-                pull[cols] += weights_[i] * std::abs(residuals_[i][0]);
+                error += weights_[i] * std::abs(residuals_[i][0]);
             }
+            pull[cols] = error;
             std::ranges::copy(pull, &sums[begin / chunk() * (cols + 1)]);
         });
         for (Index i = sums.size() - 1; i > cols; --i) sums[i - cols - 1] += sums[i];
-        pull_ = Vector::Map(sums.data(), cols);
+        pull_ += Vector::Map(sums.data(), cols);
         error_ = sums[cols];
+    }
+
+    double side(Index row) const {
+        const double residual = residuals_[row][0] + residuals_[row][1];
+        return int{residual > 0} - int{residual < 0};
     }
 
     Index chunk() const { return rows_per_chunk(x_.cols()); }
@@ -189,11 +205,12 @@ private:
         parallel_chunks(y_.size(), chunk(), [&](Index begin, Index end) {
             List<Crossing>& found = crossings_[begin / chunk()];
             found.resize(end - begin);
+            const Vector rates = at(begin, end, direction);
             Index count = 0;
             for (Index i = begin; i < end; ++i) {
                 const auto [residual, nudge] = residuals_[i];
-                const double rate = at(i, direction.data());
-                const Nudged distance = {residual / rate, nudge / rate};
+                const double rate = rates[i - begin];
+                const Nudged distance = {residual / rate, nudge != 0 ? nudge / rate : 0};
                 found[count] = {distance, 2 * weights_[i] * std::abs(rate), i};
                 count += Index{std::abs(rate) > rounding * sizes_[i]} &
                          Index{distance[0] + distance[1] > 0};
@@ -230,7 +247,8 @@ private:
     List<Nudged> residuals_;
     List<bool> in_basis_ = List<bool>(y_.size(), false);
     List<List<Crossing>> crossings_;  // for each chunk of rows
-    Vector pull_;
+    Vector origin_ = Vector::Zero(x_.cols());
+    Vector pull_ = origin_;
     double error_ = 0;
 };
 
