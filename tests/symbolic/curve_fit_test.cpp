@@ -57,5 +57,22 @@ TEST_CASE("CurveFit says what it cannot do") {
     CHECK_REFUSED(fit({.formula = "a + b + c + d + e*x0"}), "5 parameters", "4 rows");
 }
 
+TEST_CASE("a curve is fitted to a few columns of a long table, alike on any threads and layout") {
+    const RowMatrix<double> x = normal_matrix(20'000, 6, 1);
+    const Eigen::VectorXd y = 3 * (-0.5 * x.col(4).array()).exp() + 2 * x.col(1).array();
+    const CurveFit curve{.formula = "a*exp(-b*x4) + c*x1"};
+    const auto model = curve.fit(Dataset{x, y});
+    CHECK_THAT(model.parameter("a"), near(3, 1e-9));
+    CHECK_THAT(model.parameter("b"), near(0.5, 1e-9));
+    CHECK_THAT(model.parameter("c"), near(2, 1e-9));
+    with_threads(1, [&] { CHECK(curve.fit(Dataset{x, y}).formula() == model.formula()); });
+
+    Eigen::MatrixXd by_column = x;
+    CHECK(gap(model.predict(by_column), y) < 1e-9);
+    CHECK(model.predict(by_column) == model.predict(x));
+    by_column(19'999, 5) = detail::not_a_number;
+    CHECK_REFUSED(model.predict(by_column), "row 19999", "x5");
+}
+
 }  // namespace
 }  // namespace ockham::testing

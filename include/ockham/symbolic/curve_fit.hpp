@@ -24,8 +24,7 @@ struct CurveFit {
         detail::require(tries >= 1, "tries is ", tries, ", but must be at least 1");
         const Dataset<T> rows = detail::training_rows(given);
         const OneHotModel<T> encoding = OneHot{}.fit(rows);
-        const Dataset<T> data = encoding.transform(rows);
-        const Vocabulary words(data.names(), custom);
+        const Vocabulary words(encoding.output_schema().names(), custom);
         detail::List<std::string> names;
         Expression shape = Parser(formula, words.variables(), words.functions(), &names).parse();
         detail::require(has_variables(shape), "the formula '", formula,
@@ -36,9 +35,11 @@ struct CurveFit {
                             "' as a number, but that column has labels: use an indicator such as ",
                             column.name, "_label");
         }
-        detail::require(data.rows() >= names.size(), "the formula has ", names.size(),
-                        " parameters, but there are only ", data.rows(), " rows");
+        detail::require(rows.rows() >= names.size(), "the formula has ", names.size(),
+                        " parameters, but there are only ", rows.rows(), " rows");
 
+        const detail::List<Index> used = renumber_variables(shape);
+        const Dataset<T> data = encoding.transform(rows).select_columns(used);
         const Problem problem(data, data.schema(), {.customs = custom}, Random(seed));
         shape =
             Estimator(problem, std::move(shape), starting_values(names))(tries, Random(seed, 1));
@@ -48,9 +49,12 @@ struct CurveFit {
         detail::require(std::isfinite(result.error), "the formula '", formula,
                         "' is not finite on every row for any parameters that were tried");
 
-        ScoredFormula scored{Formula(shape, words)};
+        const bool pole = has_pole(shape, problem.language.box, words.functions());
+        for (Node& node : shape) {
+            if (node.operation == Operation::variable) node = variable(used[node.index]);
+        }
+        ScoredFormula scored{.formula = Formula(shape, words), .has_pole = pole};
         scored.error = SymbolicModel<T>(encoding, {scored}).error_on(rows);
-        scored.has_pole = has_pole(shape, problem.language.box, words.functions());
         return {encoding,
                 {scored},
                 0,

@@ -73,6 +73,18 @@ inline bool has_finite_numbers(Nodes nodes) {
 }
 inline Index count_fitted(Nodes nodes) { return std::ranges::count(nodes, true, &Node::fitted); }
 
+/// Numbers the variables from 0 as they appear, and returns their old numbers.
+inline List<Index> renumber_variables(std::span<Node> nodes) {
+    List<Index> used;
+    for (Node& node : nodes) {
+        if (node.operation != Operation::variable) continue;
+        const Index place = std::ranges::find(used, node.index) - used.begin();
+        if (place == used.size()) used.push_back(node.index);
+        node = variable(place);
+    }
+    return used;
+}
+
 /// The only operand, or the second of two.
 inline Nodes right(Nodes tree) {
     return tree.first(tree.size() - 1).last(tree[tree.size() - 2].size);

@@ -50,6 +50,34 @@ public:
 
     Square<double> operator()(const Expression& forest, const List<Unknown>& unknowns,
                               const Sample<S>& sample, Form form) {
+        const Index rows = sample.rows();
+        if (rows < 2 * least_share) return over(forest, unknowns, sample, form, 0, rows);
+        const Index share = std::max(least_share, round_up(rows / 64, block_rows));
+        List<Square<double>> parts(divide_up(rows, share));
+        List<double> works(parts.size());
+        parallel_chunks(rows, share, [&](Index begin, Index end) {
+            Moments own(forward_.customs());
+            parts[begin / share] = own.over(forest, unknowns, sample, form, begin, end);
+            works[begin / share] = own.work_;
+        });
+        Square<double> sums(parts[0].size());
+        for (Index p = 0; p < parts.size(); ++p) {
+            subtract_multiple(sums[0], -1, parts[p][0], sums.size() * sums.size());
+            work_ += works[p];
+        }
+        return sums;
+    }
+
+    /// A rough count of the nanoseconds spent so far, which is the same on every run.
+    double work() const { return work_; }
+
+private:
+    static constexpr Index tile = 4;
+    static constexpr Index stride = block_rows + 8;  // so that columns fall in different cache sets
+    static constexpr Index least_share = 16 * block_rows;  // of the rows, for a thread
+
+    Square<double> over(const Expression& forest, const List<Unknown>& unknowns,
+                        const Sample<S>& sample, Form form, Index begin, Index end) {
         roots_.clear();
         for (Index root = forest.size() - 1; form == Form::terms && root >= 0;
              root -= forest[root].size) {
@@ -64,23 +92,16 @@ public:
         forward_.start(forest, sample.count(0), !unknowns.empty());
         if (!unknowns.empty()) backward_.start(forward_);
         Square<double> sums(width);
-        for (Index first = 0; first < sample.rows(); first += block_rows) {
+        for (Index first = begin; first < end; first += block_rows) {
             const Index count = sample.count(first);
             forward_.run(sample.block(first), count);
             if (!unknowns.empty()) backward_.run(forward_, count);
             dispatch<Accumulate, 32>(*this, sums, unknowns, sample.target().data() + first,
                                      sample.root_weight().data() + first, count, form);
         }
-        count_work(forest, sample.rows(), width, unknowns.empty() ? 1 : 2);
+        count_work(forest, end - begin, width, unknowns.empty() ? 1 : 2);
         return sums;
     }
-
-    /// A rough count of the nanoseconds spent so far, which is the same on every run.
-    double work() const { return work_; }
-
-private:
-    static constexpr Index tile = 4;
-    static constexpr Index stride = block_rows + 8;  // so that columns fall in different cache sets
 
     void count_work(const Expression& forest, Index rows, Index width, double sweeps) {
         constexpr bool single = std::same_as<S, float>;

@@ -13,16 +13,16 @@ class Sample {
 public:
     template <std::invocable<Index, Index> Cell>
     Sample(Index row_count, Index column_count, const Cell& cell)
-        : rows_(row_count),
-          cols_(column_count),
-          values_(round_up(rows_, block_rows) * cols_),
-          target_(round_up(rows_, row_step), 0.0),
-          root_weight_(target_.size(), 0.0) {
-        for (Index i = 0; i < target_.size(); ++i) {
-            for (Index j = 0; j < cols_; ++j) {
-                values_.data()[position(i, j)] = static_cast<S>(cell(std::min(i, rows_ - 1), j));
+        : rows_(row_count), cols_(column_count), values_(round_up(rows_, block_rows) * cols_) {
+        target_.resize(round_up(rows_, row_step));
+        root_weight_.resize(target_.size());
+        parallel_chunks(target_.size(), 64 * block_rows, [&](Index begin, Index end) {
+            for (Index i = begin; i < end; ++i) {
+                for (Index j = 0; j < cols_; ++j)
+                    values_.data()[position(i, j)] =
+                        static_cast<S>(cell(std::min(i, rows_ - 1), j));
             }
-        }
+        });
     }
 
     /// A fit's error is Σ (root_weight × (target - value))².
@@ -76,10 +76,12 @@ Sample<double> sample_of(const Dataset<T>& data, const List<Index>& rows, double
                           [&](Index i, Index j) { return features(rows[i], j); });
     double total = 0;
     for (const Index row : rows) total += data.weight(row);
-    for (Index i = 0; i < rows.size(); ++i) {
-        sample.set_target(i, data.target()[rows[i]],
-                          std::sqrt(data.weight(rows[i]) / total) / unit);
-    }
+    parallel_chunks(rows.size(), rows_per_chunk(1), [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) {
+            sample.set_target(i, data.target()[rows[i]],
+                              std::sqrt(data.weight(rows[i]) / total) / unit);
+        }
+    });
     return sample;
 }
 

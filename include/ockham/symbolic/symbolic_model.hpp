@@ -124,32 +124,40 @@ private:
     }
 
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        if (rows.rows() < detail::gp::row_step) return Base::predict_rows(rows);
+        return predict_table(detail::Strided<T>(rows), rows.rows());
+    }
+
+    std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
+        if (table.rows() < detail::gp::row_step || this->schema().has_categories() ||
+            !detail::all_finite(table, detail::Missing::refuse))
+            return std::nullopt;
+        return predict_table(detail::Strided<T>(table), table.rows());
+    }
+
+    /// Gathers only the variables that the formula reads.
+    Eigen::VectorX<T> predict_table(const detail::Strided<T>& table, Index rows) const {
         using namespace detail::gp;
-        if (rows.rows() < row_step) return Base::predict_rows(rows);
-        // Only the variables that the formula reads are gathered, under new numbers.
         Expression nodes = expression().nodes();
-        detail::List<Index> used;
-        for (Node& node : nodes) {
-            if (node.operation != Operation::variable) continue;
-            const Index place = std::ranges::find(used, node.index) - used.begin();
-            if (place == used.size()) used.push_back(node.index);
-            node = variable(place);
-        }
-        Eigen::VectorX<T> out(rows.rows());
-        detail::parallel_chunks(rows.rows(), 32 * block_rows, [&](Index begin, Index end) {
+        const detail::List<Index> used = renumber_variables(nodes);
+        auto out = detail::allocate<Eigen::VectorX<T>>(rows);
+        detail::parallel_chunks(rows, 8 * block_rows, [&](Index begin, Index end) {
             Evaluator<double> evaluator(functions());
             evaluator.start(nodes, block_rows, false);
             detail::List<double> block(used.size() * block_rows);
             for (Index first = begin; first < end; first += block_rows) {
                 const Index count = std::min(block_rows, end - first);
                 for (Index k = 0; k < used.size(); ++k) {
-                    for (Index i = 0; i < count; ++i) {
-                        block[k * block_rows + i] = term(rows.row(first + i), used[k]);
-                    }
+                    const Index j = sources_[used[k]];
+                    const T* cells = table.data + first * table.down + j * table.across;
+                    double* values = &block[k * block_rows];
+                    for (Index i = 0; i < count; ++i) values[i] = cells[i * table.down];
+                    for (Index i = 0; encoding_.level(used[k]) >= 0 && i < count; ++i)
+                        values[i] = encoding_.value(used[k], j, cells[i * table.down]);
                 }
                 evaluator.run(block.data(), detail::round_up(count, row_step));
-                for (Index i = 0; i < count; ++i)
-                    out[first + i] = static_cast<T>(evaluator.result()[i]);
+                std::transform(evaluator.result(), evaluator.result() + count, &out[first],
+                               [](double value) { return static_cast<T>(value); });
             }
         });
         return out;
