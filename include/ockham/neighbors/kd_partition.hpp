@@ -122,7 +122,8 @@ private:
         for (std::int32_t& row : rows) row = originals[row];
     }
 
-    /// The column of greatest variance in a sample.
+    /// The column with the greatest mean difference in a sample. By the variance, one wild value
+    /// would win the cut for a column in which the others lie close together.
     static Index widest_column(const Job& job, const std::int32_t* rows, Index count) {
         constexpr Index most = 64;
         const Index samples = std::clamp<Index>(count / 8, 16, most), step = count / samples;
@@ -131,13 +132,10 @@ private:
         Index widest = 0;
         double greatest = 0;
         for (Index j = 0; j < job.cols; ++j) {
-            double sum = 0, squares = 0;
-            for (Index i = 1; i < samples; ++i) {
-                const double gap = (sample[i][j] - sample[0][j]) * job.factors[j];
-                sum += gap;
-                squares += gap * gap;
-            }
-            const double spread = squares * static_cast<double>(samples) - sum * sum;
+            double spread = 0;
+            for (Index i = 1; i < samples; ++i)
+                spread += std::abs(double{sample[i][j]} - sample[i - 1][j]);
+            spread *= job.factors[j];
             widest = spread > greatest ? j : widest;
             greatest = std::max(greatest, spread);
         }
