@@ -114,7 +114,8 @@ inline void split_leaf(DecisionTree& tree, Index leaf, Index column, double thre
 }
 
 inline void scale_leaves(DecisionTree& tree, double factor) {
-    for (TreeNode& node : tree.nodes) node.value *= node.is_split ? 1 : factor;
+    const double factors[] = {factor, 1};  // a branch would be mispredicted
+    for (TreeNode& node : tree.nodes) node.value *= factors[node.is_split];
 }
 
 inline bool valid_split(const DecisionTree& tree, const TreeNode& node, const Schema& schema) {

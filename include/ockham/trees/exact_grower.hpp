@@ -18,10 +18,14 @@ public:
           growth_(growth),
           draw_(std::move(draw)),
           search_(data, targets, columns, growth.min_leaf),
-          goes_right_(data.rows()) {}
+          goes_right_(data.rows()),
+          gains_(Eigen::VectorXd::Zero(data.cols())) {}
 
     /// The whole tree, one node after another.
     WeightedTree grow() { return grow_from(root(), 0); }
+
+    /// After `grow`, what `WeightedTree::column_gains` would find in another pass.
+    const Eigen::VectorXd& column_gains() const { return gains_; }
 
     /// The same splits, with branches grown on threads. Every node must try all columns.
     WeightedTree grow_on_threads() {
@@ -131,14 +135,31 @@ private:
             split.rearranged ? search_.rearrange(rows, j) : columns_.column(j) + rows.begin;
         std::span<const Entry> left(order, order + split.cut.position);
         std::span<const Entry> right(order + split.cut.position, order + rows.count);
-        RowSums left_sums = targets_.sum(left.data(), std::ssize(left));
-        RowSums right_sums = targets_.sum(right.data(), std::ssize(right));
+        const auto send = [this, sides = goes_right_.data()](std::span<const Entry> some,
+                                                             std::uint8_t side) {
+            return targets_.sum(some.data(), std::ssize(some),
+                                [=](Index row) { sides[row] = side; });
+        };
+        RowSums left_sums, right_sums;
+        if (rows.count < 1 << 16) {
+            left_sums = send(left, 0);
+            right_sums = send(right, 1);
+        } else {
+            parallel_for(2, [&](Index side) {
+                (side ? right_sums : left_sums) = send(side ? right : left, side != 0);
+            });
+        }
+        const double gap =
+            (left_sums.origin - right_sums.origin) + (left_sums.offset - right_sums.offset);
+        gains_[j] += left_sums.weight / rows.sums.weight * right_sums.weight * gap * gap;
 
         // What this node has not seen, a level or a missing cell, goes with the greater weight.
         if (data_.schema().column(j).categorical()) {
             if (clearly_lower(right_sums.weight, left_sums.weight)) {
                 std::swap(left, right);
                 std::swap(left_sums, right_sums);
+                for (const Entry entry : std::span(order, order + rows.count))
+                    goes_right_[row_of(entry)] ^= 1;
             }
             split_levels(parent.node, j, left);
         } else {
@@ -161,12 +182,7 @@ private:
             grown_.weights.push_back(child.rows.sums.weight);
             scanned |= child.rows.count > 2 && is_open(child);
         }
-        if (scanned || split.rearranged) {
-            std::uint8_t* goes_right = goes_right_.data();
-            for (const Entry entry : left) goes_right[row_of(entry)] = 0;
-            for (const Entry entry : right) goes_right[row_of(entry)] = 1;
-            partition(rows, split, scanned);
-        }
+        if (scanned || split.rearranged) partition(rows, split, scanned);
         return children;
     }
 
@@ -192,13 +208,14 @@ private:
         if (spare_.size() < workers * rows.count) spare_.resize(workers * rows.count);
         const Index first = every_column ? 0 : split.column;
         const Index count = every_column ? columns_.cols() : 1;
-        parallel_for(workers, [&](Index worker) {
+        const auto work = [&](Index worker) {
             for (Index j = first + worker; j < first + count; j += workers) {
                 if (j == split.column && !split.rearranged) continue;
                 columns_.partition(j, rows.begin, rows.count, goes_right_.data(),
                                    spare_.data() + worker * rows.count);
             }
-        });
+        };
+        workers > 1 ? parallel_for(workers, work) : work(0);
     }
 
     const Dataset<T>& data_;
@@ -212,6 +229,7 @@ private:
     List<Leaf> postponed_;
     Buffer<std::uint8_t> goes_right_;
     Buffer<Entry> spare_;
+    Eigen::VectorXd gains_;
 };
 
 /// One tree on the listed rows, or on all if there is no list.

@@ -6,19 +6,19 @@
 
 namespace ockham::detail {
 
-/// The best cut in each of `scan_width` orders of the same rows.
-template <bool Weighted>
+/// The best cut in each of `Width` orders of the same rows.
+template <bool Weighted, Index Width>
 struct RowScanKernel {
     template <int Bytes>
     [[gnu::always_inline]] static void run(const Entry* const* all_orders, Index count,
                                            const double* targets, const RowSums& sums,
                                            Index min_leaf, Cut* cuts) {
-        constexpr int lanes = lanes_in<double, Bytes>;
+        constexpr int lanes = std::min<int>(lanes_in<double, Bytes>, Width);
         constexpr Index stride = Weighted ? 2 : 1;
         const double origin = sums.origin, offset = sums.offset;
         // The targets of a large node do not stay in the cache.
         const Index lead = 24, fetched = count > 4096 ? count - lead : 0;
-        for (Index first = 0; first < scan_width; first += lanes) {
+        for (Index first = 0; first < Width; first += lanes) {
             const Entry* orders[lanes];
             unrolled<lanes>([&](int k) { orders[k] = all_orders[first + k]; });
             BestCuts<lanes> best(sums.weight, sums.noise());
@@ -85,7 +85,9 @@ public:
         }
     }
 
-    T cell(Entry entry, Index column) const { return cells_(row_of(entry), column); }
+    T cell(Entry entry, Index column) const {
+        return cells_.data()[row_of(entry) * cells_.cols() + column];
+    }
 
     ExactSplit find(const Stretch& rows, ColumnDraw& draw) {
         if (rows.count == 2) return separate_pair(rows, draw);
@@ -119,13 +121,15 @@ private:
         const Entry *first, *last;
     };
 
-    void scan(const Entry* const* orders, const Stretch& rows, Cut* cuts) const {
+    /// Scans `count` orders, of which the last is repeated up to `scan_width`.
+    void scan(const Entry* const* orders, Index count, const Stretch& rows, Cut* cuts) const {
+        const auto run = [&]<class Kernel>(Kernel) {
+            dispatch<Kernel, 32>(orders, rows.count, targets_.data(), rows.sums, min_leaf_, cuts);
+        };
         if (targets_.weighted()) {
-            dispatch<RowScanKernel<true>, 32>(orders, rows.count, targets_.data(), rows.sums,
-                                              min_leaf_, cuts);
+            count > 2 ? run(RowScanKernel<true, scan_width>{}) : run(RowScanKernel<true, 2>{});
         } else {
-            dispatch<RowScanKernel<false>, 32>(orders, rows.count, targets_.data(), rows.sums,
-                                               min_leaf_, cuts);
+            count > 2 ? run(RowScanKernel<false, scan_width>{}) : run(RowScanKernel<false, 2>{});
         }
     }
 
@@ -137,11 +141,15 @@ private:
         }
         const Index varied = count;
         for (; count % scan_width != 0; ++count) orders_[count] = orders_[count - 1];
+        // Narrower groups cost more in all, and so are only for threads that would be idle.
+        const Index workers = columns_.workers_for(rows.count, 1);
+        const Index width = count / scan_width < workers ? 2 : scan_width;
         const auto scan_group = [&](Index group) {
-            scan(&orders_[group * scan_width], rows, &cuts_[group * scan_width]);
+            const Index first = group * width;
+            scan(&orders_[first], std::min(width, varied - first), rows, &cuts_[first]);
         };
-        if (columns_.workers_for(rows.count, 1) > 1) {
-            parallel_for(count / scan_width, scan_group);
+        if (workers > 1) {
+            parallel_for(divide_up(varied, width), scan_group);
         } else {
             for (Index group = 0; group < count / scan_width; ++group) scan_group(group);
         }
@@ -157,7 +165,7 @@ private:
                 const Entry* orders[scan_width];
                 std::fill_n(orders, scan_width, order);
                 Cut cuts[scan_width];
-                scan(orders, rows, cuts);
+                scan(orders, 1, rows, cuts);
                 if (cuts[0].beats(best.cut, noise)) best = {cuts[0], j, true};
             }
         }

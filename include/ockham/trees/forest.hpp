@@ -65,9 +65,9 @@ public:
         BaggedTree bagged{.unseen = draw_rows(row_share, generator)};
         columns_.select(sorted_, drawn_.data(), data_.rows() - bagged.unseen.size());
         const ColumnDraw draw(data_.cols(), feature_share, generator);
-        WeightedTree grown = ExactGrower<T>(data_, sample_, columns_, growth, draw).grow();
-        bagged.gains = grown.column_gains(data_.cols());
-        bagged.tree = std::move(grown.tree);
+        ExactGrower<T> grower(data_, sample_, columns_, growth, draw);
+        bagged.tree = grower.grow().tree;
+        bagged.gains = grower.column_gains();
         bagged.tree.nodes.shrink_to_fit();
         bagged.predictions.resize(bagged.unseen.size());
         walker_.walk(

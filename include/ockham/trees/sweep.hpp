@@ -92,7 +92,7 @@ public:
     /// base + the sum of each row's leaves.
     template <Real T>
     Eigen::VectorX<T> sum_leaves(double base, const RowsView<T>& rows) const {
-        Eigen::VectorX<T> predictions(rows.rows());
+        auto predictions = allocate<Eigen::VectorX<T>>(rows.rows());
         const Index blocks = std::clamp<Index>(rows.rows() / (16 * block), 1, 16);
         parallel_chunks(rows.rows(), blocks * block, [&](Index begin, Index end) {
             List<std::uint8_t> strips((2 * ladders_.size() + level_tests_.size()) * block);

@@ -54,11 +54,22 @@ public:
     double from_user_sse(double sse) const { return sse / unit_ / weight_unit_ / unit_; }
 
     RowSums sum(const Entry* entries, Index count) const {
+        return sum(entries, count, [](Index /*row*/) {});
+    }
+
+    /// The same, and calls `visit(row)` on the way, since a short loop's end is mispredicted.
+    template <std::invocable<Index> Visit>
+    [[gnu::always_inline]] RowSums sum(const Entry* entries, Index count,
+                                       const Visit& visit) const {
+        const double* const values = values_.data();
+        const Index stride = stride_;
         const double origin = target(row_of(entries[0]));
-        if (count == 1) return {weight(row_of(entries[0])), origin};
         double total = 0, sum = 0, squares = 0;
         for (Index i = 0; i < count; ++i) {
-            const double w = weight(row_of(entries[i])), gap = target(row_of(entries[i])) - origin;
+            const Index row = row_of(entries[i]);
+            const double w = stride == 2 ? values[2 * row + 1] : 1,
+                         gap = values[row * stride] - origin;
+            visit(row);
             total += w;
             sum += w * gap;
             squares += w * gap * gap;

@@ -111,6 +111,10 @@ private:
         return detail::sum_leaves(std::span(&tree(), 1), 0, rows);
     }
 
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
+        return detail::sum_leaves(std::span(&tree(), 1), 0, rows, &this->schema());
+    }
+
     detail::WeightedTree grown_;
     std::optional<double> penalty_;
     std::vector<PruningStep> candidates_;

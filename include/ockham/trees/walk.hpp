@@ -21,6 +21,9 @@ public:
           cols_(rows.cols()),
           complete_(all_finite(cells_ + begin * cols_, (end - begin) * cols_)) {}
 
+    /// Whether all of their cells are finite.
+    bool complete() const { return complete_; }
+
     /// Calls `arrive(i, leaf)` with the leaf node of row `row_at(i)`, for each i below `count`.
     template <std::invocable<Index> RowAt, std::invocable<Index, const TreeNode&> Arrive>
     void walk(const DecisionTree& tree, Index count, RowAt row_at, Arrive arrive) const {
@@ -107,18 +110,24 @@ private:
 };
 
 /// base + the sum of each row's leaves. Every way to predict adds them in the trees' order.
+/// With `unchecked` columns, it refuses bad cells on the way.
 template <Real T>
 Eigen::VectorX<T> sum_leaves(std::span<const DecisionTree> trees, double base,
-                             const RowsView<T>& rows) {
+                             const RowsView<T>& rows, const Schema* unchecked = nullptr) {
     // Large trees are worth loading only for many rows; else the rows should stay in the cache.
     const bool reload = trees.size() > 1 && trees[0].nodes.size() > 1024;
     const Index share = round_up(divide_up(rows.rows(), available_threads()), 8);
     const Index most = rows_per_chunk(rows.cols()) * (reload ? 8 : 1) / 2;
-    Eigen::VectorX<T> predictions(rows.rows());
+    auto predictions = allocate<Eigen::VectorX<T>>(rows.rows());
     const Index least = trees.size() > 1 ? 32 : 1024;
     parallel_chunks(
         rows.rows(), std::max(least, std::min(share, most)), [&](Index begin, Index end) {
             const Walker<T> walker(rows, begin, end);
+            if (unchecked != nullptr && (unchecked->has_categories() || !walker.complete())) {
+                require_valid_rows<T>(*unchecked,
+                                      {rows.data() + begin * rows.cols(), end - begin, rows.cols()},
+                                      Missing::allow, begin);
+            }
             Eigen::VectorXd sums = Eigen::VectorXd::Constant(end - begin, base);
             for (const DecisionTree& tree : trees) {
                 walker.walk(
