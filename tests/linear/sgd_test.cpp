@@ -199,3 +199,17 @@ TEST_CASE("minimize_stochastic fits a user's own loss") {
     CHECK(whole.stop == StopReason::converged);
     CHECK_THAT(whole.parameters[0], near(std::log(3), 1e-6));
 }
+
+TEST_CASE("SGD in parts reaches least squares on a long sorted table, alike on any threads") {
+    const Dataset<> plain = linear_table(400'000, 2, 1);
+    RowMatrix<double> x = plain.features();
+    std::sort(x.col(0).begin(), x.col(0).end());
+    const Eigen::VectorXd y = plain.target() + x.col(0) - plain.features().col(0);
+    const Dataset<> data = Dataset<>::borrow(x, y);
+    const Sgd sgd{.epochs = 5, .tolerance = 0};
+    Eigen::VectorXd alone;
+    with_threads(1, [&] { alone = sgd.fit(data).coefficients(); });
+    with_threads(3, [&] { CHECK(sgd.fit(data).coefficients() == alone); });
+    // A slope's standard error is 8e-4.
+    CHECK(gap(alone, LeastSquares{}.fit(data).coefficients()) < 2e-4);
+}

@@ -68,9 +68,9 @@ public:
           whole_(whole != nullptr ? *whole : SgdPopulation::of(data)),
           loss_kind_(settings.loss),
           width_(round_up(data.cols(), padding)),
-          arrays_(width_ * 9) {
+          arrays_(width_ * 3) {
         const Index cols = data.cols();
-        std::fill_n(arrays_.data(), width_ * 9, 0);
+        std::fill_n(arrays_.data(), width_ * 3, 0);
         for (Index j = 0; j < cols; ++j) {
             array(0)[j] = static_cast<T>(whole_.columns[j].mean);
             array(1)[j] = inverse(whole_.columns[j].deviation, data.schema().column(j).name);
@@ -102,11 +102,16 @@ public:
         loss_unit_ = absolute ? unit() : unit() * unit();
         shrinkage_ = settings.penalty * (absolute ? 2 * unit() : 1) / whole_.rows;
 
-        const double curvature = settings.step ? 0 : row_curvature();
+        const double steepest = settings.step ? 0 : row_curvature();
+        const bool short_rows = cols * Index{sizeof(T)} <= 1024;
+        if (!settings.step && !settings.batch && short_rows && whole == nullptr)
+            parts_ = affordable_parts(steepest);
+        const double curvature =
+            std::max(steepest, whole_.rows / static_cast<double>(parts_) / most_travel);
         // Rows in a batch do not wait for each other, but take a smaller step. Take batches if an
         // epoch still goes far, unless rows are so long that memory sets the pace anyway.
         const bool room =
-            !settings.step && cols * Index{sizeof(T)} <= 1024 &&
+            !settings.step && short_rows &&
             whole_.rows * stable_step(curvature, usual_batch) / usual_batch >= far_enough;
         batch_ = std::min(settings.batch.value_or(room ? usual_batch : 1), data.rows());
         step_ = settings.step ? *settings.step : stable_step(curvature, batch_);
@@ -124,41 +129,22 @@ public:
 
     double epoch(const RowOrder& order, double step, Eigen::VectorXd& parameters,
                  Eigen::VectorXd& mean) {
-        const Index cols = rows_.cols;
         // An absolute residual's pull has no size of its own, so it takes that of the residuals.
         if (loss_kind_ == Loss::absolute) step *= std::min(whole_.last_cost, 1.0);
         step /= static_cast<double>(batch_);
-        array(2).head(cols) = parameters.head(cols).template cast<T>();
-        SgdState<T> state{array(2).data(),
-                          array(3).data(),
-                          array(4).data(),
-                          array(5).data(),
-                          static_cast<T>(parameters[cols]),
-                          static_cast<T>(step),
-                          static_cast<T>(1 - step * shrinkage_)};
-        const Index in_batches = batch_ > 1 ? order.size() : order.head();
-        SgdVisits<T> visits;
+        List<Walk> walks(parts_);
+        parallel_for(parts_, [&](Index p) {
+            walks[p] = walk(order, order.size() * p / parts_, order.size() * (p + 1) / parts_, step,
+                            parameters);
+        });
         double cost = 0;
+        parameters.setZero();
         mean.setZero();
-        for (Index begin = 0, end = 0; begin < order.size(); begin = end) {
-            end = std::min(begin + visits.most, begin < in_batches ? in_batches : order.size());
-            visits.look_up(rows_, order, begin, end);
-            if (begin < in_batches) {
-                dispatch<SgdBatchKernel>(rows_, loss_, visits, batch_, end == in_batches, state);
-            } else if (loss_kind_ == Loss::squared && shrinkage_ == 0 && !data_.has_weights()) {
-                dispatch<SgdStepKernel<false>>(rows_, loss_, visits, state);
-            } else {
-                dispatch<SgdStepKernel<true>, 32>(rows_, loss_, visits, state);
-            }
-            // Sums move to double after each stretch, before float would lose digits.
-            mean.head(cols) += array(3).head(cols).template cast<double>();
-            array(3).setZero();
-            mean[cols] += std::exchange(state.level_sum, T{0});
-            cost += std::exchange(state.cost, T{0});
+        for (const Walk& part : walks) {
+            parameters += part.last / static_cast<double>(parts_);
+            mean += part.mean / static_cast<double>(parts_);
+            cost += part.cost;
         }
-        mean /= static_cast<double>(state.summed);
-        parameters.head(cols) = array(2).head(cols).template cast<double>();
-        parameters[cols] = state.level;
         whole_.last_cost = cost / count();
         return objective(cost, mean);
     }
@@ -177,7 +163,8 @@ public:
 private:
     static constexpr Index padding = 16;  // the most lanes in a vector
     static constexpr Index usual_batch = 16;
-    static constexpr double far_enough = 8;  // for the steps of an epoch to add up to
+    static constexpr double far_enough = 8;     // for the steps of an epoch to add up to
+    static constexpr double most_travel = 400;  // beyond this, a larger step only adds noise
     static constexpr T huge = std::numeric_limits<T>::max();
 
     static T inverse(double deviation, const std::string& name) {
@@ -186,7 +173,7 @@ private:
         return deviation > 0 ? static_cast<T>(1 / deviation) : 0;
     }
 
-    /// 0: centre, 1: scale, 2: slopes, 3: their sums, 4: their moves, 5 to 8: scratch.
+    /// 0: centre, 1: scale, 2: the slopes whose loss is measured.
     Eigen::Map<Eigen::VectorX<T>> array(Index which) {
         return {arrays_.data() + which * width_, width_};
     }
@@ -215,8 +202,65 @@ private:
             });
             curvature = std::ranges::max(largest);
         }
-        return std::max(curvature,
-                        whole_.rows / 400);  // beyond this, a larger step only adds noise
+        return curvature;
+    }
+
+    /// An epoch over a very long table is cut into parts that threads walk from the same start, and
+    /// whose ends are averaged (Jain et al., 2018). Each must take as many times the step, so as to
+    /// go as far, and there are only as many as can do so safely and with no more noise to speak
+    /// of.
+    Index affordable_parts(double steepest) const {
+        const double most =
+            count() / std::max(steepest * most_travel, 5e4 * static_cast<double>(rows_.cols + 1));
+        return static_cast<Index>(
+            std::bit_floor(static_cast<unsigned>(std::clamp(most, 1.0, 8.0))));
+    }
+
+    /// Where a walk ends, the mean of its iterates, and the cost that it met.
+    struct Walk {
+        Eigen::VectorXd last = {};
+        Eigen::VectorXd mean = {};
+        double cost = 0;
+    };
+
+    /// Steps through the positions [first, past) of the order.
+    Walk walk(const RowOrder& order, Index first, Index past, double step,
+              const Eigen::VectorXd& start) const {
+        const Index cols = rows_.cols;
+        AlignedArray<T> room(7 * width_);
+        T* const slopes = room.data();
+        std::fill_n(slopes, 7 * width_, 0);
+        for (Index j = 0; j < cols; ++j) slopes[j] = static_cast<T>(start[j]);
+        SgdState<T> state{.slopes = slopes,
+                          .slope_sums = slopes + width_,
+                          .slope_moves = slopes + 2 * width_,
+                          .scratch = slopes + 3 * width_,
+                          .level = static_cast<T>(start[cols]),
+                          .step = static_cast<T>(step),
+                          .decay = static_cast<T>(1 - step * shrinkage_)};
+        const Index in_batches = batch_ > 1 ? past : order.head();
+        SgdVisits<T> visits;
+        Walk done{start, Eigen::VectorXd::Zero(cols + 1)};
+        for (Index begin = first, end = 0; begin < past; begin = end) {
+            end = std::min(begin + visits.most, begin < in_batches ? in_batches : past);
+            visits.look_up(rows_, order, begin, end);
+            if (begin < in_batches) {
+                dispatch<SgdBatchKernel>(rows_, loss_, visits, batch_, end == in_batches, state);
+            } else if (loss_kind_ == Loss::squared && shrinkage_ == 0 && !data_.has_weights()) {
+                dispatch<SgdStepKernel<false>>(rows_, loss_, visits, state);
+            } else {
+                dispatch<SgdStepKernel<true>, 32>(rows_, loss_, visits, state);
+            }
+            // Sums move to double after each stretch, before float would lose digits.
+            for (Index j = 0; j < cols; ++j)
+                done.mean[j] += std::exchange(state.slope_sums[j], T{0});
+            done.mean[cols] += std::exchange(state.level_sum, T{0});
+            done.cost += std::exchange(state.cost, T{0});
+        }
+        done.mean /= static_cast<double>(state.summed);
+        std::copy_n(slopes, cols, done.last.data());
+        done.last[cols] = state.level;
+        return done;
     }
 
     /// Gower et al. (2019): a batch's curvature falls towards that of the mean, at most its trace.
@@ -254,6 +298,7 @@ private:
     SgdPopulation whole_;
     Loss loss_kind_;
     Index batch_ = 1;
+    Index parts_ = 1;
     double step_ = 0;
     Index width_;
     AlignedArray<T> arrays_;
