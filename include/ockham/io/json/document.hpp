@@ -24,6 +24,11 @@ inline void require_stage_count(Index count) {
             " stages, but a file holds from 1 to ", max_stages);
 }
 
+/// Whether two schemas are known to be equal, without comparing their summaries.
+inline bool is_copy(const Schema& a, const Schema& b) {
+    return &a.summaries() == &b.summaries() && a.same_columns(b);
+}
+
 template <Real T>
 Value write_document(const SavedModel<T>& saved) {
     Value columns = write(saved.model.schema());
@@ -37,10 +42,11 @@ Value write_document(const SavedModel<T>& saved) {
                       {"held_out_rows", saved.held_out.count()},
                       {"held_out_errors", bulk(saved.held_out.errors())}};
     Value& stages = document["stages"];
+    Schema latest = saved.model.schema();
     visit_stages(saved.model, "saved", [&](const auto& part) {
         stages.push_back(write(part));
         const Schema* input = input_of(part);
-        if (input == nullptr) return;
+        if (input == nullptr || is_copy(*input, std::exchange(latest, *input))) return;
         Value own = write(*input);
         if (own != columns) stages.back()["columns"] = columns = std::move(own);
     });
@@ -117,8 +123,7 @@ SavedModel<T> read_content(const Field& file) {
     require_stage_count(file["stages"].size());
     AnyModel<T> model = read_chain<T>(file["stages"], 0, columns);
     require_supplied(model.schema(), columns);
-    if (&model.schema().summaries() != &columns.summaries() &&
-        write(model.schema()) != write(columns))
+    if (!is_copy(model.schema(), columns) && write(model.schema()) != write(columns))
         model = AnyModel<T>(model, columns);
     return {std::move(model), file["target"].text(), file["description"].text(),
             Conformal(file["held_out_rows"].whole(), file["held_out_errors"].list()),

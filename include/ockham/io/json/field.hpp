@@ -81,8 +81,9 @@ public:
     Field operator[](const char* key) const {
         expect(value_->is_object(), "an object");
         std::string path = path_.empty() ? key : path_ + "." + key;
-        require(has(key), path, " is absent");
-        return Field((*value_)[key], std::move(path));
+        const auto found = value_->find(key);
+        require(found != value_->end(), path, " is absent");
+        return Field(*found, std::move(path));
     }
 
     /// The length of an array or a packed list.

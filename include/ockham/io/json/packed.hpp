@@ -79,11 +79,16 @@ inline constexpr std::string_view base64_digits =
 inline void append_base64(const Bytes& bytes, std::string& text) {
     const std::size_t start = text.size(), size = bytes.size(), rest = size % 3;
     text.resize(start + (size + 2) / 3 * 4);
+    static constexpr auto pairs = [] {  // the two digits of each 12 bits
+        std::array<std::array<char, 2>, 4096> table = {};
+        for (std::size_t bits = 0; bits < table.size(); ++bits)
+            table[bits] = {base64_digits[bits >> 6], base64_digits[bits & 63]};
+        return table;
+    }();
     const auto encode = [](const std::uint8_t* from, char* to) {
         const unsigned bits = unsigned{from[0]} << 16 | unsigned{from[1]} << 8 | from[2];
-        const char digits[] = {base64_digits[bits >> 18], base64_digits[bits >> 12 & 63],
-                               base64_digits[bits >> 6 & 63], base64_digits[bits & 63]};
-        std::memcpy(to, digits, 4);
+        std::memcpy(to, &pairs[bits >> 12], 2);
+        std::memcpy(to + 2, &pairs[bits & 4095], 2);
     };
     const std::uint8_t* const from = bytes.data();
     char* const to = text.data() + start;

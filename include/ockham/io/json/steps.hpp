@@ -22,9 +22,13 @@ inline StopReason read_stop(const Field& stage) {
 inline Value write(const Schema& schema) {
     return list_of(first_indices(schema.size()), [&](Index j) {
         const ColumnSummary& seen = schema.summary(j);
-        Value column = {{"name", schema.column(j).name},       {"low", number(seen.low)},
-                        {"high", number(seen.high)},           {"mean", number(seen.mean)},
-                        {"deviation", number(seen.deviation)}, {"missing", seen.missing}};
+        Value column;  // a braced list would build each pair as an array, and copy it
+        column["name"] = schema.column(j).name;
+        column["low"] = number(seen.low);
+        column["high"] = number(seen.high);
+        column["mean"] = number(seen.mean);
+        column["deviation"] = number(seen.deviation);
+        column["missing"] = seen.missing;
         if (!schema.column(j).categorical()) return column;
         column["levels"] = schema.column(j).levels;
         column["shares"] = numbers(seen.shares);
