@@ -41,6 +41,7 @@ TEST_CASE("linear models of spread rows are those of the whole table") {
     };
     CHECK(agrees(Ridge{.penalty = 0.5}) < 1e-10);
     CHECK(agrees(Polynomial{.degree = 3}) < 1e-10);
+    CHECK(agrees(Polynomial{.degree = 0}) < 1e-10);
 }
 
 TEST_CASE("subset search over spread rows chooses as on the whole table") {

@@ -59,7 +59,8 @@ template <Real T, class L>
     requires requires(const LinearFactor<T>& all, const L& learner) { all.fit(learner); }
 Fitted<L, T> fit(MPI_Comm communicator, const L& learner, const Dataset<T>& my_rows) {
     FactorOptions richest;
-    if constexpr (std::same_as<L, Polynomial>) richest = {learner.degree, learner.interactions};
+    if constexpr (std::same_as<L, Polynomial>)
+        richest = {std::max<Index>(learner.degree, 1), learner.interactions};
     return together(communicator,
                     [&] { return mpi::factor(communicator, my_rows, richest).fit(learner); });
 }
