@@ -12,6 +12,7 @@ namespace ockham {
 /// A named learner in a comparison.
 template <Real T = double>
 struct Candidate {
+    /// A family's name and learner, and whether that takes missing cells.
     Candidate(std::string name, AnyLearner<T> entrant, bool takes_gaps = false)
         : family(std::move(name)), learner(std::move(entrant)), takes_missing(takes_gaps) {}
 

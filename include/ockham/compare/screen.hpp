@@ -40,6 +40,7 @@ struct Screen {
     /// The most labels that a text column may have. Each becomes a column of its own.
     Index max_levels = 1000;
 
+    /// The rows and columns that are fit to compare on, with a note for each change.
     template <Real T>
     Screened<T> apply(const Dataset<T>& given) const {
         Screened<T> result{given.drop_missing_target().drop_absent()};

@@ -81,6 +81,7 @@ struct TunedPolynomial {
     Index max_degree = 6;
     std::uint64_t seed = 0;
 
+    /// Chooses the degree and the products, and refits on all rows.
     template <Real T>
     TunedModel<T, Polynomial> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::training_rows(given);
@@ -120,6 +121,7 @@ struct TunedPolynomial {
 struct TunedKnn {
     std::uint64_t seed = 0;
 
+    /// Chooses k and the weighting on a sample, and indexes all rows.
     template <Real T>
     TunedModel<T, Knn> fit(const Dataset<T>& data) const {
         const Dataset<T> sample =
@@ -144,6 +146,7 @@ struct TunedForest {
     Index trial_trees = 25;
     std::uint64_t seed = 0;
 
+    /// Chooses the settings on a sample, and grows the forest on all rows.
     template <Real T>
     TunedModel<T, Forest> fit(const Dataset<T>& data) const {
         const Dataset<T> sample = detail::sample_rows(
@@ -174,6 +177,7 @@ struct TunedBoosting {
     Index max_rounds = 1000;
     std::uint64_t seed = 0;
 
+    /// Chooses the size of tree and the rounds, and refits on all rows.
     template <Real T>
     TunedModel<T, Boosting> fit(const Dataset<T>& data) const {
         detail::require(!leaves.empty(), "TunedBoosting.leaves is empty, but needs a size to try");

@@ -9,6 +9,7 @@ namespace ockham {
 template <Real T = double>
 class AnyLearner {
 public:
+    /// Wraps `learner`, which copies then share.
     template <class L>
         requires(!std::same_as<L, AnyLearner>) && Learner<L, T>
     AnyLearner(L learner) : held_(std::make_shared<const Holder<L>>(std::move(learner))) {}

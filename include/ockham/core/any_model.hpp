@@ -26,6 +26,7 @@ public:
     AnyModel(const M& model) : AnyModel(model, model.schema()) {}
 
     using Base::predict;
+    /// One prediction for each row. Columns are matched by name and levels by label.
     Eigen::VectorX<T> predict(const Dataset<T>& data) const {
         // A user's model may read columns by position, so it gets them in the training order.
         return this->schema().same_columns(data.schema()) ? held_->predict(data)
@@ -52,6 +53,7 @@ public:
         return nullptr;
     }
 
+    /// Lists its steps and model, for the writers in io/.
     void append_stages(std::vector<detail::Stage>& chain) const { held_->append_stages(chain); }
 
 private:

@@ -12,7 +12,9 @@ struct Column {
     std::string name = {};
     std::vector<std::string> levels = {};
 
+    /// Whether its cells are level codes, and not numbers.
     bool categorical() const { return !levels.empty(); }
+    /// The number of labels; 0 for a numeric column.
     Index level_count() const { return std::ssize(levels); }
     bool operator==(const Column&) const = default;
 };

@@ -93,18 +93,26 @@ public:
         return data;
     }
 
+    /// The number of rows, with those of weight 0.
     Index rows() const { return facts_->target.size(); }
+    /// The number of features.
     Index cols() const { return schema_.size(); }
+    /// A view, which lasts as long as any copy of the dataset.
     RowsView<T> features() const { return {values_, rows(), cols()}; }
+    /// One value for each row.
     const Eigen::VectorX<T>& target() const { return facts_->target; }
+    /// It is "y" unless another was given.
     const std::string& target_name() const { return facts_->target_name; }
+    /// The target's range, mean and deviation.
     const ColumnSummary& target_summary() const { return facts_->target_summary; }
     /// The columns with their labels, ranges, means and deviations.
     const Schema& schema() const { return schema_; }
+    /// The features' names, in order.
     std::vector<std::string> names() const { return schema_.names(); }
 
     /// Empty if the rows are unweighted.
     const Eigen::VectorX<T>& weights() const { return facts_->weights; }
+    /// Whether the rows were given weights.
     bool has_weights() const { return weights().size() > 0; }
     /// The row's weight, which is 1 if the rows are unweighted.
     T weight(Index row) const { return has_weights() ? weights()[row] : T{1}; }

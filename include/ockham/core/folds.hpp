@@ -101,6 +101,7 @@ public:
     Index size() const { return repeat_starts_.back(); }
     /// The number of rows in the data.
     Index rows() const { return rows_; }
+    /// How often the rows were cut into folds.
     Index repeats() const { return repeat_starts_.size() - 1; }
     /// Repeat r has the folds from `first_fold(r)` up to `first_fold(r + 1)`.
     Index first_fold(Index repeat) const { return repeat_starts_[repeat]; }

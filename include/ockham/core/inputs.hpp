@@ -7,6 +7,11 @@
 
 namespace ockham::detail {
 
+/// What `predict` takes: a dense Eigen expression or a dataset.
+template <class Rows>
+concept Table = requires(const Rows& rows) { rows.derived(); } ||
+                requires(const Rows& rows) { rows.features(); };
+
 /// Whether all of `count` values are finite, or NaN if `Gaps` allows: 0 x is 0 for the finite.
 template <Missing Gaps>
 struct AllFiniteKernel {

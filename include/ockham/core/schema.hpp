@@ -42,11 +42,16 @@ public:
         return copy;
     }
 
+    /// The number of columns.
     Index size() const { return columns_->size(); }
     const std::vector<Column>& columns() const { return *columns_; }
+    /// The name and labels of column `j`.
     const Column& column(Index j) const { return (*columns_)[j]; }
+    /// What each column held.
     const std::vector<ColumnSummary>& summaries() const { return *summaries_; }
+    /// What column `j` held.
     const ColumnSummary& summary(Index j) const { return (*summaries_)[j]; }
+    /// Whether any column is categorical.
     bool has_categories() const { return has_categories_; }
 
     /// Whether any column had a missing cell.

@@ -26,6 +26,7 @@ class SubsetScorer {
 public:
     virtual ~SubsetScorer() = default;
 
+    /// The training error of a subset, or nothing if it has to be refitted.
     virtual std::optional<SubsetFit> fit(const Subset& /*columns*/) const { return std::nullopt; }
 
     /// Out-of-fold predictions, laid out as `Folds` describes.

@@ -7,6 +7,7 @@ namespace ockham {
 
 /// How good a genome is. A plain number converts to it, as the loss.
 struct Fitness {
+    /// From a loss, and how far the constraints are broken.
     Fitness(double to_minimize = detail::not_a_number, double constraint_excess = 0)
         : loss(to_minimize), violation(std::max(constraint_excess, 0.0)) {}
 
@@ -16,7 +17,9 @@ struct Fitness {
     /// the losses (Deb, 2000), so there is no penalty factor to tune.
     double violation;
 
+    /// Whether neither part is NaN.
     bool valid() const { return !std::isnan(loss) && !std::isnan(violation); }
+    /// Whether it is valid and breaks no constraint.
     bool feasible() const { return valid() && violation == 0; }
 
     /// Whether this wins by more than a tie.

@@ -30,11 +30,13 @@ struct Permutation {
 
     Index length = 0;
 
+    /// Refuses options that are out of range.
     void check() const {
         detail::require(length >= 1, "Permutation.length is ", length, ", but must be at least 1");
     }
     void check(const Genome& genome) const { detail::positions_in(genome, length); }
 
+    /// A uniformly random genome.
     Genome draw(Random& generator) const {
         Genome genome = detail::first_indices(length);
         generator.shuffle(genome);
@@ -54,6 +56,7 @@ struct Permutation {
         return child;
     }
 
+    /// Rearranges a random stretch.
     void mutate(Genome& genome, Random& generator) const {
         const auto [first, last] = stretch(generator);
         const auto begin = genome.begin() + first, end = genome.begin() + last + 1;

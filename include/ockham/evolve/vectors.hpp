@@ -69,6 +69,7 @@ struct BitString {
     /// The mean number of genes that a mutation changes.
     double mutations = 1;
 
+    /// Refuses options that are out of range.
     void check() const {
         detail::require(length >= 1, "BitString.length is ", length, ", but must be at least 1");
         detail::require_mutations("BitString", mutations);
@@ -77,16 +78,19 @@ struct BitString {
         detail::require_genes(genome.size(), static_cast<std::size_t>(length));
     }
 
+    /// A uniformly random genome.
     Genome draw(Random& generator) const {
         Genome genome;
         for (Index i = 0; i < length; ++i) genome.push_back(generator.chance(0.5));
         return genome;
     }
 
+    /// Takes each gene from either parent.
     Genome cross(const Genome& mother, const Genome& father, Random& generator) const {
         return detail::uniform_crossover(mother, father, generator);
     }
 
+    /// Flips random bits.
     void mutate(Genome& genome, Random& generator) const {
         detail::mutate_genes(genome.size(), mutations, generator,
                              [&](std::size_t i) { genome[i].flip(); });
@@ -106,6 +110,7 @@ struct RealVector {
     double crossover_index = 2;
     double mutation_index = 20;
 
+    /// Refuses options that are out of range.
     void check() const {
         detail::require_bounds("RealVector", low, high, 1e300);
         detail::require_mutations("RealVector", mutations);
@@ -115,6 +120,7 @@ struct RealVector {
     }
     void check(const Genome& genome) const { detail::require_within(genome, low, high); }
 
+    /// A uniformly random genome.
     Genome draw(Random& generator) const {
         Genome genome(low.size());
         for (std::size_t i = 0; i < low.size(); ++i) genome[i] = generator.uniform(low[i], high[i]);
@@ -137,6 +143,7 @@ struct RealVector {
         return child;
     }
 
+    /// Moves random genes, within their bounds.
     void mutate(Genome& genome, Random& generator) const {
         detail::mutate_genes(low.size(), mutations, generator, [&](std::size_t i) {
             const double size = 1 - std::pow(generator.uniform(), 1 / (mutation_index + 1));
@@ -163,22 +170,26 @@ struct IntegerVector {
     /// The mean number of genes that a mutation changes.
     double mutations = 1;
 
+    /// Refuses options that are out of range.
     void check() const {
         detail::require_bounds("IntegerVector", low, high, 1e18);
         detail::require_mutations("IntegerVector", mutations);
     }
     void check(const Genome& genome) const { detail::require_within(genome, low, high); }
 
+    /// A uniformly random genome.
     Genome draw(Random& generator) const {
         Genome genome(low.size());
         for (std::size_t i = 0; i < low.size(); ++i) genome[i] = draw_gene(i, generator);
         return genome;
     }
 
+    /// Takes each gene from either parent.
     Genome cross(const Genome& mother, const Genome& father, Random& generator) const {
         return detail::uniform_crossover(mother, father, generator);
     }
 
+    /// Moves random genes, or draws them afresh.
     void mutate(Genome& genome, Random& generator) const {
         detail::mutate_genes(low.size(), mutations, generator, [&](std::size_t i) {
             if (low[i] == high[i] || generator.chance(0.5)) {

@@ -18,6 +18,7 @@ namespace ockham {
 /// was there stays whole. A link is followed, and a pipe or a device is written directly.
 class AtomicFile {
 public:
+    /// Opens the draft, or throws if `path` cannot be written.
     explicit AtomicFile(const std::filesystem::path& path) : name_(path.string()) {
         detail::require(!name_.empty(), "the name of the file to write is empty");
         struct stat old = {};

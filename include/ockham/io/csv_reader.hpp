@@ -13,6 +13,7 @@ namespace ockham {
 template <Real T = double>
 class CsvReader {
 public:
+    /// Reads any source of bytes.
     explicit CsvReader(ByteSource input, CsvOptions options = {})
         : options_(std::move(options)),
           source_{std::move(input.name), options_},
@@ -41,6 +42,7 @@ public:
 
     /// The names of all of the file's columns, also those left out; empty without a header.
     const std::vector<std::string>& header() const { return table_->plan().header; }
+    /// What separates the cells, whether given or detected.
     char delimiter() const { return table_->plan().delimiter; }
     /// The decimal mark that most numbers at the start of the file have.
     char decimal() const { return table_->plan().decimal; }

@@ -10,6 +10,7 @@ namespace ockham {
 /// Builds CSV text (RFC 4180, with LF line ends) in which a spreadsheet finds no formula.
 class CsvWriter {
 public:
+    /// Writes with this delimiter and decimal mark.
     explicit CsvWriter(char delimiter = ',', char decimal = '.')
         : delimiter_(delimiter), decimal_(decimal) {
         for (std::size_t code = 0; code < kinds_.size(); ++code) {
@@ -48,6 +49,7 @@ public:
         text({digits, end});
     }
 
+    /// Ends the line.
     void end_row() {
         buffer_ += '\n';
         row_start_ = true;

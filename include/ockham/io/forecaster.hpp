@@ -44,6 +44,7 @@ struct Forecast : Intervals {
 template <Real T = double>
 class Forecaster {
 public:
+    /// Takes a model, and its errors on held-out rows if there are any.
     explicit Forecaster(AnyModel<T> model, Conformal held_out = {})
         : model_(std::move(model)), held_out_(std::move(held_out)), needs_(model_) {
         std::vector<Column> read;
@@ -59,6 +60,7 @@ public:
 
     /// The columns that rows must have.
     const Schema& columns() const { return columns_; }
+    /// What its intervals are made from.
     IntervalMethod interval_method() const { return method_; }
 
     /// Refuses a level at which there would be no finite intervals.

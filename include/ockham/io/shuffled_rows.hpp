@@ -27,6 +27,7 @@ class ShuffledRows {
 public:
     using Scalar = T;
 
+    /// Starts with no rows.
     explicit ShuffledRows(ShuffleOptions options = {}) : options_(std::move(options)) {
         detail::require(options_.chunk_bytes >= 1, "ShuffleOptions.chunk_bytes is ",
                         options_.chunk_bytes, ", but must be at least 1");
@@ -38,6 +39,7 @@ public:
         check(file_ != nullptr && std::setvbuf(file_.get(), nullptr, _IONBF, 0) == 0);
     }
 
+    /// The columns and the target of all rows so far.
     const TableSummary& summary() const { return summary_; }
 
     /// Adds rows, which may be weighted. A missing value is refused.
@@ -73,6 +75,7 @@ public:
         return std::min(detail::divide_up(bytes, options_.chunk_bytes), summary_.rows);
     }
 
+    /// The rows of one of the `chunks()`.
     Dataset<T> chunk(Index which) const {
         const Index count = chunks(), cols = summary_.schema.size();
         detail::require(which >= 0 && which < count, "chunk ", which,

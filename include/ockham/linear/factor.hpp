@@ -37,9 +37,13 @@ public:
                         ", but must be at least 1");
     }
 
+    /// The richest fit that it can make.
     const FactorOptions& options() const { return options_; }
+    /// The columns and the target of all rows so far.
     const TableSummary& summary() const { return summary_; }
+    /// The columns, with the labels and ranges of all rows so far.
     const Schema& schema() const { return summary_.schema; }
+    /// The number of rows so far.
     Index rows() const { return summary_.rows; }
 
     /// Adds rows, which may be weighted. A missing value is refused, and then nothing is added.
@@ -139,6 +143,7 @@ public:
         return std::move(out).finish();
     }
 
+    /// Reads what `to_bytes` wrote.
     static LinearFactor from_bytes(std::string_view bytes) {
         detail::ByteReader in(bytes);
         LinearFactor factor({in.take<Index>(), in.take<Index>() != 0});
@@ -163,6 +168,7 @@ public:
     Basis linear_basis(bool drop_first, bool intercept) const {
         return {filled(), {schema(), drop_first}, {}, intercept};
     }
+    /// The cross products of other terms, which its own must span.
     Products products_in(const Basis& basis) const {
         return detail::recombined(products_, basis_->express(basis));
     }

@@ -14,6 +14,7 @@ struct HashedFolds {
     std::vector<std::string> group = {};
     std::uint64_t seed = 0;
 
+    /// Refuses a number of folds that is out of range.
     void require_valid() const {
         detail::require(folds >= 2 && folds <= 1000, "HashedFolds.folds is ", folds,
                         ", but must be from 2 to 1000");
@@ -65,7 +66,9 @@ struct FoldErrors {
     Eigen::ArrayXd squares = {};
     Eigen::ArrayXd weights = {};
 
+    /// The mean squared error, pooled over the folds.
     double mse() const { return squares.sum() / weights.sum(); }
+    /// Its root, in the target's units.
     double rmse() const { return std::sqrt(mse()); }
 
     /// The standard error of `mse`, by the jackknife over folds.
@@ -80,12 +83,14 @@ struct FoldErrors {
 template <Real T = double>
 class FoldFactors {
 public:
+    /// Starts with no rows.
     explicit FoldFactors(HashedFolds rule = {}, FactorOptions richest = {})
         : rule_(std::move(rule)) {
         rule_.require_valid();
         parts_.assign(static_cast<std::size_t>(rule_.folds), LinearFactor<T>(richest));
     }
 
+    /// The number of folds.
     Index size() const { return parts_.size(); }
     /// The rows that a fold tests.
     const LinearFactor<T>& tested(Index fold) const {
@@ -170,6 +175,7 @@ public:
         return std::move(out).finish();
     }
 
+    /// Reads what `to_bytes` wrote.
     static FoldFactors from_bytes(std::string_view bytes) {
         detail::ByteReader in(bytes);
         HashedFolds rule{.seed = in.take<std::uint64_t>()};

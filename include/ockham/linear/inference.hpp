@@ -31,8 +31,11 @@ class Inference {
 public:
     /// The number of coefficients fitted: the intercept and the terms that are not aliased.
     Index rank() const { return fit_.rank; }
+    /// The intercept and the terms that are not aliased.
     Index parameter_count() const { return rank(); }
+    /// False for a fit through the origin.
     bool has_intercept() const { return fit_.frame.intercept; }
+    /// The rows less the rank.
     Index residual_degrees_of_freedom() const { return fit_.rows - rank(); }
     /// Σ weight × residual².
     double residual_sum_of_squares() const { return fit_.residual_squares * unit() * unit(); }
@@ -53,6 +56,7 @@ public:
 
     /// One for each of `coefficients()`.
     Eigen::VectorXd standard_errors() const { return all_errors().tail(fit_.terms()); }
+    /// The standard error of `intercept()`.
     double intercept_standard_error() const { return all_errors()[0]; }
 
     /// The covariance of the coefficients, in the order of `summary().terms`.
@@ -72,20 +76,20 @@ public:
     }
 
     /// The standard error of the prediction at each row of a matrix or a dataset, as R's `se.fit`.
-    template <class Rows>
+    template <detail::Table Rows>
     Eigen::VectorXd standard_errors_at(const Rows& rows) const {
         return residual_standard_error() * unit_leverages(rows).cwiseSqrt();
     }
 
     /// Intervals for the mean target at each row.
-    template <class Rows>
+    template <detail::Table Rows>
     Intervals confidence_intervals(const Rows& rows, double level = 0.95) const {
         const Eigen::VectorXd fitted = self().predict(rows).template cast<double>();
         return around(fitted, standard_errors_at(rows), level);
     }
 
     /// Intervals for a new observation at each row, with the row's weight if it has one.
-    template <class Rows>
+    template <detail::Table Rows>
     Intervals prediction_intervals(const Rows& rows, double level = 0.95) const {
         const Eigen::VectorXd fitted = self().predict(rows).template cast<double>();
         Eigen::VectorXd variances = unit_leverages(rows);

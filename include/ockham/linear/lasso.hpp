@@ -15,6 +15,7 @@ struct Lasso {
     Limits limits = {};
     ProgressCallback progress = {};
 
+    /// The model for `penalty`.
     template <Real T>
     PenalizedModel<T> fit(const Dataset<T>& data) const {
         return std::move(path(data, {penalty}).front());
@@ -70,6 +71,7 @@ struct Lasso {
         return problem.errors(folds, Lasso{}.solver(problem));
     }
 
+    /// A larger penalty makes a simpler model.
     double complexity() const { return -penalty; }
 
 private:

@@ -12,6 +12,7 @@ class LeastSquaresModel : public LinearModel<T>, public Inference<LeastSquaresMo
     friend Statistics;
 
 public:
+    /// From an encoding and the factorised fit of its terms.
     LeastSquaresModel(OneHotModel<T> terms, detail::Solution fit)
         : LinearModel<T>(std::move(terms), detail::linear_parts<T>(fit)),
           Statistics(std::move(fit), this->coefficients().size()) {}
@@ -28,6 +29,7 @@ struct LeastSquares {
     /// Without one the fit passes through the origin, and every level gets an indicator.
     bool intercept = true;
 
+    /// Solves in one pass over the rows, or in two if they are ill conditioned.
     template <Real T>
     LeastSquaresModel<T> fit(const Dataset<T>& data) const {
         detail::Terms<T> terms(data, levels());
@@ -46,6 +48,7 @@ struct LeastSquares {
         return detail::to_vector<T>(predictions.col(0), "the predictions");
     }
 
+    /// A fit through the origin is the simpler.
     double complexity() const { return intercept ? 1 : 0; }
 
 private:

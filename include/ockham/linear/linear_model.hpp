@@ -26,6 +26,7 @@ public:
         double level = 0;
     };
 
+    /// Checks that each term has a finite slope and centre.
     LinearModel(OneHotModel<T> terms, Parts given)
         : Base(terms.schema()), encoding_(std::move(terms)), parts_(std::move(given)) {
         const Index count = encoding_.output_schema().size();
@@ -53,7 +54,9 @@ public:
     double coefficient(std::string_view name) const {
         return parts_.slopes[encoding_.output_schema().find(name)];
     }
+    /// What the model was made from.
     const Parts& parts() const { return parts_; }
+    /// How its columns become terms.
     const OneHotModel<T>& encoding() const { return encoding_; }
     /// What each level of a categorical column adds to `parts().level`, and last an unseen one.
     const Eigen::ArrayXd& level_effects(Index column) const { return effects_[column]; }

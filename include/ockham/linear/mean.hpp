@@ -11,11 +11,14 @@ class ConstantModel : public Predictor<ConstantModel<T>, T, detail::Missing::all
     friend Base;
 
 public:
+    /// Checks that the constant is finite.
     ConstantModel(Schema columns, T constant) : Base(std::move(columns)), value_(constant) {
         detail::require(std::isfinite(value_), "the constant is ", value_, ", but must be finite");
     }
 
+    /// The prediction for every row.
     T value() const { return value_; }
+    /// The constant is the only one.
     Index parameter_count() const { return 1; }
 
 private:
@@ -26,6 +29,7 @@ private:
 
 /// Predicts the weighted mean of the target: the baseline that any model has to beat.
 struct Mean {
+    /// The target's weighted mean.
     template <Real T>
     ConstantModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);

@@ -17,6 +17,7 @@ struct OnlineSgdOptions {
 template <Real T = double>
 class OnlineSgd {
 public:
+    /// Allocates all of the state.
     explicit OnlineSgd(Index features, const OnlineSgdOptions& options = {}) : step_(options.step) {
         detail::require(features >= 0, "there are ", features, " features, but must be at least 0");
         detail::require(step_ > 0 && step_ < 2, "step is ", step_, ", but must be between 0 and 2");
@@ -56,6 +57,7 @@ public:
         ++updates_;
         return true;
     }
+    /// The same for the listed values.
     bool update(std::initializer_list<T> row, T y) noexcept {
         return update(detail::as_vector(row), y);
     }
@@ -74,10 +76,13 @@ public:
         return predict_one(detail::as_vector(row));
     }
 
+    /// The length of a row.
     Index features() const { return slopes_.size(); }
     /// The number of rows accepted.
     Index updates() const { return updates_; }
+    /// The prediction where every feature is 0.
     double intercept() const { return level_ - centre_.dot(slopes_); }
+    /// One slope for each feature, in the user's units.
     const Eigen::VectorXd& coefficients() const { return slopes_; }
 
     /// The present fit, as an immutable model of the columns x0, x1, ...

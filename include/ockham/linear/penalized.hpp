@@ -13,15 +13,18 @@ namespace ockham {
 template <Real T>
 class PenalizedModel : public LinearModel<T> {
 public:
+    /// A linear function, with the record of its fit.
     PenalizedModel(LinearModel<T> function, double strength, double parameters, StopReason reason)
         : LinearModel<T>(std::move(function)),
           penalty_(strength),
           parameters_(parameters),
           reason_(reason) {}
 
+    /// The penalty that it was fitted under.
     double penalty() const { return penalty_; }
     /// The intercept and the effective slopes: the hat matrix's trace, or the lasso's nonzeros.
     double parameter_count() const { return parameters_; }
+    /// Why the fit stopped.
     StopReason stop_reason() const { return reason_; }
 
 private:

@@ -95,6 +95,7 @@ class PolynomialModel : public Predictor<PolynomialModel<T>, T>,
     friend Statistics;
 
 public:
+    /// From a basis and the factorised fit of its terms.
     PolynomialModel(detail::PolynomialTerms<T> basis, detail::Solution fit)
         : Base(basis.schema()),
           Statistics(std::move(fit), basis.size()),
@@ -127,6 +128,7 @@ public:
 
     /// The basis that predictions are computed in, and the linear function of it.
     const detail::PolynomialTerms<T>& terms() const { return terms_; }
+    /// The linear function of the basis, which predictions are computed from.
     const typename LinearModel<T>::Parts& parts() const { return parts_; }
 
 private:
@@ -164,6 +166,7 @@ struct Polynomial {
     /// Whether to fit products of different columns, whose number grows as columns^degree.
     bool interactions = true;
 
+    /// Least squares on Chebyshev polynomials, which span the same terms.
     template <Real T>
     PolynomialModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::training_rows(given);
@@ -188,6 +191,7 @@ struct Polynomial {
                                 std::span(this, 1), data, folds);
     }
 
+    /// It rises with the degree, and less with products.
     double complexity() const { return static_cast<double>(degree) + (interactions ? 0.5 : 0); }
 
 private:

@@ -23,6 +23,7 @@ class RecursiveLeastSquares {
 public:
     static constexpr Index max_features = 4096;
 
+    /// Allocates all of the state.
     explicit RecursiveLeastSquares(Index features, const RecursiveOptions& options = {})
         : features_(features),
           first_(options.intercept ? 1 : 0),
@@ -70,9 +71,11 @@ public:
         return predict_one(detail::as_vector(row));
     }
 
+    /// The length of a row.
     Index features() const { return features_; }
     /// The number of rows accepted.
     Index updates() const { return updates_; }
+    /// The prediction where every feature is 0.
     double intercept() const { return level() - origin_.dot(now_.slopes); }
     /// A view, which the next update invalidates. A slope that no row has yet told of is 0.
     Eigen::Map<const Eigen::VectorXd> coefficients() const {

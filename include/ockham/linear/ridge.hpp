@@ -10,6 +10,7 @@ namespace ockham {
 struct Ridge {
     double penalty = 1;
 
+    /// The model for `penalty`.
     template <Real T>
     PenalizedModel<T> fit(const Dataset<T>& data) const {
         return std::move(path(data, {penalty}).front());
@@ -62,6 +63,7 @@ struct Ridge {
         return problem.errors(folds, solver(problem));
     }
 
+    /// A larger penalty makes a simpler model.
     double complexity() const { return -penalty; }
 
 private:

@@ -12,6 +12,7 @@ namespace ockham {
 template <Real T>
 class RobustModel : public LinearModel<T> {
 public:
+    /// A linear function, with the record of its fit.
     RobustModel(LinearModel<T> function, Index parameters, double spread, StopReason reason)
         : LinearModel<T>(std::move(function)),
           parameters_(parameters),
@@ -22,6 +23,7 @@ public:
     Index parameter_count() const { return parameters_; }
     /// The mean absolute residual of `LeastAbsolute`, or `Huber`'s estimate of σ.
     double scale() const { return scale_; }
+    /// Why the fit stopped.
     StopReason stop_reason() const { return reason_; }
 
 private:
@@ -50,6 +52,7 @@ struct LeastAbsolute {
     Limits limits = {};
     ProgressCallback progress = {};
 
+    /// Walks from vertex to vertex until none is better.
     template <Real T>
     RobustModel<T> fit(const Dataset<T>& data) const {
         const detail::Terms<T> terms(data, detail::Levels::all_but_first);
@@ -112,6 +115,7 @@ struct Huber {
     Limits limits = {};
     ProgressCallback progress = {};
 
+    /// Reweights and refits until the residuals settle.
     template <Real T>
     RobustModel<T> fit(const Dataset<T>& data) const {
         detail::require(threshold > 0 && std::isfinite(threshold), "Huber.threshold is ", threshold,

@@ -17,13 +17,17 @@ class ChunkedSgd;
 template <Real T>
 class SgdModel : public LinearModel<T> {
 public:
+    /// A linear function, with the record of its descent.
     SgdModel(LinearModel<T> line, std::vector<double> epoch_losses, StopReason reason)
         : LinearModel<T>(std::move(line)), losses_(std::move(epoch_losses)), stop_(reason) {}
 
     /// The mean loss of each epoch, penalty included, in the target's units: see `Descent`.
     const std::vector<double>& losses() const { return losses_; }
+    /// The passes that were made over the rows.
     Index epochs() const { return std::ssize(losses_); }
+    /// Why the fit stopped.
     StopReason stop_reason() const { return stop_; }
+    /// The slopes and the intercept.
     Index parameter_count() const { return this->coefficients().size() + 1; }
 
 private:

@@ -17,6 +17,7 @@ struct TableSummary {
     /// For each column and then the target, the weight of the rows that have a value.
     detail::List<double> present = {};
 
+    /// That of one chunk.
     template <Real T>
     static TableSummary of(const Dataset<T>& given) {
         const Dataset<T> data = given.drop_absent();

@@ -22,6 +22,7 @@ struct TunedPenalty {
     /// How many penalties to try.
     Index count = 50;
 
+    /// Scores the path, and fits the winner on all rows.
     template <Real T>
         requires Criterion<C, T>
     TunedModel<T, L> fit(const Dataset<T>& data) const {

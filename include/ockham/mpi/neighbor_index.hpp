@@ -57,9 +57,11 @@ public:
                                    options);
           })) {}
 
+    /// The ranks that share it.
     MPI_Comm communicator() const { return ranks_.communicator(); }
     /// The number of points on all ranks.
     Index rows() const { return starts_.back(); }
+    /// The length of a point.
     Index cols() const { return local_.cols(); }
     /// The number of this rank's first point.
     Index first_row() const { return starts_[ranks_.rank()]; }

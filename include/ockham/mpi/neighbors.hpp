@@ -33,6 +33,7 @@ class KnnModel {
 public:
     /// The training columns, with their labels and ranges on all ranks.
     const Schema& schema() const { return encoding_.schema(); }
+    /// The training rows of all ranks.
     const NeighborIndex<T>& index() const { return index_; }
 
     /// One prediction for each row. Columns are matched by name and levels by label.

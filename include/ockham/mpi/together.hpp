@@ -25,9 +25,11 @@ namespace mpi {
 /// An error that every rank of a communicator throws, with the same message.
 class SharedError : public Error {
 public:
+    /// An error that began on the rank `origin`.
     SharedError(const char* message, MPI_Comm among, int origin)
         : Error(message), communicator_(among), rank_(origin) {}
 
+    /// The ranks that share it.
     MPI_Comm communicator() const { return communicator_; }
     /// The lowest rank that failed, or -1 if the ranks disagreed.
     int rank() const { return rank_; }

@@ -63,12 +63,17 @@ public:
                         "a k-NN model needs no weights, or one above 0 for each point");
     }
 
+    /// The number of neighbours.
     Index k() const { return k_; }
+    /// How their distances count.
     Weighting weighting() const { return weighting_; }
+    /// How its columns become terms.
     const OneHotModel<T>& encoding() const { return encoding_; }
     /// The encoded training rows, with the columns' scales in its options.
     const NeighborIndex<T>& index() const { return index_; }
+    /// One for each point of the index.
     const Eigen::VectorX<T>& targets() const { return targets_; }
+    /// One for each point; empty if the rows were unweighted.
     const Eigen::VectorX<T>& weights() const { return weights_; }
 
 private:

@@ -44,8 +44,11 @@ public:
         add(points);
     }
 
+    /// The number of points.
     Index rows() const { return segments_.empty() ? 0 : segments_.back().end(); }
+    /// The length of a point.
     Index cols() const { return options_.scales.size(); }
+    /// Those given, with a scale for every column.
     const IndexOptions& options() const { return options_; }
 
     /// A copy of the points.

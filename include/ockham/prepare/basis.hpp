@@ -35,18 +35,24 @@ struct Term {
 
     /// The column as it is, which may be categorical.
     static Term column(const std::string& x) { return {x, {x}}; }
+    /// The natural logarithm, named `log(x)`.
     static Term log(const std::string& x) { return known("log(" + x + ")", {x}, Form::log); }
+    /// The square root, named `sqrt(x)`.
     static Term root(const std::string& x) { return known("sqrt(" + x + ")", {x}, Form::root); }
+    /// Named `1/x`.
     static Term reciprocal(const std::string& x) { return known("1/" + x, {x}, Form::reciprocal); }
+    /// Named as `x^1.5` is.
     static Term power(const std::string& x, double to) {
         std::ostringstream label;
         label.imbue(std::locale::classic());
         label << x << '^' << to;
         return known(label.str(), {x}, Form::power, to);
     }
+    /// Named `a*b`.
     static Term product(const std::string& a, const std::string& b) {
         return known(a + "*" + b, {a, b}, Form::product);
     }
+    /// Named `a/b`.
     static Term ratio(const std::string& a, const std::string& b) {
         return known(a + "/" + b, {a, b}, Form::ratio);
     }
@@ -85,6 +91,7 @@ class BasisModel : public Transformer<BasisModel<T>, T> {
     friend Base;
 
 public:
+    /// Checks that each term's columns exist, and hold numbers if it needs them.
     BasisModel(const Schema& columns, std::vector<Term> functions)
         : Base(columns, outputs(columns, functions)), terms_(std::move(functions)) {
         for (const Term& term : terms_) {
@@ -93,6 +100,7 @@ public:
         }
     }
 
+    /// One for each output.
     const std::vector<Term>& terms() const { return terms_; }
 
 private:
@@ -158,6 +166,7 @@ struct Basis {
     /// Whether the table's own columns stay, before the terms.
     bool keep_columns = false;
 
+    /// Binds the terms to the table's columns.
     template <Real T>
     BasisModel<T> fit(const Dataset<T>& data) const {
         const Schema columns = detail::step_rows(data).schema();

@@ -13,6 +13,7 @@ class ImputeModel : public Transformer<ImputeModel<T>, T> {
     friend Base;
 
 public:
+    /// Checks that each fill is a valid cell of its column.
     ImputeModel(const Schema& columns, Eigen::VectorX<T> column_fills)
         : Base(columns, columns), fills_(std::move(column_fills)) {
         detail::require_width(columns, fills_.size());
@@ -38,6 +39,7 @@ enum class Fill { mean, median };
 struct Impute {
     Fill fill = Fill::mean;
 
+    /// Learns each column's fill.
     template <Real T>
     ImputeModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::step_rows(given);

@@ -30,6 +30,7 @@ public:
         }
     }
 
+    /// Whether each column's first level has no indicator.
     bool drops_first() const { return drop_first_; }
 
     /// Column j becomes the outputs from `first_output(j)` up to `first_output(j + 1)`.
@@ -105,6 +106,7 @@ struct OneHot {
     /// The most levels that a column may have; an identifier would fill the memory with zeros.
     static constexpr Index max_levels = 4096;
 
+    /// Learns which levels occur.
     template <Real T>
     OneHotModel<T> fit(const Dataset<T>& given) const {
         const Schema columns = detail::step_rows(given).schema();

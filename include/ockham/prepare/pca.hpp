@@ -27,6 +27,7 @@ public:
         double total_variance = 0;
     };
 
+    /// Checks that the parts' sizes agree.
     PcaModel(OneHotModel<T> terms, Parts given)
         : Base(terms.schema(), outputs(given.axes.cols())),
           encoding_(std::move(terms)),
@@ -47,7 +48,9 @@ public:
     }
     /// The numeric columns' names, and `column=label` for each indicator.
     std::vector<std::string> term_names() const { return encoding_.output_schema().names(); }
+    /// What the model was made from.
     const Parts& parts() const { return parts_; }
+    /// How its columns become terms.
     const OneHotModel<T>& encoding() const { return encoding_; }
 
 private:
@@ -88,6 +91,7 @@ struct Pca {
     /// Keeps the fewest components that explain this share of the variance.
     double variance = 1;
 
+    /// Finds the axes from the weighted covariance.
     template <Real T>
     PcaModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> rows = detail::step_rows(given);

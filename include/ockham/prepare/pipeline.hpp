@@ -16,6 +16,7 @@ class PipelineModel : public Predictor<PipelineModel<T, Stages...>, T, detail::M
     static constexpr std::size_t last = sizeof...(Stages) - 1;
 
 public:
+    /// From the first step's columns, and the fitted steps with the model last.
     PipelineModel(Schema columns, std::tuple<Stages...> fitted)
         : Base(std::move(columns)),
           stages_(std::move(fitted)),
@@ -31,12 +32,14 @@ public:
     /// The final model's.
     double parameter_count() const { return detail::parameter_count_of(model()); }
 
+    /// Lists its steps and model, for the writers in io/.
     void append_stages(std::vector<detail::Stage>& chain) const {
         std::apply([&](const Stages&... each) { (detail::append_stages(each, chain), ...); },
                    stages_);
     }
 
     using Base::predict;
+    /// One prediction for each row. Columns are matched by name and levels by label.
     Eigen::VectorX<T> predict(const Dataset<T>& data) const {
         // A user's step may read columns by position, so it gets them in the training order.
         return this->schema().same_columns(data.schema()) ? predict_from<0>(data)
@@ -153,6 +156,7 @@ template <class... Stages>
     requires(sizeof...(Stages) > 0)
 class Pipeline {
 public:
+    /// Takes the steps in order, and the learner last.
     explicit Pipeline(Stages... parts) : stages_(std::move(parts)...) {}
 
     /// The steps, then the learner.

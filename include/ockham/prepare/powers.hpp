@@ -12,9 +12,11 @@ class PowersModel : public Transformer<PowersModel<T>, T> {
     friend Base;
 
 public:
+    /// The monomials of the numeric ones among these columns.
     PowersModel(const Schema& columns, detail::Monomials terms)
         : Base(columns, outputs(columns, terms)), monomials_(std::move(terms)) {}
 
+    /// The powers that make up each output.
     const detail::Monomials& monomials() const { return monomials_; }
 
 private:
@@ -43,6 +45,7 @@ struct Powers {
     /// Whether to make products of different columns.
     bool interactions = true;
 
+    /// Lists the monomials of the table's columns.
     template <Real T>
     PowersModel<T> fit(const Dataset<T>& data) const {
         const Schema columns = detail::step_rows(data).schema();

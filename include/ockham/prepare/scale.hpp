@@ -51,8 +51,11 @@ public:
         }
     }
 
+    /// What the centres and spreads are.
     Scaling scaling() const { return scaling_; }
+    /// What is subtracted from each column.
     const Eigen::VectorXd& centres() const { return centres_; }
+    /// What each column is then divided by.
     const Eigen::VectorXd& spreads() const { return spreads_; }
 
 private:
@@ -90,6 +93,7 @@ private:
 
 /// Scales each numeric column to mean 0 and deviation 1 (divisor n - 1).
 struct Standardize {
+    /// Takes the weighted means and deviations.
     template <Real T>
     ScaleModel<T> fit(const Dataset<T>& data) const {
         return {detail::step_rows(data).schema(), Scaling::standard};

@@ -92,6 +92,7 @@ public:
     const std::vector<double>& knots(std::string_view column) const {
         return splines_[this->schema().find(column)].knots();
     }
+    /// The splines of one column.
     const detail::CardinalSplines& basis(Index column) const { return splines_[column]; }
 
 private:
@@ -135,6 +136,7 @@ struct Splines {
     /// If given, these replace the quantiles and the ends.
     std::vector<double> knots = {};
 
+    /// Places each column's knots.
     template <Real T>
     SplinesModel<T> fit(const Dataset<T>& given) const {
         detail::require(degrees_of_freedom >= 1, "Splines.degrees_of_freedom is ",

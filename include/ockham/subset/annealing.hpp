@@ -15,6 +15,7 @@ struct Annealing {
     double last_temperature = 1e-3;
     std::uint64_t seed = 0;
 
+    /// Moves through `search`, which keeps the best subset that it scores.
     void run(SubsetSearch& search) const {
         detail::require_moves(moves);
         detail::require(last_temperature > 0 && last_temperature <= first_temperature &&

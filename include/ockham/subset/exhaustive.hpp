@@ -10,6 +10,7 @@ struct Exhaustive {
     /// The most subsets to score: more are refused. Branch and bound gives up after as much work.
     Index max_subsets = Index{1} << 20;
 
+    /// Moves through `search`, which keeps the best subset that it scores.
     void run(SubsetSearch& search) const {
         detail::require(max_subsets >= 1, "Exhaustive.max_subsets is ", max_subsets,
                         ", but must be at least 1");

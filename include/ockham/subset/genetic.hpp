@@ -57,6 +57,7 @@ struct Genetic {
     bool polish = true;
     std::uint64_t seed = 0;
 
+    /// Moves through `search`, which keeps the best subset that it scores.
     void run(SubsetSearch& search) const {
         detail::require_mutations("Genetic", mutations);
         search.default_limits({.iterations = 500, .patience = 30});

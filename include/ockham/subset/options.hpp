@@ -11,6 +11,7 @@ namespace ockham {
 /// A column by position or by name, as in `{0, "weight"}`.
 class ColumnKey {
 public:
+    /// A column by its position.
     template <std::integral I>
     ColumnKey(I position) : key_(static_cast<Index>(position)) {}
     template <std::convertible_to<std::string_view> Text>
@@ -33,10 +34,13 @@ private:
 struct Start {
     enum class Kind { given, full, random };
 
+    /// From no columns but the forced ones.
     static Start empty() { return {}; }
+    /// From every column.
     static Start full() { return {.kind = Kind::full}; }
     /// Each column with chance one half, trimmed to the size cap and the budget.
     static Start random(std::uint64_t seed = 0) { return {.kind = Kind::random, .seed = seed}; }
+    /// From these columns.
     static Start given(std::vector<ColumnKey> columns) { return {.columns = std::move(columns)}; }
 
     Kind kind = Kind::given;

@@ -76,6 +76,7 @@ struct SubsetKey {
 /// subset once, keeps the best of each size, and applies the limits.
 class SubsetSearch {
 public:
+    /// A search that has scored nothing yet.
     SubsetSearch(SubsetSpace subsets, detail::Objective objective, const SubsetOptions& options)
         : space_(std::move(subsets)),
           objective_(std::move(objective)),
@@ -87,11 +88,17 @@ public:
         monitor_ = {on_loss, {}, progress_};
     }
 
+    /// The subsets that are allowed.
     const SubsetSpace& space() const { return space_; }
+    /// What scores them.
     const detail::Objective& objective() const { return objective_; }
+    /// Those of the options.
     const Limits& limits() const { return monitor_.limits(); }
+    /// Whether the limit on seconds has passed.
     bool out_of_time() const { return monitor_.out_of_time(); }
+    /// The subsets scored so far.
     Index evaluations() const { return report_.evaluations; }
+    /// Why the search stopped.
     StopReason stop_reason() const { return report_.stop_reason; }
 
     /// Fills the limits that the user left empty. Call it before the first step.
@@ -126,6 +133,7 @@ public:
         return result;
     }
 
+    /// The loss of one subset.
     double loss(const Subset& subset) { return losses({subset}, subset).front(); }
 
     /// The best allowed subset so far of one size, or of any. Its loss is NaN if there is none.

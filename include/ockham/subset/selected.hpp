@@ -59,22 +59,30 @@ public:
     /// What predicts: `model()`, or the mean.
     const AnyModel<T>& any_model() const { return fitted_; }
 
+    /// What the search saw.
     const SubsetReport& report() const { return choice_->report; }
+    /// The best subset that it saw of each size.
     const std::vector<ScoredSubset>& best_by_size() const { return report().best_by_size; }
+    /// The one of those with `size` columns.
     const ScoredSubset& best_of_size(Index size) const { return report().best_of_size(size); }
+    /// The subsets that it moved through.
     const std::vector<ScoredSubset>& path() const { return report().path; }
+    /// The number of subsets that it scored.
     Index evaluations() const { return report().evaluations; }
+    /// Why the search stopped.
     StopReason stop_reason() const { return report().stop_reason; }
 
     /// The fitted model's. It does not count the choosing.
     double parameter_count() const { return fitted_.parameter_count(); }
 
+    /// Lists its steps and model, for the writers in io/.
     void append_stages(std::vector<detail::Stage>& chain) const {
         chain.push_back(detail::Stage::of(*choice_));
         fitted_.append_stages(chain);
     }
 
     using Base::predict;
+    /// One prediction for each row, from the chosen columns by name.
     Eigen::VectorX<T> predict(const Dataset<T>& data) const { return fitted_.predict(data); }
 
 private:
@@ -129,6 +137,7 @@ struct Selected {
     C criterion = {};
     SubsetOptions options = {};
 
+    /// Searches, and fits the learner on the best subset.
     template <Real T>
         requires Learner<L, T> && SubsetCriterion<C, T>
     SelectedModel<T, Fitted<L, T>> fit(const Dataset<T>& given) const {

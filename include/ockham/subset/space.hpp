@@ -43,6 +43,7 @@ inline Subset united(Subset subset, const std::vector<Index>& more) {
 /// The subsets that the options allow, and the moves between them.
 class SubsetSpace {
 public:
+    /// Checks the options against the columns.
     SubsetSpace(Schema columns, const SubsetOptions& options)
         : schema_(std::move(columns)),
           forced_(positions(options.forced)),
@@ -77,20 +78,27 @@ public:
                 ", but the cheapest allowed subset costs ", cost(cheapest_));
     }
 
+    /// The number of columns on offer.
     Index columns() const { return schema_.size(); }
+    /// Those that every subset has.
     const Subset& forced() const { return forced_; }
     /// The columns that are not forced.
     const Subset& optional() const { return optional_; }
+    /// The fewest columns in a subset.
     Index min_size() const { return min_size_; }
+    /// The most columns in a subset.
     Index max_size() const { return max_size_; }
+    /// What a unit of cost adds to a loss.
     double cost_weight() const { return cost_weight_; }
 
+    /// The cost of one column.
     double cost(Index column) const { return costs_[column]; }
     double cost(const Subset& subset) const {
         double total = 0;
         for (const Index column : subset) total += costs_[column];
         return total;
     }
+    /// Whether a total cost is within the budget.
     bool affords(double total) const { return !detail::clearly_lower(budget_, total); }
 
     /// Whether `subset` may be chosen. A search can pass through others, as from a full start.
@@ -99,6 +107,7 @@ public:
                std::ranges::includes(subset, forced_);
     }
 
+    /// The columns that `start` stands for.
     Subset first(const Start& start) const {
         if (start.kind == Start::Kind::full) return detail::first_indices(columns());
         if (start.kind == Start::Kind::given)

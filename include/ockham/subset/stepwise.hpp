@@ -40,6 +40,7 @@ struct Beam {
     Moves moves = {.add = true};
     Until until = Until::no_move_left;
 
+    /// Moves through `search`, which keeps the best subset that it scores.
     void run(SubsetSearch& search) const {
         detail::require(width >= 1, "Beam.width is ", width, ", but must be at least 1");
         detail::require_moves(moves);
@@ -85,6 +86,7 @@ struct HillClimb {
     Moves moves = all_moves;
     Until until = Until::no_improvement;
 
+    /// Moves through `search`, which keeps the best subset that it scores.
     void run(SubsetSearch& search) const { Beam{1, start, moves, until}.run(search); }
 };
 

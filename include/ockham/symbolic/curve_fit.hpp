@@ -18,6 +18,7 @@ struct CurveFit {
     Index tries = 64;
     std::uint64_t seed = 0;
 
+    /// Estimates the parameters, and their standard errors.
     template <Real T>
     SymbolicModel<T> fit(const Dataset<T>& given) const {
         using namespace detail::gp;

@@ -26,9 +26,12 @@ public:
         std::vector<std::string> names = detail::gp::identifiers_for(columns, functions);
         words_ = std::make_shared<const Words>(Words{std::move(names), std::move(functions)});
     }
+    /// The same from the listed names.
     Vocabulary(std::initializer_list<std::string> columns) : Vocabulary(std::vector(columns)) {}
 
+    /// The identifiers, in the columns' order.
     const std::vector<std::string>& variables() const { return words_->variables; }
+    /// The custom functions.
     const detail::gp::Customs& functions() const { return words_->functions; }
 
 private:
@@ -105,7 +108,9 @@ public:
     Index depth() const { return detail::gp::depth(nodes_); }
     /// The numbers that were fitted.
     Index parameter_count() const { return detail::gp::count_fitted(nodes_); }
+    /// In postfix order.
     std::span<const FormulaNode> nodes() const { return nodes_; }
+    /// What the nodes' positions refer to.
     const Vocabulary& vocabulary() const { return vocabulary_; }
 
 private:

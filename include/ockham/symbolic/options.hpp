@@ -43,6 +43,7 @@ struct Symbolic {
     ProgressCallback progress = {};
     std::uint64_t seed = 0;
 
+    /// Searches until a formula is exact or a limit is reached.
     template <Real T>
     SymbolicModel<T> fit(const Dataset<T>& data) const;
 };

@@ -34,6 +34,7 @@ class SymbolicModel : public Predictor<SymbolicModel<T>, T> {
     friend Base;
 
 public:
+    /// Checks the formulas against the terms. The one at `position` predicts.
     SymbolicModel(OneHotModel<T> terms, std::vector<ScoredFormula> formulas, Index position = 0,
                   StopReason reason = StopReason::converged,
                   std::vector<FittedParameter> named = {})
@@ -59,8 +60,11 @@ public:
 
     /// The chosen formula as infix that SymPy reads, with every digit of each number.
     std::string formula() const { return expression().text(); }
+    /// The chosen formula for LaTeX's math mode.
     std::string latex() const { return expression().latex(); }
+    /// The chosen formula.
     const Formula& expression() const { return front_[chosen_].formula; }
+    /// Its fitted numbers.
     Index parameter_count() const { return expression().parameter_count(); }
 
     /// The best formula found at each size that improves on the smaller ones, smallest first.
@@ -100,6 +104,7 @@ public:
                                      : detail::infinity;
     }
 
+    /// Why the fit stopped.
     StopReason stop_reason() const { return stop_reason_; }
     /// Those of a `CurveFit`, in the order in which its formula names them; otherwise none.
     const std::vector<FittedParameter>& parameters() const { return parameters_; }
@@ -109,6 +114,7 @@ public:
         detail::require(found != parameters_.end(), "the formula has no parameter '", name, "'");
         return found->value;
     }
+    /// How its columns become terms.
     const OneHotModel<T>& encoding() const { return encoding_; }
 
 private:

@@ -10,6 +10,7 @@ namespace ockham {
 template <Real T>
 class BoostingModel : public EnsembleModel<T> {
 public:
+    /// An ensemble, with its errors along the way.
     BoostingModel(EnsembleModel<T> ensemble, std::vector<double> round_errors = {})
         : EnsembleModel<T>(std::move(ensemble)), errors_(std::move(round_errors)) {}
 
@@ -93,6 +94,7 @@ struct Boosting {
     ProgressCallback progress = {};
     std::uint64_t seed = 0;
 
+    /// Adds trees, each fitted to what those before it leave.
     template <Real T>
     BoostingModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);

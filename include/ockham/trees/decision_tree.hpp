@@ -30,6 +30,7 @@ struct TreeNode {
 /// The level codes that a categorical split sends left.
 class LevelSet {
 public:
+    /// From codes in any order.
     explicit LevelSet(std::vector<Index> level_codes = {}) : codes_(std::move(level_codes)) {
         std::sort(codes_.begin(), codes_.end());
         for (const Index code : codes_) {
@@ -40,6 +41,7 @@ public:
 
     /// The codes, ascending.
     const std::vector<Index>& codes() const { return codes_; }
+    /// Whether rows of this level go left.
     bool contains(Index code) const {
         return code < 64 ? (first_codes_ >> code & 1) != 0
                          : std::binary_search(codes_.begin(), codes_.end(), code);
@@ -57,6 +59,7 @@ struct DecisionTree {
     detail::List<TreeNode> nodes = {};
     detail::List<LevelSet> level_sets = {};
 
+    /// The number of leaves.
     Index leaf_count() const { return (nodes.size() + 1) / 2; }
 
     /// The most splits between the root and a leaf.

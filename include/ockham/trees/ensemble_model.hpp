@@ -23,6 +23,7 @@ public:
         StopReason stop_reason = StopReason::iterations;
     };
 
+    /// Checks that each tree is one, over these columns.
     EnsembleModel(Schema columns, Parts given) : Base(std::move(columns)) {
         const Index cols = this->schema().size();
         if (given.gains.size() == 0) given.gains.setZero(cols);
@@ -39,8 +40,11 @@ public:
         shared_ = std::make_shared<const Shared>(Shared{std::move(given), std::move(sweep)});
     }
 
+    /// What the model was made from.
     const Parts& parts() const { return shared_->parts; }
+    /// What the leaves are added to.
     double base() const { return parts().base; }
+    /// In the order in which they are added.
     const std::vector<DecisionTree>& trees() const { return parts().trees; }
     /// Why no more trees were added.
     StopReason stop_reason() const { return parts().stop_reason; }

@@ -9,6 +9,7 @@ namespace ockham {
 template <Real T>
 class ForestModel : public EnsembleModel<T> {
 public:
+    /// An ensemble, with its out-of-bag predictions and their MSE.
     ForestModel(EnsembleModel<T> ensemble, Eigen::VectorX<T> unseen_predictions = {},
                 double unseen_mse = detail::not_a_number)
         : EnsembleModel<T>(std::move(ensemble)),
@@ -159,6 +160,7 @@ struct Forest {
     ProgressCallback progress = {};
     std::uint64_t seed = 0;
 
+    /// Grows the trees, on threads.
     template <Real T>
     ForestModel<T> fit(const Dataset<T>& given) const {
         detail::require(trees >= 1, "Forest.trees is ", trees, ", but must be at least 1");

@@ -36,6 +36,7 @@ struct Tree {
     double validation_share = 0.3;
     std::uint64_t seed = 0;
 
+    /// Grows the tree, and prunes it.
     template <Real T>
     TreeModel<T> fit(const Dataset<T>& given) const {
         const detail::Growth growth = checked_growth();

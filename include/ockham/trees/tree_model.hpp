@@ -27,6 +27,7 @@ public:
         std::vector<PruningStep> candidates = {};
     };
 
+    /// Checks that the nodes make one tree over these columns.
     TreeModel(Schema columns, Parts parts)
         : Base(std::move(columns)),
           grown_{std::move(parts.tree), std::move(parts.weights), parts.sse},
@@ -42,12 +43,19 @@ public:
         detail::require(sse() >= 0, "a tree's SSE is ", sse(), ", but must be at least 0");
     }
 
+    /// The splits and leaves.
     const DecisionTree& tree() const { return grown_.tree; }
+    /// The training weight at each node.
     const std::vector<double>& weights() const { return grown_.weights; }
+    /// The weighted sum of squared errors on the training rows.
     double sse() const { return grown_.sse; }
+    /// The penalty that it was pruned by, if any.
     std::optional<double> penalty() const { return penalty_; }
+    /// The penalties that pruning compared.
     const std::vector<PruningStep>& candidates() const { return candidates_; }
+    /// The number of leaves.
     Index leaf_count() const { return tree().leaf_count(); }
+    /// The most splits between the root and a leaf.
     Index depth() const { return tree().depth(); }
 
     /// Each column's share of the SSE that the splits remove.

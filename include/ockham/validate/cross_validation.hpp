@@ -77,6 +77,7 @@ private:
 template <Real T>
 class CrossValidation {
 public:
+    /// Pairs predictions with the truth of the tested rows.
     CrossValidation(std::shared_ptr<const detail::HeldOutTruth> truth, Eigen::VectorX<T> predicted)
         : held_(std::move(truth)), predictions_(std::move(predicted)) {
         detail::require(predictions_.size() == held_->truth.size(), "there are ",

@@ -17,6 +17,7 @@ struct HoldOut {
     double fraction = 0.3;
     std::uint64_t seed = 0;
 
+    /// Cuts the rows of `data` into folds.
     template <Real T>
     Folds partition(const Dataset<T>& data) const {
         detail::require(fraction > 0 && fraction < 1, "HoldOut.fraction is ", fraction,
@@ -40,6 +41,7 @@ struct KFold {
     Index repeats = 1;
     std::uint64_t seed = 0;
 
+    /// Cuts the rows of `data` into folds.
     template <Real T>
     Folds partition(const Dataset<T>& data) const {
         detail::require(folds >= 2, "KFold.folds is ", folds, ", but must be at least 2");
@@ -106,6 +108,7 @@ struct UpToKFold {
     Index folds = 5;
     std::uint64_t seed = 0;
 
+    /// Cuts the rows of `data` into folds.
     template <Real T>
     Folds partition(const Dataset<T>& data) const {
         const detail::Units units(data);
@@ -121,6 +124,7 @@ struct LeaveOneOut {
     /// With a time order, the share of the rows that is only trained on.
     double warm_up = 0.5;
 
+    /// Cuts the rows of `data` into folds.
     template <Real T>
     Folds partition(const Dataset<T>& data) const {
         detail::require(warm_up >= 0 && warm_up < 1, "LeaveOneOut.warm_up is ", warm_up,

@@ -74,6 +74,7 @@ private:
 template <Real T, Learner<T> L>
 class TunedModel : public detail::TunedResult<T> {
 public:
+    /// From the winner's model, the winner and its position, and all scores.
     TunedModel(Fitted<L, T> fitted, Schema columns, L winner, Index position,
                std::vector<Score> all_scores)
         : detail::TunedResult<T>(AnyModel<T>(std::move(fitted), std::move(columns)),
@@ -96,6 +97,7 @@ struct Tuned {
     C criterion = {};
     Choice choice = Choice::best;
 
+    /// Scores the candidates, and fits the winner on all rows.
     template <Real T>
         requires Learner<L, T> && Criterion<C, T>
     TunedModel<T, L> fit(const Dataset<T>& given) const {
