@@ -50,6 +50,7 @@ TEST_CASE("Numbers are scanned to the bits that from_chars gives") {
         check_scanned<double>(text);
         check_scanned<float>(text);
         check_scanned<double>(digits(1) + "." + std::to_string(generator.bits() >> 5));
+        check_scanned<double>("0.000" + digits(21));
     }
     for (const char* text : {"9007199254740993", "18446744073709551617", "1e23", "1e22", "16777217",
                              "-0", "1e", "-", ".", "1/2345678", "12:345678"}) {
@@ -58,6 +59,27 @@ TEST_CASE("Numbers are scanned to the bits that from_chars gives") {
     }
     CHECK(read_late("x;y\n1,5;1\n", "0,12345678901234567;2\n").features()(1, 0) ==
           0.12345678901234567);
+}
+
+TEST_CASE("A plain cell is judged quickly as it is in full") {
+    Random generator(4);
+    Index plain_cells = 0;
+    for (int trial = 0; trial < 20'000; ++trial) {
+        std::string cell;
+        for (Index k = generator.below(9); k > 0; --k)
+            cell += "00123456789.,-e "[generator.below(16)];
+        const detail::Plain shape = detail::plain_shape(cell);
+        if (shape == detail::Plain::no) continue;
+        ++plain_cells;
+        const auto point = detail::parse_written(cell, '.'),
+                   comma = detail::parse_written(cell, ',');
+        INFO(cell);
+        REQUIRE((shape != detail::Plain::comma) == point.has_value());
+        REQUIRE((shape != detail::Plain::point) == comma.has_value());
+        REQUIRE((shape == detail::Plain::either) ==
+                (point && comma && point->digits != comma->digits));
+    }
+    CHECK(plain_cells > 5000);
 }
 
 TEST_CASE("The threads' shortcut reads what the parser does, in blocks of any size") {

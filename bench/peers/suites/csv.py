@@ -1,4 +1,4 @@
-"""Reading a 200 MB file, against both of pandas' fast engines."""
+"""Reading long and short files, against both of pandas' fast engines."""
 
 import numpy as np
 import pandas as pd
@@ -33,22 +33,29 @@ def write_repeated(path, table, size, **form):
     return repeats
 
 
+def compare(heading, name, table, form, size):
+    case = Case()
+    path = case.folder / "table.csv"
+    write_repeated(path, table, size, **form)
+    long = size > 1e8
+    for threads in THREADS:
+        seconds, peers = case.ours("csv", "read_whole", threads, 1 if long else 0.2), {}
+        pyarrow.set_cpu_count(threads)
+        pd.set_option("mode.max_threads", threads)
+        for engine in ("c", "pyarrow"):
+            peers[f"pandas, {engine}"], theirs = best_time(
+                lambda: pd.read_csv(path, engine=engine, **form), threads, 1 if long else 0.2)
+            numeric = theirs.drop(columns="y").select_dtypes("number")
+            ours = case.answer("sums")[theirs.columns.get_indexer(numeric.columns)]
+            assert np.allclose(ours, numeric.sum(skipna=False), rtol=1e-9, equal_nan=True)
+        peak, matrix = case.answer("memory")
+        assert not long or peak < 1.5 * matrix, f"{name} took {peak / matrix:.2f} times its matrix"
+        yield Row(heading, name, threads, seconds, peers,
+                  {"Peak memory, in matrices": f"{peak / matrix:.2f}"} if long else {})
+
+
 def run(quick):
     for name, table, form in tables(2000 if quick else 50_000):
-        case = Case()
-        path = case.folder / "table.csv"
-        write_repeated(path, table, 1e6 if quick else 200e6, **form)
-        for threads in THREADS:
-            seconds, peers = case.ours("csv", "read_whole", threads, 1), {}
-            pyarrow.set_cpu_count(threads)
-            pd.set_option("mode.max_threads", threads)
-            for engine in ("c", "pyarrow"):
-                peers[f"pandas, {engine}"], theirs = best_time(
-                    lambda: pd.read_csv(path, engine=engine, **form), threads, 1)
-                numeric = theirs.drop(columns="y").select_dtypes("number")
-                ours = case.answer("sums")[theirs.columns.get_indexer(numeric.columns)]
-                assert np.allclose(ours, numeric.sum(skipna=False), rtol=1e-9, equal_nan=True)
-            peak, matrix = case.answer("memory")
-            assert quick or peak < 1.5 * matrix, f"{name} took {peak / matrix:.2f} times its matrix"
-            yield Row("Reading 200 MB of CSV", name, threads, seconds, peers,
-                      {"Peak memory, in matrices": f"{peak / matrix:.2f}"})
+        yield from compare("Reading 200 MB of CSV", name, table, form, 1e6 if quick else 200e6)
+    for name, table, form in tables(1000):
+        yield from compare("Reading 1,000 rows of CSV", name, table, form, 0)

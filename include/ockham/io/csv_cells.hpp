@@ -48,9 +48,10 @@ inline bool take_suffix(std::string_view& text, Spellings spellings) {
 }
 
 inline std::string_view take_digits(std::string_view& text) {
-    const std::string_view digits(text.begin(),
-                                  std::find_if_not(text.begin(), text.end(), is_digit));
-    text.remove_prefix(digits.size());
+    std::size_t count = 0;
+    while (count < text.size() && is_digit(text[count])) ++count;
+    const std::string_view digits = text.substr(0, count);
+    text.remove_prefix(count);
     return digits;
 }
 
@@ -71,6 +72,7 @@ inline bool is_missing_label(std::string_view cell) {
 
 /// Whether a cell among numbers has no value. "None" and "-" could be labels elsewhere.
 inline bool is_missing_number(std::string_view cell) {
+    if (!cell.empty() && is_digit(cell.back())) return false;
     return is_one_of_any_case(
         cell, {"",       "na",      "?",       "n/a",   "#n/a",  "nan",    "-nan",  "null",
                "none",   "<na>",    "nat",     "\\n",   ".",     "-",      "--",    "\u2013",
@@ -111,11 +113,41 @@ struct WrittenNumber {
     }
 };
 
+/// Whether a thousands mark may follow these first digits of a number.
+inline bool may_lead_groups(std::string_view digits) {
+    return !digits.empty() && digits.size() <= 3 && digits.front() != '0';
+}
+
+/// The shapes of the commonest cells, by the decimal mark that they need.
+enum class Plain {
+    no,
+    whole,  ///< "-12"
+    point,  ///< "12.5"
+    comma,  ///< "12,5"
+    either  ///< "12,500", where the mark may be that of thousands
+};
+
+/// What `parse_written` would find under each mark, but quickly.
+inline Plain plain_shape(std::string_view cell) {
+    if (cell.empty()) return Plain::no;
+    cell.remove_prefix(std::size_t{cell.front() == '-'});
+    std::size_t others = 0, place = 0;  // with no branch, which would be mispredicted
+    for (std::size_t i = 0; i < cell.size(); ++i) {
+        const std::size_t other = static_cast<unsigned char>(cell[i] - '0') > 9;
+        others += other;
+        place += other * i;
+    }
+    if (others == 0 && !cell.empty()) return Plain::whole;
+    if (others != 1 || place == 0 || (cell[place] != '.' && cell[place] != ',')) return Plain::no;
+    if (cell.size() == place + 4 && may_lead_groups(cell.substr(0, place))) return Plain::either;
+    return cell[place] == '.' ? Plain::point : Plain::comma;
+}
+
 /// Takes "1234" or "1,234". Groups have three digits, or two before the last, as in India.
 inline bool take_whole_part(std::string_view& text, char decimal, WrittenNumber& number) {
     const std::string_view lead = take_digits(text);
     number.digits += lead;
-    if (lead.empty() || lead.size() > 3 || lead.front() == '0') return true;
+    if (!may_lead_groups(lead)) return true;
     const Spellings marks = {decimal == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2019"};
     std::size_t size = 3;
     for (std::string_view rest = text; take_prefix(rest, marks); text = rest) {

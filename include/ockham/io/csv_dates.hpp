@@ -82,6 +82,7 @@ inline std::optional<double> parse_time_of_day(std::string_view text) {
 
 /// A date, with or without a time, as days since 1970-01-01 UTC.
 inline std::optional<double> parse_date(std::string_view text, bool day_first) {
+    if (text.empty() || !is_digit(text.front())) return std::nullopt;
     const std::optional<double> day = take_day(text, day_first);
     if (!day || text.empty()) return day;
     if (!take_prefix(text, {"T", " "})) return std::nullopt;

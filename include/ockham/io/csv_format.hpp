@@ -47,7 +47,8 @@ struct Votes {
     /// Counts one cell, and returns whether either reading fits it.
     bool add(bool first_fits, bool second_fits, bool differ, std::string_view cell, Index line) {
         if (first_fits != second_fits) ++(first_fits ? first : second);
-        if (cell.size() > 1 && std::ranges::all_of(cell, is_digit)) ++unmarked;
+        if (first_fits && second_fits && cell.size() > 1 && std::ranges::all_of(cell, is_digit))
+            ++unmarked;
         if (first_fits && second_fits && differ && ++doubts == 1) {
             doubtful = cell;
             doubtful_line = line;
@@ -61,6 +62,12 @@ struct Votes {
 class ColumnEvidence {
 public:
     void add(std::string_view cell, Index line) {
+        if (const Plain shape = plain_shape(cell); shape != Plain::no) {
+            marks_.add(shape != Plain::comma, shape != Plain::point, shape == Plain::either, cell,
+                       line);
+            return numbers_.add(cell);
+        }
+        if (words_.distinct.contains(cell)) return words_.add(cell);
         if (is_missing_number(cell)) return;
         const auto point = parse_written(cell, '.'), comma = parse_written(cell, ',');
         const bool differ = point && comma && point->digits != comma->digits;

@@ -21,8 +21,8 @@ inline Index filled_cells(const CsvRecord& record) {
 }
 
 inline bool looks_numeric(std::string_view cell) {
-    return parse_written(cell, '.') || parse_written(cell, ',') || parse_date(cell, true) ||
-           parse_date(cell, false);
+    return plain_shape(cell) != Plain::no || parse_written(cell, '.') || parse_written(cell, ',') ||
+           parse_date(cell, true) || parse_date(cell, false);
 }
 
 /// How the first records of a file look under one delimiter.
@@ -65,6 +65,7 @@ inline char detect_delimiter(std::string_view head, bool whole) {
     Index best_rows = 0;
     for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
         if (delimiter == ' ' && best_rows > 0) break;
+        if (head.find(delimiter) == head.npos) continue;
         DelimiterTrial trial(head, whole, delimiter);
         if (delimiter == ' ' && !trial.ends_in_numbers) break;
         const Index undivided = std::exchange(trial.rows_of_width[1], 0);

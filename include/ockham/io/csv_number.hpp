@@ -116,6 +116,13 @@ struct Significand {
     return wide == value || static_cast<double>(mirrored) != mirrored;
 }
 
+/// The zeros that a number starts with, as the four of 0.0001. They cannot overflow its digits.
+inline Index leading_zeros(const char* at, const char* last, char mark) {
+    Index zeros = 0;
+    for (; at != last && (*at == '0' || *at == mark); ++at) zeros += *at == '0' ? 1 : 0;
+    return zeros;
+}
+
 /// A number of many digits or a large exponent, whose decimal mark is `mark`.
 template <Real T>
 bool parse_long(std::string_view text, char mark, T& value) {
@@ -153,7 +160,8 @@ template <Real T>
     if (count > 19 || digits >> std::numeric_limits<T>::digits != 0 ||
         std::abs(power) > exact_powers) {
         if constexpr (std::same_as<T, double>) {
-            if (count <= 19 && divide_widely(digits, -power, value)) {
+            if ((count <= 19 || count - leading_zeros(first + negative, at, mark) <= 19) &&
+                divide_widely(digits, -power, value)) {
                 value *= signs[negative];
                 return at;
             }

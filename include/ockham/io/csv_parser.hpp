@@ -49,16 +49,18 @@ public:
 
     /// Takes the next record, or returns false if no whole one has been fed.
     bool next(CsvRecord& record) {
-        const std::size_t unread = buffer_.size() - start_;
-        if (unread == 0 || (unread < retry_size_ && !finished_)) return false;
+        if (idle() || (unread() < retry_size_ && !finished_)) return false;
         const bool whole = scan(record);
         // A huge record is scanned again only once its text has doubled, to keep the time linear.
-        retry_size_ = whole || unread < 4096 ? 0 : 2 * unread;
+        retry_size_ = whole || unread() < 4096 ? 0 : 2 * unread();
         return whole;
     }
 
     /// Whether all that was fed has been taken as records.
     bool idle() const { return start_ == buffer_.size(); }
+
+    /// The bytes that were fed, but are not yet taken as records.
+    std::size_t unread() const { return buffer_.size() - start_; }
 
     /// The line that the next record starts on.
     Index line() const { return line_; }
@@ -92,7 +94,8 @@ private:
         record.line = line_;
         Index line = line_;
         const char* const last = end();
-        const char* at = buffer_.data() + start_;
+        const char* const row = buffer_.data() + start_;
+        const char* at = row;
         for (;; ++at) {
             const char* const first = at = skip_blanks(at);
             if (*at == '"') {
@@ -103,7 +106,8 @@ private:
                 while (stop != first && blank(stop[-1])) --stop;
                 record.cells.emplace_back(first, static_cast<std::size_t>(stop - first));
             }
-            require_within_limits(record, first, at);
+            // No limit is lower than that on cells, each of which takes a byte.
+            if (at - row >= max_cells) require_within_limits(record, first, at);
             if (at == last) return false;
             if (*at != delimiter_) break;
         }

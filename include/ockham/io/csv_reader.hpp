@@ -17,8 +17,9 @@ public:
     explicit CsvReader(ByteSource input, CsvOptions options = {})
         : options_(std::move(options)),
           source_{std::move(input.name), options_},
-          read_(std::move(input.read)),
-          table_(start()) {}
+          read_(std::move(input.read)) {
+        start();
+    }
 
     /// Reads a file, or standard input if `path` is "-".
     explicit CsvReader(const std::string& path, CsvOptions options = {})
@@ -66,9 +67,15 @@ private:
     };
 
     void read_into(std::string& text, std::size_t size) {
-        text.resize(size);
-        text.resize(read_(text.data(), size));
-        drained_ = text.size() < size;
+        // The buffer grows by steps, so that a short file does not pay for zeroing a whole chunk.
+        text.reserve(size);
+        std::size_t got = 0;
+        do {
+            text.resize(std::min(size, std::max(text.size(), 2 * got + (1 << 16))));
+            got += read_(text.data() + got, text.size() - got);
+        } while (got == text.size() && got < size);
+        text.resize(got);
+        drained_ = got < size;
     }
 
     /// Enough of the start to judge the file by, however wide its rows are.
@@ -78,7 +85,8 @@ private:
              !drained_ && line_ends < 100 && std::ssize(head) <= 2 * CsvParser::max_row_bytes;) {
             read_into(more, static_cast<std::size_t>(options_.sample_bytes));
             detail::require(more.find('\0') == std::string::npos, source_.name, detail::not_utf8);
-            line_ends += std::ranges::count(more, '\n') + std::ranges::count(more, '\r');
+            for (std::size_t i = 0; i < more.size() && line_ends < 100; ++i)
+                line_ends += more[i] == '\n' || more[i] == '\r' ? 1 : 0;
             head += more;
         }
         return head;
@@ -86,8 +94,8 @@ private:
 
     /// The records of the head. If its line ends lie inside a quoted cell, it may stop short of the
     /// first row, and is doubled until that row ends or passes a limit.
-    detail::List<CsvRecord> parse_sample(std::string_view head, char divider) {
-        for (std::string longer, more;; head = longer) {
+    detail::List<CsvRecord> parse_sample(std::string& head, char divider) {
+        for (std::string more;; head += more) {
             parser_ = CsvParser(divider, source_.name);
             parser_.feed(head);
             if (drained_) parser_.finish();
@@ -100,32 +108,53 @@ private:
                 return sample;
             }
             read_into(more, head.size());
-            longer = std::string(head) + more;
         }
     }
 
-    /// Returns the table with the rows of the sample.
-    std::unique_ptr<detail::CsvTable<T>> start() {
+    /// Judges the file by a sample, and adds its rows to the table.
+    void start() {
         const char mark = options_.decimal.value_or('.');
         detail::require(mark == '.' || mark == ',', "the option decimal is '", mark,
                         "', but must be '.' or ','");
         detail::require(options_.chunk_bytes >= 1 && options_.sample_bytes >= 1, "chunk_bytes is ",
                         options_.chunk_bytes, " and sample_bytes is ", options_.sample_bytes,
                         ", but both must be at least 1");
-        const std::string text = read_head();
+        std::string text = read_head();
         std::string_view head = text;
         detail::take_prefix(head, {"\ufeff"});
         std::optional<char> divider = detail::take_delimiter_line(head);
         if (options_.delimiter) divider = options_.delimiter;
         if (!divider) divider = detail::detect_delimiter(head, drained_);
 
-        const detail::List<CsvRecord> sample = parse_sample(head, *divider);
+        text.erase(0, text.size() - head.size());
+        const detail::List<CsvRecord> sample = parse_sample(text, *divider);
         detail::require(!sample.empty(), source_.name,
                         drained_ ? " is empty" : " does not start with a table");
-        auto table = std::make_unique<detail::CsvTable<T>>(
+        table_ = std::make_unique<detail::CsvTable<T>>(
             detail::CsvPlan<T>(sample, *divider, source_), source_);
-        for (const CsvRecord& sampled : sample) table->add(sampled);
-        return table;
+        add_head(text);
+    }
+
+    /// Reads the sampled text again, now by the plan, so that its rows can take the shortcut.
+    void add_head(std::string_view head) {
+        parser_ = CsvParser(delimiter(), source_.name);
+        parser_.feed(head);
+        while (parser_.line() < table_->plan().first_line && parser_.next(record_)) continue;
+        head.remove_prefix(head.size() - parser_.unread());
+        const Index lines_above = parser_.line() - 1;
+        parser_ = CsvParser(delimiter(), source_.name);
+        parser_.skip_lines(lines_above);
+        // The blocks start short, since the shortcut knows only the labels of earlier ones.
+        for (Index size = std::min<Index>(2048, options_.chunk_bytes); !head.empty();
+             size = std::min(8 * size, options_.chunk_bytes)) {
+            block_ = head.substr(0, static_cast<std::size_t>(size));
+            head.remove_prefix(block_.size());
+            add_block([] {});
+        }
+        block_.clear();  // it is the next to be read ahead into
+        if (!drained_) return;
+        parser_.finish();
+        parse({});
     }
 
     void read_block() {
@@ -133,18 +162,23 @@ private:
         if (ahead_.empty() && !drained_) read_into(ahead_, size);
         block_.swap(ahead_);
         finished_ = drained_;
-        cut_pieces(options_.keep_text ? table_->texts().kept.emplace_back(std::exchange(block_, {}))
-                                      : block_);
-        const detail::LineReader<T> lines(table_->plan(), options_.keep_text);
-        parallel_for(pieces_.size() + 1, [&](Index task) {
-            if (task > 0) return lines.read(pieces_[task - 1]);
+        add_block([&] {
             if (!finished_) read_into(ahead_, size);
         });
-        gather_pieces();
         if (!finished_) return;
         parser_.finish();
         parse({});
         table_->finish();
+    }
+
+    /// Adds the rows of the block to the table, while one thread does something `meanwhile`.
+    void add_block(const std::function<void()>& meanwhile) {
+        cut_pieces(options_.keep_text ? table_->texts().kept.emplace_back(std::exchange(block_, {}))
+                                      : block_);
+        const detail::LineReader<T> lines(table_->plan(), options_.keep_text);
+        parallel_for(pieces_.size() + 1,
+                     [&](Index task) { task > 0 ? lines.read(pieces_[task - 1]) : meanwhile(); });
+        gather_pieces();
     }
 
     /// Cuts at line ends. The first piece is only the rest of the line that the last block began.
