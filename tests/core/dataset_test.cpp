@@ -126,3 +126,15 @@ TEST_CASE("Weights of 1 change no bit of a summary") {
         CHECK(weighted.schema().summary(j).deviation == plain.schema().summary(j).deviation);
     }
 }
+
+TEST_CASE("slices by seq, and strided vectors, give a dataset their own values") {
+    const Eigen::MatrixXd x = normal_matrix(12, 3, 1);
+    const auto even = Eigen::seq(0, 11, 2);
+    const Eigen::VectorXd y = x.col(2);
+    const Dataset<> sliced(x(even, Eigen::seq(0, 1)), y(even));
+    CHECK(sliced.features()(5, 1) == x(10, 1));
+    CHECK(sliced.target()[5] == x(10, 2));
+    const Dataset<> turned(x.transpose(), x.row(4));
+    CHECK(turned.features() == x.transpose());
+    CHECK(turned.target() == x.row(4).transpose());
+}

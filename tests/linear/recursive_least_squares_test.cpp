@@ -101,3 +101,11 @@ TEST_CASE("a constant or repeated input gets no recursive slope") {
     const Eigen::VectorXd b = LeastSquares{}.fit(plain).coefficients();
     CHECK(gap(online.coefficients(), values({b[0], 0, b[1], b[2], 0, 0})) < 1e-11);
 }
+
+TEST_CASE("a row of enormous weight pins a recursive fit, which still learns its slopes") {
+    const Dataset<> data = linear_table(100, 5, 1, 0);
+    RecursiveLeastSquares online(5);
+    for (Index i = 0; i < data.rows(); ++i)
+        REQUIRE(online.update(data.features().row(i), data.target()[i], i == 0 ? 1e100 : 1));
+    CHECK(gap(all_coefficients(online), values({1, 1, 1. / 2, 1. / 3, 1. / 4, 1. / 5})) < 1e-12);
+}

@@ -57,7 +57,7 @@ template <Real T, class Expression>
 Eigen::VectorX<T> to_vector(const Eigen::DenseBase<Expression>& values, const char* what) {
     require(values.rows() == 1 || values.cols() == 1 || values.size() == 0, what, " is ",
             values.rows(), " by ", values.cols(), ", but must be a vector");
-    if constexpr (Stored<Expression>) {
+    if constexpr (Stored<Expression> && Expression::IsVectorAtCompileTime != 0) {
         Strided<typename Expression::Scalar> column(values.derived());
         if (values.rows() == 1) column.down = column.across;
         column.cols = column.across = 1;

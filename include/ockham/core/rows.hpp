@@ -7,9 +7,11 @@
 
 namespace ockham::detail {
 
-/// Whether an Eigen expression's values lie in memory, at fixed strides.
+/// Whether an Eigen expression's values lie in memory, at fixed strides. Eigen 3.4 sets the flag on
+/// slices by `seq` too, which have no `data()`.
 template <class Expression>
-concept Stored = (Expression::Flags & Eigen::DirectAccessBit) != 0;
+concept Stored = (Expression::Flags & Eigen::DirectAccessBit) != 0 &&
+                 requires(const Expression& values) { values.data(); };
 
 /// Writes column-major values by rows, four by four, while that many rows and columns remain.
 struct TransposeKernel {

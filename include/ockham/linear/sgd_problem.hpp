@@ -103,18 +103,18 @@ public:
         shrinkage_ = settings.penalty * (absolute ? 2 * unit() : 1) / whole_.rows;
 
         const double steepest = settings.step ? 0 : row_curvature();
-        const bool short_rows = cols * Index{sizeof(T)} <= 1024;
-        if (!settings.step && !settings.batch && short_rows && whole == nullptr)
-            parts_ = affordable_parts(steepest);
-        const double curvature =
-            std::max(steepest, whole_.rows / static_cast<double>(parts_) / most_travel);
+        const double curvature = std::max(steepest, whole_.rows / most_travel);
         // Rows in a batch do not wait for each other, but take a smaller step. Take batches if an
         // epoch still goes far, unless rows are so long that memory sets the pace anyway.
         const bool room =
-            !settings.step && short_rows &&
+            !settings.step && cols * Index{sizeof(T)} <= 1024 &&
             whole_.rows * stable_step(curvature, usual_batch) / usual_batch >= far_enough;
         batch_ = std::min(settings.batch.value_or(room ? usual_batch : 1), data.rows());
         step_ = settings.step ? *settings.step : stable_step(curvature, batch_);
+        // Only under squared loss does the noise of a larger step leave the mean pull as it is.
+        if (room && !settings.batch && whole == nullptr && loss_kind_ == Loss::squared)
+            parts_ = affordable_parts(steepest);
+        step_ *= static_cast<double>(parts_);
     }
 
     /// The first step, for a batch's mean gradient.
@@ -210,8 +210,8 @@ private:
     /// go as far, and there are only as many as can do so safely and with no more noise to speak
     /// of.
     Index affordable_parts(double steepest) const {
-        const double most =
-            count() / std::max(steepest * most_travel, 5e4 * static_cast<double>(rows_.cols + 1));
+        const double most = std::min(stable_step(steepest, batch_) / step_,
+                                     count() / (5e4 * static_cast<double>(rows_.cols + 1)));
         return static_cast<Index>(
             std::bit_floor(static_cast<unsigned>(std::clamp(most, 1.0, 8.0))));
     }

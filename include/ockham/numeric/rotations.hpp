@@ -79,7 +79,7 @@ struct RotationKernel {
             sum_each(entries, sums[0], sums[1], sums[2], sums[3]);
             load(change, steps + j);
             load(pivots, to.diagonal.data() + j);
-            const Four left = change * error - entries, inverse = 1 / pivots;
+            const Four left = change * error - entries, inverse = pivots > 0 ? 1 / pivots : Four{};
             double solved[4];
             OCKHAM_UNROLL
             for (Index r = 3; r >= 0; --r) {
@@ -113,12 +113,13 @@ private:
         load(pivots, from.diagonal.data() + j);
         take_abs(cells);
         // What the earlier inputs leave of one is news only if it is more than rounding.
-        const Four rounding =
-            row.root_weight * (2 * row.precision * cells + 1e-10 * peaks) + 1e-280;
+        const Four rounding = row.root_weight * (2 * row.precision * cells + 1e-10 * peaks);
         // Forgetting stops at that level too, so a steady input never drives R to underflow.
         const Four decay = pivots > rounding ? Four{} + row.decay : Four{} + 1;
         // A pivot far below it does the work of 0, and can be divided by.
-        pivots = pivots > 1e-20 * rounding ? pivots * decay : 1e-20 * rounding;
+        const Four aged = pivots * decay,
+                   least = 1e-20 * rounding + std::numeric_limits<double>::min();
+        pivots = aged > least ? aged : least;
         const Four inverse = 1 / pivots, doubt = (rounding * inverse) * (rounding * inverse);
 
         double left[4][4], a[4], squares[5] = {squared_length};
@@ -143,7 +144,7 @@ private:
         const Four ratios = {a[0], a[1], a[2], a[3]}, both = 1 / (earlier * later);
         const Four kept = earlier * both * earlier * decay, taken = ratios * both,
                    lost = ratios * decay;
-        store(to.diagonal.data() + j, pivots * (later * both * later));
+        store(to.diagonal.data() + j, ratios != 0 ? pivots * (later * both * later) : aged);
         store(shares + j, taken);
 
         OCKHAM_UNROLL

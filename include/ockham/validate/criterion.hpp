@@ -56,13 +56,14 @@ List<Score> scores_of(const List<CrossValidation<T>>& all, const M& metric) {
 }
 
 /// The scores from a family's `fold_errors_all`, which needs no predictions. Nothing if that does
-/// not apply, or if the metric reads absolute errors, which it does not know.
+/// not apply, or for a metric that may read absolute errors, which it does not know.
 template <Real T, Learner<T> L, Resampler<T> R, Scoring M>
 std::optional<List<Score>> scores_from_sums(const List<L>& candidates, const Dataset<T>& data,
                                             const R& resampler, const M& metric) {
     if constexpr (std::same_as<M, Metric> &&
                   requires(const Folds& folds) { L::fold_errors_all(candidates, data, folds); }) {
-        if (std::isnan(metric.from_sums({2, not_a_number, 1, 0, 2}))) return std::nullopt;
+        const auto is = [&](const Metric& known) { return metric.from_sums == known.from_sums; };
+        if (!is(mse) && !is(rmse) && !is(sse) && !is(r2)) return std::nullopt;
         const auto errors = L::fold_errors_all(candidates, data, resampler.partition(data));
         if (!errors) return std::nullopt;
         List<Score> scores;
