@@ -89,6 +89,7 @@ TEST_CASE("The threads' shortcut reads what the parser does, in blocks of any si
                                             "\"q\"\"\",,6\n",
                                             "\n",
                                             ",,\n",
+                                            "\"a\",\"-1.25\" ,\"2\"\n",
                                             "Total,1,1\n",
                                             "k,x,y\n",
                                             "c,\"1,234\",NA,,\n",

@@ -22,6 +22,22 @@ def tables(rows):
     yield "semicolons and decimal commas", numbers.round(4), {"sep": ";", "decimal": ","}
 
 
+def texts(rows):
+    """Narrow tables with text in them: a name, a table, and how pandas reads it and writes it."""
+    generator = np.random.default_rng(2)
+    numbers = pd.DataFrame(generator.normal(size=(rows, 4)).round(3), columns=list("abcy"))
+    times = pd.Timestamp("2020-01-01") + pd.to_timedelta(generator.integers(0, 10**8, rows), unit="s")
+
+    def beside(**columns):
+        return pd.DataFrame(columns).join(numbers)
+
+    yield "every cell quoted", numbers, {}, {"quoting": 1}
+    yield "dates and times", beside(day=times.date, time=times), {"parse_dates": ["day", "time"]}, {}
+    yield "5,000 labels", beside(label=[f"c{k}" for k in generator.integers(0, 5000, rows)]), {}, {}
+    yield "quotes inside quotes", beside(label=[f'said "no" {k}' for k in generator.integers(0, 50, rows)]), {}, {}
+    yield "an identifier in each row", beside(key=[f"id{k:07}" for k in generator.permutation(rows)]), {}, {}
+
+
 def write_repeated(path, table, size, **form):
     """Writes the table's rows over and over, up to about `size` bytes. Returns how often."""
     header, body = table.to_csv(index=False, **form).encode().split(b"\n", 1)
@@ -33,10 +49,10 @@ def write_repeated(path, table, size, **form):
     return repeats
 
 
-def compare(heading, name, table, form, size):
+def compare(heading, name, table, form, size, writing=None):
     case = Case()
     path = case.folder / "table.csv"
-    write_repeated(path, table, size, **form)
+    write_repeated(path, table, size, **(form if writing is None else writing))
     long = size > 1e8
     for threads in THREADS:
         seconds, peers = case.ours("csv", "read_whole", threads, 1 if long else 0.2), {}
@@ -59,3 +75,5 @@ def run(quick):
         yield from compare("Reading 200 MB of CSV", name, table, form, 1e6 if quick else 200e6)
     for name, table, form in tables(1000):
         yield from compare("Reading 1,000 rows of CSV", name, table, form, 0)
+    for name, table, form, writing in texts(2000 if quick else 200_000):
+        yield from compare("Reading 200,000 rows with text", name, table, form, 0, writing)

@@ -91,7 +91,7 @@ public:
 private:
     static void require_distinct(const std::vector<std::string>& texts, std::string_view kind) {
         std::vector<std::string_view> sorted(texts.begin(), texts.end());
-        std::sort(sorted.begin(), sorted.end());
+        if (!std::is_sorted(sorted.begin(), sorted.end())) std::sort(sorted.begin(), sorted.end());
         const auto repeat = std::adjacent_find(sorted.begin(), sorted.end());
         if (repeat != sorted.end()) detail::fail("the ", kind, " '", *repeat, "' is used twice");
     }

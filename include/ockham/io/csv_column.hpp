@@ -47,7 +47,8 @@ public:
             if (const std::optional<T> value = number(cell)) return value;
         } else if (format_.kind == CellKind::date) {
             const std::optional<double> day = parse_date(cell, format_.day_first);
-            if (day && (!format_.order_open || day == parse_date(cell, !format_.day_first))) {
+            if (day && (!format_.order_open || starts_with_year(cell) ||
+                        day == parse_date(cell, !format_.day_first))) {
                 return static_cast<T>(*day);
             }
         }
@@ -65,11 +66,16 @@ public:
 
     /// The column with its labels sorted. `recode` receives the new code for each that was read.
     Column sorted_column(List<T>& recode) const {
-        Column column{name_, {labels_.begin(), labels_.end()}};
-        std::sort(column.levels.begin(), column.levels.end());
-        recode.resize(column.level_count());
-        for (Index code = 0; const std::string& label : column.levels) {
-            recode[codes_.at(label)] = static_cast<T>(code++);
+        const List<std::string_view> labels(labels_.begin(), labels_.end());
+        List<Index> order = first_indices(labels.size());
+        std::sort(order.begin(), order.end(),
+                  [&](Index a, Index b) { return labels[a] < labels[b]; });
+        Column column{name_};
+        column.levels.reserve(labels_.size());
+        recode.resize(order.size());
+        for (const Index read : order) {
+            recode[read] = static_cast<T>(column.level_count());
+            column.levels.emplace_back(labels[read]);
         }
         return column;
     }

@@ -7,7 +7,8 @@
 namespace ockham::detail {
 
 /// Takes a whole number of `fewest` to `most` digits.
-inline std::optional<int> take_field(std::string_view& text, std::size_t fewest, std::size_t most) {
+[[gnu::always_inline]] inline std::optional<int> take_field(std::string_view& text,
+                                                            std::size_t fewest, std::size_t most) {
     std::string_view rest = text.substr(0, most);
     const std::string_view digits = take_digits(rest);
     if (digits.size() < fewest) return std::nullopt;
@@ -32,6 +33,9 @@ inline std::optional<int> take_month_name(std::string_view& text) {
     }
     return std::nullopt;
 }
+
+/// Whether a date has its year first, and so only one reading.
+inline bool starts_with_year(std::string_view text) { return take_field(text, 4, 4).has_value(); }
 
 /// Takes 2024-03-31, 31.03.2024, 31 Mar 2024 or, as `day_first` says, 31/03/2024 or 3/31/2024.
 inline std::optional<double> take_day(std::string_view& text, bool day_first) {

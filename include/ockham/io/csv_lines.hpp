@@ -88,11 +88,17 @@ private:
         for (const Field& field : fields_) {
             if (!more) return nullptr;
             while (is_blank(*at)) ++at;
-            const char* stop =
-                field.mark != '\0' ? scan_number(at, last, field.mark, row[field.slot]) : nullptr;
+            const char* first = at;
+            if (*at == '"') [[unlikely]]
+                ++first;
+            const char* stop = field.mark != '\0'
+                                   ? scan_number(first, last, field.mark, row[field.slot])
+                                   : nullptr;
             std::string_view cell;
-            if (stop != nullptr && is_stop(*stop)) {
-                cell = {at, stop};
+            if (stop != nullptr &&
+                (first == at ? is_stop(*stop) : *stop == '"' && is_stop(stop[1]))) {
+                cell = {first, stop};
+                if (first != at) ++stop;
             } else {
                 std::string_view found;  // its own, so that `cell` can stay in registers
                 stop = read_cell(at, field, row, found);

@@ -30,14 +30,16 @@ public:
 
     /// The rows in about the next `chunk_bytes` of text, at least one; nothing after the last.
     std::optional<Dataset<T>> next() {
-        while (table_->rows() == 0 && !finished_) read_block();
+        while (table_->rows() == 0 && !finished_) read_block(options_.chunk_bytes);
         if (table_->rows() == 0) return std::nullopt;
         return take(false);
     }
 
     /// All the rows that are left.
     Dataset<T> read_all() {
-        while (!finished_) read_block();
+        // Blocks that stay in the cache are quicker, and here their size shows in no result.
+        const Index cached = Index{detail::available_threads()} << 19;
+        while (!finished_) read_block(std::min(options_.chunk_bytes, cached));
         return take(true);
     }
 
@@ -157,8 +159,8 @@ private:
         parse({});
     }
 
-    void read_block() {
-        const auto size = static_cast<std::size_t>(options_.chunk_bytes);
+    void read_block(Index bytes) {
+        const auto size = static_cast<std::size_t>(bytes);
         if (ahead_.empty() && !drained_) read_into(ahead_, size);
         block_.swap(ahead_);
         finished_ = drained_;
