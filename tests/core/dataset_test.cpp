@@ -138,3 +138,28 @@ TEST_CASE("slices by seq, and strided vectors, give a dataset their own values")
     CHECK(turned.features() == x.transpose());
     CHECK(turned.target() == x.row(4).transpose());
 }
+
+TEST_CASE("weighted summaries with gaps and absent rows are those of a plain loop, at any width") {
+    for (const Index cols : {1, 3, 4, 7}) {
+        RowMatrix<double> x = normal_matrix(9000, cols, 1);
+        Eigen::VectorXd weights = random_weights(9000, 2);
+        for (Index i = 0; i < 9000; i += 7) x(i, i % cols) = detail::not_a_number;
+        for (Index i = 1; i < 9000; i += 11) {
+            weights[i] = 0;
+            x(i, 0) = 1e6;
+        }
+        const Schema schema = Dataset{x, weights}.with_weights(weights).schema();
+        for (Index j = 0; j < cols; ++j) {
+            const Eigen::ArrayXd cells = x.col(j).array().isNaN().select(0, x.col(j).array());
+            const Eigen::ArrayXd w = x.col(j).array().isNaN().select(0, weights.array());
+            const Index present = (w > 0).count();
+            const auto n = static_cast<double>(present);
+            const double mean = (w * cells).sum() / w.sum();
+            const double variance = (w * (cells - mean).square()).sum() / w.sum() * n / (n - 1);
+            CHECK_THAT(schema.summary(j).mean, near(mean));
+            CHECK_THAT(schema.summary(j).deviation, near(std::sqrt(variance)));
+            CHECK(schema.summary(j).high == (w > 0).select(cells, 0).maxCoeff());
+            CHECK(schema.summary(j).missing == (weights.array() > 0).count() - present);
+        }
+    }
+}

@@ -186,19 +186,31 @@ List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights,
     if (hard.empty()) return summaries;
 
     // A few rows at a time, so that the table is fetched once and not twice for each column.
-    const Index chunks = divide_up(rows, chunk), step = rows_per_chunk(cols);
-    List<CarefulMoments> parts(chunks * hard.size());
+    const Index step = rows_per_chunk(cols), lanes = cols >= 4 ? 4 : 1;
+    List<List<CarefulMoments>> parts(divide_up(rows, chunk), List<CarefulMoments>(hard.size()));
     parallel_chunks(rows, chunk, [&](Index begin, Index end) {
         for (Index first = begin; first < end; first += step) {
-            for (Index k = 0; k < hard.size(); ++k) {
-                parts[k * chunks + begin / chunk].merge(CarefulMoments::of(
-                    table.data() + hard[k], cols, weights, first, std::min(end, first + step)));
+            const Index count = std::min(step, end - first);
+            const T* some_weights = weights != nullptr ? weights + first : nullptr;
+            for (Index k = 0; k < hard.size();) {
+                const Index j = std::min(hard[k], cols - lanes);
+                const T* cells = table.data() + first * cols + j;
+                CarefulMoments found[4];
+                if (lanes == 4) {
+                    dispatch<CarefulMomentsKernel<4>, 32>(cells, count, cols, some_weights,
+                                                          &found[0]);
+                } else {
+                    run_baseline<CarefulMomentsKernel<1>>(cells, count, cols, some_weights,
+                                                          &found[0]);
+                }
+                for (; k < hard.size() && hard[k] < j + lanes; ++k)
+                    parts[begin / chunk][k].merge(found[hard[k] - j]);
             }
         }
     });
     for (Index k = 0; k < hard.size(); ++k) {
         CarefulMoments all;
-        for (Index c = 0; c < chunks; ++c) all.merge(parts[k * chunks + c]);
+        for (const List<CarefulMoments>& part : parts) all.merge(part[k]);
         summaries[hard[k]] = all.summary();
     }
     return summaries;

@@ -8,8 +8,36 @@
 namespace ockham {
 namespace detail {
 
+/// Any Eigen vector as contiguous doubles, copied only if it is not that already.
+class AsDoubles {
+public:
+    template <class X>
+    AsDoubles(const Eigen::DenseBase<X>& values, const char* what = "x") : size_(values.size()) {
+        if constexpr (Stored<X> && X::IsVectorAtCompileTime != 0 &&
+                      std::same_as<typename X::Scalar, double>) {
+            if (values.derived().innerStride() == 1) data_ = values.derived().data();
+        }
+        if (data_ != nullptr) return;
+        Eigen::VectorXd made = to_vector<double>(values, what);
+        copy_.swap(made);
+        data_ = copy_.data();
+    }
+    AsDoubles(const AsDoubles&) = delete;
+    AsDoubles& operator=(const AsDoubles&) = delete;
+
+    Index size() const { return size_; }
+    /// Null if there are no values.
+    const double* data() const { return size_ > 0 ? data_ : nullptr; }
+    double operator[](Index i) const { return data_[i]; }
+
+private:
+    Index size_;
+    const double* data_ = nullptr;
+    Eigen::VectorXd copy_;
+};
+
 /// Refuses weights that are neither empty nor one valid weight for each of `count` values.
-inline void require_weights(const Eigen::VectorXd& weights, Index count) {
+inline void require_weights(const AsDoubles& weights, Index count) {
     require(weights.size() == 0 || weights.size() == count, "there are ", weights.size(),
             " weights for ", count, " values");
     for (Index i = 0; i < weights.size(); ++i) {
@@ -18,15 +46,15 @@ inline void require_weights(const Eigen::VectorXd& weights, Index count) {
     }
 }
 
-inline ColumnSummary describe_values(const Eigen::VectorXd& x, const Eigen::VectorXd& weights) {
+inline ColumnSummary describe_values(const AsDoubles& x, const AsDoubles& weights) {
     require(x.size() > 0, "a statistic needs at least one value");
     require_weights(weights, x.size());
-    const double* row_weights = weights.size() > 0 ? weights.data() : nullptr;
-    ColumnSummary summary = summarize(RowsView<double>(x.data(), x.size(), 1), row_weights)[0];
+    ColumnSummary summary = summarize(RowsView<double>(x.data(), x.size(), 1), weights.data())[0];
     require(!std::isinf(summary.low) && !std::isinf(summary.high),
             "a value is infinite, but all must be finite");
     if (summary.missing > 0) return {};
-    const Index present = weights.size() > 0 ? (weights.array() > 0).count() : x.size();
+    const Index present =
+        x.size() - std::count(weights.data(), weights.data() + weights.size(), 0.0);
     if (present < 2) summary.deviation = not_a_number;
     return summary;
 }
@@ -38,8 +66,7 @@ struct Association {
     double y_deviation;
 };
 
-inline Association associate(const Eigen::VectorXd& x, const Eigen::VectorXd& y,
-                             const Eigen::VectorXd& weights) {
+inline Association associate(const AsDoubles& x, const AsDoubles& y, const AsDoubles& weights) {
     require(x.size() == y.size(), "the vectors have ", x.size(), " and ", y.size(),
             " values, but must have equally many");
     const ColumnSummary a = describe_values(x, weights), b = describe_values(y, weights);
@@ -60,17 +87,13 @@ inline Association associate(const Eigen::VectorXd& x, const Eigen::VectorXd& y,
 /// The mean, Σ w x / Σ w.
 template <class X, class W = Eigen::VectorXd>
 double mean(const Eigen::DenseBase<X>& x, const Eigen::DenseBase<W>& weights = W()) {
-    return detail::describe_values(detail::to_vector<double>(x, "x"),
-                                   detail::to_vector<double>(weights, "the weights"))
-        .mean;
+    return detail::describe_values({x, "x"}, {weights, "the weights"}).mean;
 }
 
 /// The standard deviation, with divisor n - 1.
 template <class X, class W = Eigen::VectorXd>
 double deviation(const Eigen::DenseBase<X>& x, const Eigen::DenseBase<W>& weights = W()) {
-    return detail::describe_values(detail::to_vector<double>(x, "x"),
-                                   detail::to_vector<double>(weights, "the weights"))
-        .deviation;
+    return detail::describe_values({x, "x"}, {weights, "the weights"}).deviation;
 }
 
 /// The variance, Σ w (x - mean)² / (n - 1), with the weights scaled to average 1.
@@ -84,9 +107,7 @@ double variance(const Eigen::DenseBase<X>& x, const Eigen::DenseBase<W>& weights
 template <class X, class Y, class W = Eigen::VectorXd>
 double covariance(const Eigen::DenseBase<X>& x, const Eigen::DenseBase<Y>& y,
                   const Eigen::DenseBase<W>& weights = W()) {
-    const auto [r, a, b] =
-        detail::associate(detail::to_vector<double>(x, "x"), detail::to_vector<double>(y, "y"),
-                          detail::to_vector<double>(weights, "the weights"));
+    const auto [r, a, b] = detail::associate({x, "x"}, {y, "y"}, {weights, "the weights"});
     return a * b == 0 ? 0 : r * a * b;
 }
 
@@ -94,9 +115,7 @@ double covariance(const Eigen::DenseBase<X>& x, const Eigen::DenseBase<Y>& y,
 template <class X, class Y, class W = Eigen::VectorXd>
 double correlation(const Eigen::DenseBase<X>& x, const Eigen::DenseBase<Y>& y,
                    const Eigen::DenseBase<W>& weights = W()) {
-    return detail::associate(detail::to_vector<double>(x, "x"), detail::to_vector<double>(y, "y"),
-                             detail::to_vector<double>(weights, "the weights"))
-        .correlation;
+    return detail::associate({x, "x"}, {y, "y"}, {weights, "the weights"}).correlation;
 }
 
 }  // namespace ockham

@@ -70,19 +70,16 @@ struct Metric {
     template <class Y, class P, class W = Eigen::VectorXd>
     double operator()(const Eigen::DenseBase<Y>& truth, const Eigen::DenseBase<P>& predicted,
                       const Eigen::DenseBase<W>& weights = W()) const {
-        return of(detail::to_vector<double>(truth, "the truth"),
-                  detail::to_vector<double>(predicted, "the prediction"),
-                  detail::to_vector<double>(weights, "the weights"));
+        return of({truth, "the truth"}, {predicted, "the prediction"}, {weights, "the weights"});
     }
 
 private:
-    double of(const Eigen::VectorXd& truth, const Eigen::VectorXd& predicted,
-              const Eigen::VectorXd& weights) const {
+    double of(const detail::AsDoubles& truth, const detail::AsDoubles& predicted,
+              const detail::AsDoubles& weights) const {
         detail::require(truth.size() == predicted.size(), name, " got ", truth.size(),
                         " true values and ", predicted.size(), " predictions");
         const double origin = detail::describe_values(truth, weights).mean;
-        return from_sums(detail::error_sums(truth.data(), predicted.data(),
-                                            weights.size() > 0 ? weights.data() : nullptr,
+        return from_sums(detail::error_sums(truth.data(), predicted.data(), weights.data(),
                                             truth.size(), origin));
     }
 };
