@@ -201,7 +201,7 @@ TEST_CASE("minimize_stochastic fits a user's own loss") {
 }
 
 TEST_CASE("SGD in parts reaches least squares on a long sorted table, alike on any threads") {
-    const Dataset<> plain = linear_table(400'000, 2, 1);
+    const Dataset<> plain = linear_table(600'000, 2, 1);
     RowMatrix<double> x = plain.features();
     std::sort(x.col(0).begin(), x.col(0).end());
     const Eigen::VectorXd y = plain.target() + x.col(0) - plain.features().col(0);
@@ -210,6 +210,6 @@ TEST_CASE("SGD in parts reaches least squares on a long sorted table, alike on a
     Eigen::VectorXd alone;
     with_threads(1, [&] { alone = sgd.fit(data).coefficients(); });
     with_threads(3, [&] { CHECK(sgd.fit(data).coefficients() == alone); });
-    // A slope's standard error is 8e-4.
+    // A slope's standard error is 6e-4.
     CHECK(gap(alone, LeastSquares{}.fit(data).coefficients()) < 2e-4);
 }

@@ -211,7 +211,7 @@ private:
     /// of.
     Index affordable_parts(double steepest) const {
         const double most = std::min(stable_step(steepest, batch_) / step_,
-                                     count() / (5e4 * static_cast<double>(rows_.cols + 1)));
+                                     count() / (1e5 * static_cast<double>(rows_.cols + 1)));
         return static_cast<Index>(
             std::bit_floor(static_cast<unsigned>(std::clamp(most, 1.0, 8.0))));
     }
