@@ -37,9 +37,9 @@ public:
 
     /// All the rows that are left.
     Dataset<T> read_all() {
-        // Blocks that stay in the cache are quicker, and here their size shows in no result.
-        const Index cached = Index{detail::available_threads()} << 19;
-        while (!finished_) read_block(std::min(options_.chunk_bytes, cached));
+        // A thread that waits for no other is quicker on blocks that stay in its cache.
+        const Index most = detail::available_threads() > 1 ? options_.chunk_bytes : 1 << 19;
+        while (!finished_) read_block(std::min(options_.chunk_bytes, most));
         return take(true);
     }
 
