@@ -39,8 +39,6 @@ struct AllFiniteKernel {
 
 template <Real T>
 bool all_finite(const T* values, Index count, Missing missing = Missing::refuse) {
-    if (count <= 8 && std::all_of(values, values + count, [](T x) { return std::isfinite(x); }))
-        return true;
     return missing == Missing::allow
                ? dispatch<AllFiniteKernel<Missing::allow>, 32>(values, count)
                : dispatch<AllFiniteKernel<Missing::refuse>, 32>(values, count);

@@ -43,25 +43,6 @@ template <class V>
     }
 }
 
-/// Replaces each lane by its square root.
-[[gnu::always_inline]] inline void take_roots(Pack<double, 4>& values) {
-#ifdef __x86_64__
-    Pack<double, 2> low, high;
-    split_lanes(low, high, values);
-    values = __builtin_shufflevector(_mm_sqrt_pd(low), _mm_sqrt_pd(high), 0, 1, 2, 3);
-#else
-    for (int i = 0; i < 4; ++i) values[i] = __builtin_sqrt(values[i]);
-#endif
-}
-
-[[gnu::always_inline]] inline void take_roots(Pack<float, 4>& values) {
-#ifdef __x86_64__
-    values = _mm_sqrt_ps(values);
-#else
-    for (int i = 0; i < 4; ++i) values[i] = __builtin_sqrtf(values[i]);
-#endif
-}
-
 #ifdef __x86_64__
 
 [[OCKHAM_AVX2]] inline void take_roots(Pack<float, 8>& values) { values = _mm256_sqrt_ps(values); }

@@ -7,6 +7,10 @@
 #include <type_traits>
 #include <utility>
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 // Unrolls the next loop fully. At -O2 GCC leaves even short loops rolled, which keeps arrays of
 // accumulators in memory instead of registers.
 #ifdef __clang__
@@ -107,6 +111,25 @@ template <class Floats, class Doubles, int... I>
 template <class Floats, class Doubles>
 [[gnu::always_inline]] inline void narrow(Floats& whole, const Doubles& low, const Doubles& high) {
     narrow(whole, low, high, std::make_integer_sequence<int, lane_count<Floats>>{});
+}
+
+/// Replaces each lane by its square root.
+[[gnu::always_inline]] inline void take_roots(Pack<double, 4>& values) {
+#ifdef __x86_64__
+    Pack<double, 2> low, high;
+    split_lanes(low, high, values);
+    values = __builtin_shufflevector(_mm_sqrt_pd(low), _mm_sqrt_pd(high), 0, 1, 2, 3);
+#else
+    for (int i = 0; i < 4; ++i) values[i] = __builtin_sqrt(values[i]);
+#endif
+}
+
+[[gnu::always_inline]] inline void take_roots(Pack<float, 4>& values) {
+#ifdef __x86_64__
+    values = _mm_sqrt_ps(values);
+#else
+    for (int i = 0; i < 4; ++i) values[i] = __builtin_sqrtf(values[i]);
+#endif
 }
 
 enum class Fold { sum, min, max };

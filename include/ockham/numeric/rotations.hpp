@@ -8,7 +8,7 @@
 // as α_j² = α_(j-1)² + a². Rotation j then has the cosine α_(j-1) / α_j and the sine a / α_j, so
 // the roots and divisions of four rotations are taken at once, and nothing waits for them.
 
-#include <ockham/core/lanes.hpp>
+#include <ockham/core/simd.hpp>
 
 namespace ockham::detail {
 
