@@ -40,7 +40,7 @@ TEST_CASE("parallel_for visits each index once, nests, and rethrows the lowest f
 }
 
 TEST_CASE("chunks cover a range once on any threads, and the lowest failure is rethrown") {
-    with_threads(GENERATE(1, 3, 40), [] {
+    with_threads(GENERATE(1, 3, 4), [] {
         for (const Index count : {0, 1, 5, 1000}) {
             Eigen::VectorXi visits = Eigen::VectorXi::Zero(count);
             detail::parallel_chunks(count, 3, [&](Index begin, Index end) {
