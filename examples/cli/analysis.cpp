@@ -42,11 +42,11 @@ std::string note_on(const RepeatedCombinations& found, Index rows) {
 
 }  // namespace
 
-Screened<double> load_and_review(const Input& input) {
+Table load_and_review(const Input& input) {
     std::vector<std::string> dates;
     Input watched = input;
     watched.csv.on_dates = [&](const std::string& name) { dates.push_back(name); };
-    Screened<double> table = load_table(watched);
+    Table table = load_table(watched);
     note_gaps(table, "are filled in within each fold, where a model needs it");
 
     const Dataset<>& data = table.data;

@@ -10,7 +10,7 @@
 namespace ockham::cli {
 
 /// Reads and screens the table, with notes on all that should be known before any score.
-Screened<double> load_and_review(const Input& input);
+Table load_and_review(const Input& input);
 
 /// The error whose digits all errors of a ranking are shown with.
 inline double ranking_scale(const Comparison<double>& result) {
@@ -22,7 +22,7 @@ struct Analysis {
     Input input;
     Compare procedure;
     std::vector<Candidate<>> families;
-    Screened<double> table;
+    Table table;
     Comparison<double> result;
     /// Of the chosen model.
     Details details;

@@ -1,5 +1,6 @@
 #include "compare.hpp"
 
+#include "destination.hpp"
 #include "output.hpp"
 #include "report.hpp"
 #include "save.hpp"
@@ -111,7 +112,8 @@ void save_refitted(const Analysis& analysis, const std::string& path) {
     const std::string& settings = details.settings;
     const std::string description =
         analysis.description(result.chosen) + (settings.empty() ? "" : ", " + settings);
-    save_fit(path, {model, analysis.target(), description, result.residuals}, analysis.input);
+    save_fit(path, {model, analysis.target(), description, Conformal(result.residuals)},
+             analysis.table.format);
     status.show("");
     if (analysis.input.json) return;
     fmt::print("Refitted it on all {} rows, and saved it to {}.\n", analysis.table.data.rows(),
@@ -132,7 +134,7 @@ void CompareCommand::run() const {
     detail::require(!save || !report || resolved(*save) != resolved(*report),
                     "--save and --report name the same file, but need one each");
 
-    const Screened<double> table = load_and_review(input);
+    const Table table = load_and_review(input);
     if (!input.json) print_table_facts(table);
     std::fflush(stdout);
 

@@ -1,5 +1,6 @@
 #include "export.hpp"
 
+#include "destination.hpp"
 #include "output.hpp"
 #include "save.hpp"
 

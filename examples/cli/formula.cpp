@@ -1,5 +1,6 @@
 #include "formula.hpp"
 
+#include "destination.hpp"
 #include "output.hpp"
 #include "save.hpp"
 
@@ -39,7 +40,8 @@ AnyModel<> find_formulas(const FormulaCommand& command, const Dataset<>& data) {
     const auto fit = [&](const AnyLearner<>& learner) {
         return Candidate<>("formula", learner).learner_for(data).fit(data);
     };
-    if (command.known) return fit(CurveFit{.formula = *command.known, .seed = command.input.seed});
+    if (command.curve.formula)
+        return fit(CurveFit{.formula = *command.curve.formula, .seed = command.input.seed});
     const StatusLine status;
     Symbolic search = search_for(command);
     search.progress = [&](const Progress& now) {
@@ -84,9 +86,7 @@ Json front_as_json(const SymbolicModel<double>& model, const Dataset<>& rows) {
                                    {"rounded", line.text},
                                    {"rounded_training_rmse", line.rmse}});
     }
-    for (const auto& [name, value, error] : model.parameters()) {
-        fields["parameters"][name] = {{"value", value}, {"standard_error", error}};
-    }
+    if (!model.parameters().empty()) fields["parameters"] = parameter_fields(model.parameters());
     return fields;
 }
 
@@ -103,9 +103,7 @@ void print_front(const SymbolicModel<double>& model, const Dataset<>& rows) {
         "`ockham compare` tests on new ones. The one marked *, in full:\n\n  {} = {}\n",
         why_it_ended(model.stop_reason()), rows.target_name(), model.formula());
     if (!model.parameters().empty()) fmt::print("\n");
-    for (const auto& [name, value, error] : model.parameters()) {
-        fmt::print("  {} = {:.6g} ± {}\n", name, value, figure(error));
-    }
+    fmt::print("{}", parameter_lines(model.parameters()));
 }
 
 }  // namespace
@@ -113,10 +111,10 @@ void print_front(const SymbolicModel<double>& model, const Dataset<>& rows) {
 void FormulaCommand::run() const {
     if (save) require_output_path(*save, input.file);
     // A formula may well use a column that counts 1, 2, 3.
-    Screened<double> table = load_table(input, {.idle_columns = false});
+    Table table = load_table(input, {.idle_columns = false});
     note_gaps(table, filled_in);
     const AnyModel<> fitted = find_formulas(*this, table.data);
-    if (save) save_fit(*save, {fitted, table.data.target_name(), "a formula"}, input);
+    if (save) save_fit(*save, {fitted, table.data.target_name(), "a formula"}, table.format);
     const auto& model = *Candidate<>::own_model(fitted).get_if<SymbolicModel<double>>();
     const Dataset<> rows = Impute{}.fit(table.data).transform(table.data);
     if (input.json) {
@@ -128,6 +126,25 @@ void FormulaCommand::run() const {
     print_table_facts(table);
     print_front(model, rows);
     if (save) fmt::print("\nSaved it to {}.\n", *save);
+}
+
+void add_formula(CLI::App& app, FormulaCommand& command) {
+    CLI::App& parser = add_command(app, command, "formula", "Search for short formulas");
+    CLI::App& search = *parser.add_option_group("Search");
+    search.add_option("--seconds", command.seconds, "Search for this long");
+    search.add_option("--rounds", command.rounds, "Search for this many rounds (default 128)");
+    add_list(search, "--functions", command.functions,
+             "Some of add,subtract,multiply,divide (or +,-,*,/),power,square,sqrt,exp,log,sin,cos,"
+             "tanh,asin,abs");
+    search.add_option("--start", command.starts, "A formula to start from; may be repeated")
+        ->allow_extra_args(false);
+    search.add_option("--max-size", command.max_size, "The most nodes in a formula (default 60)");
+    search.add_flag("--plain", command.plain, "Plain genetic programming, with no fitted numbers");
+    search.add_option("--constants", command.constants, "The only numbers, in a plain search")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    search.excludes(add_curve_options(parser, command.curve));
+    parser.add_option("--save", command.save, "Save the model")->type_name("FILE");
 }
 
 }  // namespace ockham::cli

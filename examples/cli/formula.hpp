@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input.hpp"
+#include "curve.hpp"
 
 namespace ockham::cli {
 
@@ -15,11 +15,13 @@ struct FormulaCommand {
     std::vector<std::string> starts = {};
     std::optional<Index> max_size = {};
     bool plain = false;
-    /// A formula whose named numbers are fitted, in place of a search.
-    std::optional<std::string> known = {};
+    CurveOptions curve = {};
     std::optional<std::string> save = {};
 
     void run() const;
 };
+
+/// Adds the subcommand and its options.
+void add_formula(CLI::App& app, FormulaCommand& command);
 
 }  // namespace ockham::cli

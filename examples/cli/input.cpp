@@ -111,7 +111,7 @@ void require_features(const Schema& columns, const std::string& target,
                             fmt::join(notes, " "), some_left_out ? " --keep keeps a column." : ""));
 }
 
-Screened<double> load_table(const Input& input, Screen screen) {
+Table load_table(const Input& input, Screen screen) {
     std::vector<std::string> notes;
     CsvOptions options = options_to_read(input);
     options.on_note = [&](const std::string& note) { notes.push_back(note); };
@@ -122,7 +122,7 @@ Screened<double> load_table(const Input& input, Screen screen) {
     if (std::ssize(features) < data.cols()) data = data.select_columns(features);
 
     screen.keep = as_spelled(input.keep, data, "--keep");
-    Screened<double> table = screen.apply(data);
+    Table table{screen.apply(data), {input.csv.missing}};
     table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
     require_features(table.data.schema(), data.target_name(), table.notes,
                      !table.columns_left_out.empty());

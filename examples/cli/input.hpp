@@ -19,6 +19,16 @@ struct Input {
     bool json = false;
 };
 
+/// How a table was written, which its model remembers.
+struct TableFormat {
+    std::vector<std::string> missing = {};
+};
+
+/// A table that has been read and screened.
+struct Table : Screened<double> {
+    TableFormat format = {};
+};
+
 /// The file's text, as UTF-8.
 ByteSource open_input(const Input& input);
 
@@ -37,7 +47,7 @@ void require_features(const Schema& columns, const std::string& target,
                       const std::vector<std::string>& notes, bool some_left_out);
 
 /// Reads the table, gives it its groups or time order, and screens it.
-Screened<double> load_table(const Input& input, Screen screen = {});
+Table load_table(const Input& input, Screen screen = {});
 
 inline constexpr std::string_view filled_in =
     "are filled in with the column's mean or most common label";

@@ -5,74 +5,16 @@
 #include "families.hpp"
 #include "fit.hpp"
 #include "formula.hpp"
+#include "options.hpp"
 #include "predict.hpp"
 #include "select.hpp"
 #include "show.hpp"
-
-#include <CLI/CLI.hpp>
 
 #include <csignal>
 #include <cstdio>
 
 namespace ockham::cli {
 namespace {
-
-void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
-              const std::string& help) {
-    command.add_option(name, values, help)
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("A,B");
-}
-
-void add_character(CLI::App& command, const std::string& name, std::optional<char>& value,
-                   const std::string& help) {
-    const auto assign = [&value, name](const std::string& text) {
-        const bool tab = text == "tab" || text == "\\t";
-        if (!tab && text.size() != 1) throw CLI::ValidationError(name, "must be one character");
-        value = tab ? '\t' : text.front();
-    };
-    command.add_option_function<std::string>(name, assign, help)->type_name("CHAR");
-}
-
-CLI::App& add_file_format(CLI::App& parser, Input& input) {
-    CLI::App& group =
-        *parser.add_option_group("File format", "Worked out from the file unless given");
-    CsvOptions& csv = input.csv;
-    group.add_option("--encoding", input.encoding,
-                     "Such as windows-1252 or utf-16; UTF-8 unless given, and never guessed");
-    add_character(group, "--delimiter", csv.delimiter, "What separates cells; 'tab' for a tab");
-    add_character(group, "--decimal", csv.decimal, "The decimal mark, '.' or ','");
-    group.add_option("--header", csv.header, "Whether a row names the columns: true or false");
-    group.add_option("--day-first", csv.day_first,
-                     "Whether 01/02/2024 is in February: true or false");
-    add_list(group, "--missing", csv.missing, "Further cells that mean no value, such as -999");
-    return group;
-}
-
-/// Adds a subcommand that has the common options and runs `command`.
-template <class Command>
-CLI::App& add_command(CLI::App& app, Command& command, const std::string& name,
-                      const std::string& help) {
-    CLI::App& parser = *app.add_subcommand(name, help);
-    Input& input = command.input;
-    parser.add_option("file", input.file, "A CSV file, or - for standard input")->required();
-    parser.add_option("-t,--target", input.csv.target, "The column to predict")->required();
-    add_list(parser, "--drop", input.csv.drop, "Columns to leave out");
-    add_list(parser, "--keep", input.keep, "Columns to keep, though they look like identifiers");
-    add_list(parser, "--group", input.group, "Keep rows that agree in these columns together");
-    parser.add_option("--time", input.time, "Test only on rows that are later in this column");
-    parser.add_option("--seed", input.seed, "Fixes every random choice (default 0)");
-    parser.add_flag("--json", input.json, "Print one JSON object");
-    add_list(add_file_format(parser, input), "--categorical", input.csv.categorical,
-             "Columns whose numbers are labels");
-    parser.callback([&command] {
-        detail::require(!command.input.csv.target.empty(),
-                        "--target is empty, but must name a column");
-        command.run();
-    });
-    return parser;
-}
 
 std::string family_names() {
     std::string names;
@@ -110,28 +52,6 @@ void add_fit(CLI::App& app, FitCommand& command) {
         ->check(CLI::Range(2, 1000));
 }
 
-/// Adds a subcommand that takes a model file and runs `command`.
-template <class Command>
-CLI::App& add_model_command(CLI::App& app, Command& command, const std::string& name,
-                            const std::string& help) {
-    CLI::App& parser = *app.add_subcommand(name, help);
-    parser.add_option("model", command.model, "A file that --save wrote")->required();
-    parser.callback([&command] { command.run(); });
-    return parser;
-}
-
-void add_predict(CLI::App& app, PredictCommand& command) {
-    CLI::App& parser =
-        add_model_command(app, command, "predict", "Add a saved model's predictions to a table");
-    parser.add_option("file", command.input.file, "A CSV file, or - for standard input")
-        ->required();
-    parser.add_option("-o,--output", command.output, "Write here, not to standard output")
-        ->type_name("FILE");
-    parser.add_flag("--intervals", command.intervals, "Add 95% prediction intervals");
-    parser.add_option("--level", command.level, "Add intervals of another level, such as 0.9");
-    add_file_format(parser, command.input);
-}
-
 void add_show(CLI::App& app, ShowCommand& command) {
     CLI::App& parser = add_model_command(app, command, "show", "Print what a saved model holds");
     parser.add_flag("--dot", command.dot, "Print a tree in Graphviz's language")
@@ -162,44 +82,6 @@ void add_select(CLI::App& app, SelectCommand& command) {
     parser.add_option("--max-size", command.max_size, "The most columns in a subset");
     parser.add_option("--seconds", command.seconds, "A time limit for each search");
     parser.add_option("--folds", command.folds, "The number of folds (default 5)");
-}
-
-void add_formula(CLI::App& app, FormulaCommand& command) {
-    CLI::App& parser = add_command(app, command, "formula", "Search for short formulas");
-    CLI::App& search = *parser.add_option_group("Search");
-    search.add_option("--seconds", command.seconds, "Search for this long");
-    search.add_option("--rounds", command.rounds, "Search for this many rounds (default 128)");
-    add_list(search, "--functions", command.functions,
-             "Some of add,subtract,multiply,divide (or +,-,*,/),power,square,sqrt,exp,log,sin,cos,"
-             "tanh,asin,abs");
-    search.add_option("--start", command.starts, "A formula to start from; may be repeated")
-        ->allow_extra_args(false);
-    search.add_option("--max-size", command.max_size, "The most nodes in a formula (default 60)");
-    search.add_flag("--plain", command.plain, "Plain genetic programming, with no fitted numbers");
-    search.add_option("--constants", command.constants, "The only numbers, in a plain search")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-    search.excludes(parser.add_option("--fit", command.known,
-                                      "Only fit the named numbers of a formula: a*exp(-b*t) + c"));
-    parser.add_option("--save", command.save, "Save the model")->type_name("FILE");
-}
-
-/// The library's messages name its options, which the command line spells as flags.
-std::string with_flags(std::string message) {
-    const std::initializer_list<std::pair<std::string_view, std::string_view>> spellings = {
-        {"the option day_first", "--day-first"},
-        {"categorical or drop", "categorical or --drop"},
-        {"drop or categorical", "drop or --categorical"},
-        {"convert it with iconv", "name its encoding, as in --encoding windows-1252 or utf-16"},
-        {"the option ", "--"},
-        {"KFold.folds", "--folds"},
-        {"KFold with this many folds", "this many --folds"}};
-    for (const auto& [option, flag] : spellings) {
-        for (std::size_t at = 0; (at = message.find(option, at)) != std::string::npos;) {
-            message.replace(at, option.size(), flag);
-        }
-    }
-    return message;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/compare/screen.hpp>
+#include "input.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,16 +27,18 @@ struct TableFacts {
     std::optional<Index> duplicate_rows;
     std::vector<std::string> columns_left_out;
     std::vector<std::string> notes;
+    TableFormat format;
 
     TableFacts() = default;
-    TableFacts(const Screened<double>& table)
+    TableFacts(const Table& table)
         : target(table.data.target_name()),
           rows(table.data.rows()),
           columns(table.data.names()),
           rows_without_target(table.rows_without_target),
           duplicate_rows(table.duplicate_rows),
           columns_left_out(table.columns_left_out),
-          notes(table.notes) {}
+          notes(table.notes),
+          format(table.format) {}
 };
 
 /// Prints the size of the table and the notes on it.

@@ -1,5 +1,6 @@
 #include "predict.hpp"
 
+#include "destination.hpp"
 #include "output.hpp"
 #include "save.hpp"
 
@@ -99,6 +100,18 @@ void PredictCommand::run() const {
     fmt::print(
         stderr, "Flagged {} of {}{}: see the last column.\n", flagged, detail::counted(rows, "row"),
         unpredicted > 0 ? fmt::format(", and left {} without a prediction", unpredicted) : "");
+}
+
+void add_predict(CLI::App& app, PredictCommand& command) {
+    CLI::App& parser =
+        add_model_command(app, command, "predict", "Add a saved model's predictions to a table");
+    parser.add_option("file", command.input.file, "A CSV file, or - for standard input")
+        ->required();
+    parser.add_option("-o,--output", command.output, "Write here, not to standard output")
+        ->type_name("FILE");
+    parser.add_flag("--intervals", command.intervals, "Add 95% prediction intervals");
+    parser.add_option("--level", command.level, "Add intervals of another level, such as 0.9");
+    add_file_format(parser, command.input);
 }
 
 }  // namespace ockham::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input.hpp"
+#include "options.hpp"
 
 namespace ockham::cli {
 
@@ -15,5 +15,8 @@ struct PredictCommand {
 
     void run() const;
 };
+
+/// Adds the subcommand and its options.
+void add_predict(CLI::App& app, PredictCommand& command);
 
 }  // namespace ockham::cli

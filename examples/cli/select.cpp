@@ -169,7 +169,7 @@ void SelectCommand::run() const {
         "--criterion ", judged_by,
         " counts the parameters of a linear or ridge model: use kfold, holdout or loo for ", model);
 
-    Screened<double> table = load_table(input);
+    Table table = load_table(input);
     if (!candidate.takes_missing) note_gaps(table, "are filled in within each fold");
     if (!input.json) print_table_facts(table);
 

@@ -1,5 +1,6 @@
 #include "show.hpp"
 
+#include "curve.hpp"
 #include "save.hpp"
 
 #include <ockham/io/csv_names.hpp>
@@ -88,8 +89,7 @@ struct Viewer {
                                      member.formula.size(), figure(std::sqrt(member.error)),
                                      member.formula.text());
         }
-        for (const auto& [name, value, error] : model.parameters())
-            view.text += fmt::format("  {} = {:.6g} ± {}\n", name, value, figure(error));
+        view.text += parameter_lines(model.parameters());
     }
 
 private:

@@ -144,7 +144,7 @@ private:
             squares += folds_->tested(fold).squared_error(search(folds_->training(fold)).model());
         }
         outcome.cv_rmse = std::sqrt(squares / whole_.summary().weight);
-        if (samples_) outcome.held_out_residuals = sample_.residuals(*folds_, search);
+        if (samples_) outcome.held_out = Conformal(sample_.residuals(*folds_, search));
         return outcome;
     }
 
@@ -186,7 +186,7 @@ private:
             table, TunedModel<double, L>(model, whole_.schema(), candidates[best], best, scores),
             whole_.squared_error(model));
         outcome.cv_rmse = errors[best].rmse();
-        if (samples_) outcome.held_out_residuals = sample_.residuals(*folds_, fit);
+        if (samples_) outcome.held_out = Conformal(sample_.residuals(*folds_, fit));
         return outcome;
     }
 

@@ -4,6 +4,7 @@
 #include "output.hpp"
 
 #include <ockham/core/any_model.hpp>
+#include <ockham/validate/conformal.hpp>
 
 #include <array>
 
@@ -16,7 +17,7 @@ struct FitOutcome {
     double training_rmse = 0;
     double training_r2 = 0;
     /// For the intervals of a saved model.
-    Eigen::VectorXd held_out_residuals = {};
+    Conformal held_out = {};
     bool streamed = false;
     std::optional<double> cv_rmse = {};
 };

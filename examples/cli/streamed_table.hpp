@@ -57,6 +57,7 @@ public:
         TableFacts all = facts_;
         all.target = seen_.target_name;
         all.rows = seen_.rows;
+        all.format = {input_.csv.missing};
         all.columns = seen_.schema.names();
         if (all.rows_without_target > 0) {
             all.notes.push_back(detail::dropped_rows_note(all.rows_without_target, all.target));

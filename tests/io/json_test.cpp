@@ -84,7 +84,7 @@ TEST_CASE("saving a loaded model loses nothing") {
         INFO(entry.path());
         nlohmann::json before = nlohmann::json::parse(content_of(entry.path()));
         const nlohmann::json after = nlohmann::json::parse(model_to_json(load_model(entry.path())));
-        before["version"] = 2;
+        before["version"] = 3;
         before["checksum"] = after["checksum"];
         CHECK(after == before);
     }
@@ -215,7 +215,7 @@ TEST_CASE("a file that is cut short or has any byte changed is refused, or is th
 }
 
 TEST_CASE("errors say what is wrong with a file") {
-    CHECK_THAT(error_after_edit("tree", "/version", 3), mentions({"version 3", "newer"}));
+    CHECK_THAT(error_after_edit("tree", "/version", 4), mentions({"version 4", "newer"}));
     CHECK_THAT(error_after_edit("tree", "/format", "other"), mentions({"not an Ockham model"}));
     CHECK_THAT(error_after_edit("tree", "/checksum", "0"), mentions({"damaged", "checksum"}));
     CHECK_THAT(error_after_edit("tree", "/stages/0/kind", "net"), mentions({"'net'"}));

@@ -26,6 +26,9 @@ struct Candidate {
     std::function<double(const Dataset<T>&)> affordable_rows;
     /// How many numbers the learner's own model holds, as a measure of its complexity.
     std::function<double(const AnyModel<T>&)> size;
+    /// The learner that keeps the structure and settings of the given model of its own, and fits
+    /// only the numbers. If this is empty, `learner` has nothing to choose.
+    std::function<AnyLearner<T>(const AnyModel<T>&)> settled;
 
     /// The learner, behind `Impute` if `data` has gaps that it cannot take.
     AnyLearner<T> learner_for(const Dataset<T>& data) const {

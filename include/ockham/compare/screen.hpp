@@ -1,33 +1,9 @@
 #pragma once
 
 #include <ockham/compare/column_kinds.hpp>
-#include <ockham/compare/grouping.hpp>
+#include <ockham/compare/copies.hpp>
 
 namespace ockham {
-
-/// A table that is ready for modelling, with a sentence on each thing that was done to it.
-template <Real T>
-struct Screened {
-    Dataset<T> data;
-    Index rows_without_target = 0;
-    std::vector<std::string> columns_left_out = {};
-    /// The rows that repeat an earlier one, and are grouped with it.
-    Index duplicate_rows = 0;
-    std::vector<std::string> notes = {};
-};
-
-namespace detail {
-
-/// "1 row" or "2 rows".
-inline std::string counted(Index count, const std::string& noun) {
-    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
-inline std::string dropped_rows_note(Index count, const std::string& target) {
-    return "Dropped " + counted(count, "row") + " with no value for '" + target + "'.";
-}
-
-}  // namespace detail
 
 /// Takes out of a table what would mislead a model or flatter its score.
 struct Screen {
@@ -52,9 +28,7 @@ struct Screen {
                 detail::dropped_rows_note(result.rows_without_target, given.target_name()));
         }
         leave_out_columns(result);
-        if (group_duplicates && given.groups().empty() && given.times().empty()) {
-            group_copies(result);
-        }
+        if (group_duplicates) detail::group_copies(result);
         return result;
     }
 
@@ -130,25 +104,6 @@ private:
         return (summary.low == 0 || summary.low == 1) && summary.missing == 0 &&
                summary.high - summary.low + 1 == static_cast<double>(data.rows()) &&
                detail::equal_rows(data.select_columns({j}), false).count == data.rows();
-    }
-
-    template <Real T>
-    static void group_copies(Screened<T>& result) {
-        const Dataset<T>& data = result.data;
-        const detail::EqualRows copies = detail::equal_rows(data, true);
-        if (copies.count == data.rows()) return;
-        const std::string repeats = detail::counted(data.rows() - copies.count, "duplicate row");
-        // Where the same features usually come with several targets, new rows will repeat old ones
-        // too. Grouping would then hide each row's own target from its model, and bias the score.
-        if (copies.count < enough_rows / 2 ||
-            2 * detail::equal_rows(data, false).count <= copies.count) {
-            result.notes.push_back("Found " + repeats + ", as is natural with so few different " +
-                                   "values; they are split like any others.");
-            return;
-        }
-        result.duplicate_rows = data.rows() - copies.count;
-        result.notes.push_back("Found " + repeats + "; copies stay on one side of every split.");
-        result.data = data.with_groups(copies.numbers);
     }
 };
 

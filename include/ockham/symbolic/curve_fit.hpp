@@ -60,7 +60,7 @@ struct CurveFit {
                 {scored},
                 0,
                 result.converged ? StopReason::converged : StopReason::iterations,
-                estimates(shape, names, result, data.rows())};
+                {estimates(shape, names, result, data.rows())}};
     }
 
 private:

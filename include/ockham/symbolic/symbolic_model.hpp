@@ -4,6 +4,7 @@
 #include <ockham/core/predictor.hpp>
 #include <ockham/prepare/one_hot.hpp>
 #include <ockham/stats/metrics.hpp>
+#include <ockham/symbolic/curve_statistics.hpp>
 #include <ockham/symbolic/evaluator.hpp>
 #include <ockham/symbolic/formula.hpp>
 
@@ -18,14 +19,6 @@ struct ScoredFormula {
     bool has_pole = false;
 };
 
-/// A number that the user named in a formula, as `CurveFit` estimated it.
-struct FittedParameter {
-    std::string name = {};
-    double value = 0;
-    /// NaN if the data cannot tell this parameter from the others.
-    double standard_error = detail::not_a_number;
-};
-
 /// A front of formulas, one of which predicts. Their variables are the one-hot encoded columns.
 /// Predictions are computed in double, and are NaN or infinite where the formula is.
 template <Real T>
@@ -36,14 +29,13 @@ class SymbolicModel : public Predictor<SymbolicModel<T>, T> {
 public:
     /// Checks the formulas against the terms. The one at `position` predicts.
     SymbolicModel(OneHotModel<T> terms, std::vector<ScoredFormula> formulas, Index position = 0,
-                  StopReason reason = StopReason::converged,
-                  std::vector<FittedParameter> named = {})
+                  StopReason reason = StopReason::converged, CurveStatistics numbers = {})
         : Base(terms.schema()),
           encoding_(std::move(terms)),
           front_(std::move(formulas)),
           chosen_(position),
           stop_reason_(reason),
-          parameters_(std::move(named)) {
+          statistics_(std::move(numbers)) {
         detail::require(chosen_ >= 0 && chosen_ < front_.size(), "formula ", chosen_,
                         " is chosen, but the front has ", front_.size());
         const Index count = encoding_.output_schema().size();
@@ -73,7 +65,7 @@ public:
     Index chosen() const { return chosen_; }
     /// The model that predicts with another member of the front.
     SymbolicModel choose(Index position) const {
-        return {encoding_, front_, position, stop_reason_, parameters_};
+        return {encoding_, front_, position, stop_reason_, statistics_};
     }
     /// The text of each member. As `Symbolic::starts`, they resume the search.
     std::vector<std::string> formulas() const {
@@ -107,11 +99,13 @@ public:
     /// Why the fit stopped.
     StopReason stop_reason() const { return stop_reason_; }
     /// Those of a `CurveFit`, in the order in which its formula names them; otherwise none.
-    const std::vector<FittedParameter>& parameters() const { return parameters_; }
+    const std::vector<FittedParameter>& parameters() const { return statistics_.parameters; }
+    /// What the fit says about the formula's numbers.
+    const CurveStatistics& statistics() const { return statistics_; }
     /// The value of the parameter called `name`.
     double parameter(std::string_view name) const {
-        const auto found = std::ranges::find(parameters_, name, &FittedParameter::name);
-        detail::require(found != parameters_.end(), "the formula has no parameter '", name, "'");
+        const auto found = std::ranges::find(parameters(), name, &FittedParameter::name);
+        detail::require(found != parameters().end(), "the formula has no parameter '", name, "'");
         return found->value;
     }
     /// How its columns become terms.
@@ -173,7 +167,7 @@ private:
     detail::List<ScoredFormula> front_;
     Index chosen_;
     StopReason stop_reason_;
-    std::vector<FittedParameter> parameters_;
+    CurveStatistics statistics_;
     detail::List<Index> sources_;  // the column of each variable
 };
 

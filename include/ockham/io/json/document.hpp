@@ -3,6 +3,7 @@
 // A whole model file: the header, and the chain of stages. docs/model-files.md is the format.
 
 #include <ockham/io/json/checksum.hpp>
+#include <ockham/io/json/intervals.hpp>
 #include <ockham/io/json/linear.hpp>
 #include <ockham/io/json/neighbors.hpp>
 #include <ockham/io/json/symbolic.hpp>
@@ -13,7 +14,7 @@
 namespace ockham::detail::json {
 
 inline constexpr std::string_view format_name = "ockham-model";
-inline constexpr Index format_version = 2;
+inline constexpr Index format_version = 3;
 inline constexpr Index max_stages = 64;
 
 template <Real T>
@@ -32,15 +33,11 @@ inline bool is_copy(const Schema& a, const Schema& b) {
 template <Real T>
 Value write_document(const SavedModel<T>& saved) {
     Value columns = write(saved.model.schema());
-    Value document = {{"format", format_name},
-                      {"version", format_version},
-                      {"scalar", scalar_name<T>},
-                      {"target", saved.target},
-                      {"description", saved.description},
-                      {"missing", saved.missing},
-                      {"columns", columns},
-                      {"held_out_rows", saved.held_out.count()},
-                      {"held_out_errors", bulk(saved.held_out.errors())}};
+    Value document = {
+        {"format", format_name},  {"version", format_version},        {"scalar", scalar_name<T>},
+        {"target", saved.target}, {"description", saved.description}, {"missing", saved.missing},
+        {"columns", columns}};
+    write_held_out(saved.held_out, document);
     Value& stages = document["stages"];
     Schema latest = saved.model.schema();
     visit_stages(saved.model, "saved", [&](const auto& part) {
@@ -126,8 +123,7 @@ SavedModel<T> read_content(const Field& file) {
     if (!is_copy(model.schema(), columns) && write(model.schema()) != write(columns))
         model = AnyModel<T>(model, columns);
     return {std::move(model), file["target"].text(), file["description"].text(),
-            Conformal(file["held_out_rows"].whole(), file["held_out_errors"].list()),
-            file["missing"].each(&Field::text)};
+            read_held_out(file), file["missing"].each(&Field::text)};
 }
 
 template <Real T>

@@ -2,7 +2,7 @@
 
 // Formulas in a model file. They are kept in postfix, which no change to the parser can reread.
 
-#include <ockham/io/json/steps.hpp>
+#include <ockham/io/json/curve.hpp>
 
 namespace ockham::detail::json {
 
@@ -33,16 +33,11 @@ Value write(const SymbolicModel<T>& model) {
                 {"error", number(scored.error)},
                 {"has_pole", scored.has_pole}};
     };
-    const auto parameter = [](const FittedParameter& named) -> Value {
-        return {{"name", named.name},
-                {"value", number(named.value)},
-                {"standard_error", number(named.standard_error)}};
-    };
     Value stage = write(model.encoding(), "symbolic");
     stage["variables"] = model.expression().vocabulary().variables();
     stage["front"] = list_of(model.front(), member);
     stage["chosen"] = model.chosen();
-    stage["parameters"] = list_of(model.parameters(), parameter);
+    write_statistics(model.statistics(), stage);
     stage["stop_reason"] = name_of(model.stop_reason(), stop_names);
     return stage;
 }
@@ -58,12 +53,8 @@ SymbolicModel<T> read_symbolic(const Field& stage, const Schema& columns) {
                              entry["error"].number(),
                              entry["has_pole"].flag()};
     };
-    const auto parameter = [](const Field& entry) {
-        return FittedParameter{entry["name"].text(), entry["value"].number(),
-                               entry["standard_error"].number()};
-    };
     return {read_encoding<T>(stage, columns), stage["front"].each(member), stage["chosen"].whole(),
-            read_stop(stage), stage["parameters"].each(parameter)};
+            read_stop(stage), read_statistics(stage)};
 }
 
 }  // namespace ockham::detail::json
