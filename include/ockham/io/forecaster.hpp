@@ -33,6 +33,13 @@ struct RowFlag {
     bool operator==(const RowFlag&) const = default;
 };
 
+/// The kind in a word or two, such as "below range".
+inline std::string_view describe(RowFlag::Kind kind) {
+    constexpr std::string_view words[] = {"below range", "above range", "unseen level", "missing",
+                                          "undefined"};
+    return words[static_cast<int>(kind)];
+}
+
 /// Predictions, which are NaN where there is none. The bounds are empty unless a level was given.
 struct Forecast : Intervals {
     /// In the order of the rows.
