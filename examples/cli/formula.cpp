@@ -21,6 +21,31 @@ void on_interrupt(int signal) {
     std::signal(signal, SIG_DFL);
 }
 
+/// `data` with the column of --errors or --weights as its weights, and no longer as a feature.
+Dataset<> weighted(const Dataset<>& data, const FormulaCommand& command) {
+    if (!command.errors && !command.weights) return data;
+    const bool bars = command.errors.has_value();
+    const std::string option = bars ? "--errors" : "--weights";
+    const std::string name =
+        as_spelled({bars ? *command.errors : *command.weights}, data, option)[0];
+    const Index j = data.schema().find(name);
+    detail::require(!data.schema().column(j).categorical(), option, " names '", name,
+                    "', which holds labels, not numbers");
+    const Eigen::ArrayXd cells = data.features().col(j);
+    for (Index i = 0; i < data.rows(); ++i) {
+        detail::require(bars ? cells[i] > 0 : cells[i] >= 0, option, ": '", name, "' is ",
+                        std::isnan(cells[i]) ? "missing" : fmt::to_string(cells[i]), " in row ",
+                        data.row_number(i) + 1, " of the data, but must be ",
+                        bars ? "above 0" : "at least 0");
+    }
+    std::vector<Index> others = detail::first_indices(data.cols());
+    std::erase(others, j);
+    detail::require(!others.empty(), "there is no column to predict '", data.target_name(),
+                    "' from, besides that of ", option);
+    const Eigen::ArrayXd weights = bars ? Eigen::ArrayXd(cells.square().inverse()) : cells;
+    return data.select_columns(others).with_weights(weights).drop_absent();
+}
+
 Symbolic search_for(const FormulaCommand& command) {
     Symbolic search{.constants = command.constants,
                     .search = command.plain ? FormulaSearch::plain : FormulaSearch::guided,
@@ -112,6 +137,7 @@ void FormulaCommand::run() const {
     if (save) require_output_path(*save, input.file);
     // A formula may well use a column that counts 1, 2, 3.
     Table table = load_table(input, {.idle_columns = false});
+    table.data = weighted(table.data, *this);
     note_gaps(table, filled_in);
     const AnyModel<> fitted = find_formulas(*this, table.data);
     if (save) save_fit(*save, {fitted, table.data.target_name(), "a formula"}, table.format);
@@ -144,6 +170,22 @@ void add_formula(CLI::App& app, FormulaCommand& command) {
         ->delimiter(',')
         ->allow_extra_args(false);
     search.excludes(add_curve_options(parser, command.curve));
+    CLI::App& noise = *parser.add_option_group("Noise");
+    CLI::Option* errors =
+        noise.add_option("--errors", command.errors, "The target's one-sigma error bars")
+            ->type_name("COLUMN");
+    noise.add_option("--weights", command.weights, "How much each row counts, such as 1/sigma^2")
+        ->type_name("COLUMN")
+        ->excludes(errors);
+    const auto set_scale = [&command](const std::string& name) {
+        command.error = name == "relative" ? ErrorScale::relative : ErrorScale::absolute;
+    };
+    noise
+        .add_option_function<std::string>(
+            "--error", set_scale,
+            "Whether noise has one size, or is a share of the target (default: the likelier)")
+        ->check(CLI::IsMember({"absolute", "relative"}))
+        ->excludes(errors);
     parser.add_option("--save", command.save, "Save the model")->type_name("FILE");
 }
 

@@ -2,6 +2,8 @@
 
 #include "curve.hpp"
 
+#include <ockham/symbolic/error_scale.hpp>
+
 namespace ockham::cli {
 
 /// `ockham formula`: searches for formulas and prints their front, or fits the numbers of one.
@@ -17,6 +19,11 @@ struct FormulaCommand {
     bool plain = false;
     CurveOptions curve = {};
     std::optional<std::string> save = {};
+    /// The column of one-sigma error bars, which become the weights 1/σ².
+    std::optional<std::string> errors = {};
+    /// The column of weights, which are precisions up to a common factor.
+    std::optional<std::string> weights = {};
+    ErrorScale error = ErrorScale::automatic;
 
     void run() const;
 };

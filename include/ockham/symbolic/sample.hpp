@@ -2,6 +2,7 @@
 
 #include <ockham/core/dataset.hpp>
 #include <ockham/core/random.hpp>
+#include <ockham/symbolic/error_scale.hpp>
 #include <ockham/symbolic/evaluator.hpp>
 
 namespace ockham::detail::gp {
@@ -68,9 +69,10 @@ inline List<Index> draw_rows(Index rows, Index count, Random& generator) {
 }
 
 /// The given rows of numeric data, weighted so that an error is the mean squared error over
-/// `unit`².
+/// `unit`² or, on the relative scale, the mean of (residual / target)².
 template <Real T>
-Sample<double> sample_of(const Dataset<T>& data, const List<Index>& rows, double unit) {
+Sample<double> sample_of(const Dataset<T>& data, const List<Index>& rows, double unit,
+                         ErrorScale scale = ErrorScale::absolute) {
     const RowsView<T> features = data.features();
     Sample<double> sample(rows.size(), data.cols(),
                           [&](Index i, Index j) { return features(rows[i], j); });
@@ -78,8 +80,9 @@ Sample<double> sample_of(const Dataset<T>& data, const List<Index>& rows, double
     for (const Index row : rows) total += data.weight(row);
     parallel_chunks(rows.size(), rows_per_chunk(1), [&](Index begin, Index end) {
         for (Index i = begin; i < end; ++i) {
-            sample.set_target(i, data.target()[rows[i]],
-                              std::sqrt(data.weight(rows[i]) / total) / unit);
+            const double y = data.target()[rows[i]];
+            const double divisor = scale == ErrorScale::relative ? std::abs(y) : unit;
+            sample.set_target(i, y, std::sqrt(data.weight(rows[i]) / total) / divisor);
         }
     });
     return sample;

@@ -5,8 +5,9 @@
 #include <ockham/prepare/one_hot.hpp>
 #include <ockham/stats/metrics.hpp>
 #include <ockham/symbolic/curve_statistics.hpp>
+#include <ockham/symbolic/error_scale.hpp>
 #include <ockham/symbolic/evaluator.hpp>
-#include <ockham/symbolic/formula.hpp>
+#include <ockham/symbolic/poles.hpp>
 
 namespace ockham {
 
@@ -17,6 +18,10 @@ struct ScoredFormula {
     double error = detail::not_a_number;
     /// Whether it may be unbounded, or is undefined, somewhere in the training columns' ranges.
     bool has_pole = false;
+    /// The weighted mean of (residual / target)², if it was fitted on the relative scale.
+    double relative_error = detail::not_a_number;
+    /// Where it is unbounded or undefined, as far as a part of it that is 0 there can be named.
+    std::vector<Pole> poles = {};
 };
 
 /// A front of formulas, one of which predicts. Their variables are the one-hot encoded columns.
@@ -29,13 +34,15 @@ class SymbolicModel : public Predictor<SymbolicModel<T>, T> {
 public:
     /// Checks the formulas against the terms. The one at `position` predicts.
     SymbolicModel(OneHotModel<T> terms, std::vector<ScoredFormula> formulas, Index position = 0,
-                  StopReason reason = StopReason::converged, CurveStatistics numbers = {})
+                  StopReason reason = StopReason::converged, CurveStatistics numbers = {},
+                  ErrorScale scale = ErrorScale::absolute)
         : Base(terms.schema()),
           encoding_(std::move(terms)),
           front_(std::move(formulas)),
           chosen_(position),
           stop_reason_(reason),
-          statistics_(std::move(numbers)) {
+          statistics_(std::move(numbers)),
+          error_scale_(scale) {
         detail::require(chosen_ >= 0 && chosen_ < front_.size(), "formula ", chosen_,
                         " is chosen, but the front has ", front_.size());
         const Index count = encoding_.output_schema().size();
@@ -65,7 +72,7 @@ public:
     Index chosen() const { return chosen_; }
     /// The model that predicts with another member of the front.
     SymbolicModel choose(Index position) const {
-        return {encoding_, front_, position, stop_reason_, statistics_};
+        return {encoding_, front_, position, stop_reason_, statistics_, error_scale_};
     }
     /// The text of each member. As `Symbolic::starts`, they resume the search.
     std::vector<std::string> formulas() const {
@@ -96,6 +103,28 @@ public:
                                      : detail::infinity;
     }
 
+    /// The weighted mean of (residual / target)² on `data`; infinite if one is not a number.
+    double relative_error_on(const Dataset<T>& data) const {
+        const Dataset<T> rows = detail::training_rows(data);
+        const Eigen::VectorX<T> ratios = this->predict(rows).cwiseQuotient(rows.target());
+        const Eigen::VectorX<T> ones = Eigen::VectorX<T>::Ones(rows.rows());
+        return ratios.allFinite() ? mse(ones, ratios, rows.weights()) : detail::infinity;
+    }
+
+    /// Whether the fit took the noise to be absolute or relative.
+    ErrorScale error_scale() const { return error_scale_; }
+
+    /// Those of the chosen formula.
+    const std::vector<Pole>& poles() const { return front_[chosen_].poles; }
+    /// Whether a row is nearer to one of them than almost all training rows were. `row(j)` is the
+    /// cell of the model's column j.
+    bool near_pole(const auto& row) const {
+        return std::ranges::any_of(poles(), [&](const Pole& pole) {
+            const double value = value_at(pole.zero_of, row);
+            return value == 0 || (pole.low < value && value < pole.high);
+        });
+    }
+
     /// Why the fit stopped.
     StopReason stop_reason() const { return stop_reason_; }
     /// Those of a `CurveFit`, in the order in which its formula names them; otherwise none.
@@ -118,10 +147,12 @@ private:
         return encoding_.value(k, sources_[k], row(sources_[k]));
     }
 
-    T predict_row(const auto& row) const {
+    double value_at(const Formula& part, const auto& row) const {
         const auto value_of = [&](Index k) { return term(row, k); };
-        return static_cast<T>(detail::gp::evaluate(expression().nodes(), value_of, functions()));
+        return detail::gp::evaluate(part.nodes(), value_of, functions());
     }
+
+    T predict_row(const auto& row) const { return static_cast<T>(value_at(expression(), row)); }
 
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
         if (rows.rows() < detail::gp::row_step) return Base::predict_rows(rows);
@@ -168,6 +199,7 @@ private:
     Index chosen_;
     StopReason stop_reason_;
     CurveStatistics statistics_;
+    ErrorScale error_scale_;
     detail::List<Index> sources_;  // the column of each variable
 };
 

@@ -24,37 +24,64 @@ inline FormulaNode read_node(const Field& entry, Index terms) {
     return {name == name_of(Operation::negate) ? Operation::negate : operation_named(name)};
 }
 
+inline Value write(const Formula& formula) {
+    require_known_functions(formula, "saved");
+    return list_of(formula.nodes(), [](const FormulaNode& node) { return write(node); });
+}
+
+inline Formula read_formula(const Field& postfix, const Vocabulary& words) {
+    const auto node = [&](const Field& entry) {
+        return read_node(entry, std::ssize(words.variables()));
+    };
+    return {postfix.each(node), words};
+}
+
+inline Value write(const ScoredFormula& scored) {
+    const auto pole = [](const Pole& one) -> Value {
+        return {
+            {"zero_of", write(one.zero_of)}, {"low", number(one.low)}, {"high", number(one.high)}};
+    };
+    return {{"postfix", write(scored.formula)},
+            {"error", number(scored.error)},
+            {"has_pole", scored.has_pole},
+            {"relative_error", number(scored.relative_error)},
+            {"poles", list_of(scored.poles, pole)}};
+}
+
+inline ScoredFormula read_scored_formula(const Field& entry, const Vocabulary& words) {
+    const auto pole = [&](const Field& one) {
+        return Pole{read_formula(one["zero_of"], words), one["low"].number(), one["high"].number()};
+    };
+    ScoredFormula scored{read_formula(entry["postfix"], words), entry["error"].number(),
+                         entry["has_pole"].flag()};
+    if (entry.has("relative_error")) scored.relative_error = entry["relative_error"].number();
+    if (entry.has("poles")) scored.poles = entry["poles"].each(pole);
+    return scored;
+}
+
 template <Real T>
 Value write(const SymbolicModel<T>& model) {
-    const auto member = [](const ScoredFormula& scored) -> Value {
-        require_known_functions(scored.formula, "saved");
-        return {{"postfix", list_of(scored.formula.nodes(),
-                                    [](const FormulaNode& node) { return write(node); })},
-                {"error", number(scored.error)},
-                {"has_pole", scored.has_pole}};
-    };
     Value stage = write(model.encoding(), "symbolic");
     stage["variables"] = model.expression().vocabulary().variables();
-    stage["front"] = list_of(model.front(), member);
+    stage["front"] =
+        list_of(model.front(), [](const ScoredFormula& member) { return write(member); });
     stage["chosen"] = model.chosen();
     write_statistics(model.statistics(), stage);
     stage["stop_reason"] = name_of(model.stop_reason(), stop_names);
+    stage["error_scale"] = ockham::name_of(model.error_scale());
     return stage;
 }
 
 template <Real T>
 SymbolicModel<T> read_symbolic(const Field& stage, const Schema& columns) {
     const Vocabulary words(stage["variables"].each(&Field::text));
-    const auto node = [&](const Field& entry) {
-        return read_node(entry, std::ssize(words.variables()));
-    };
-    const auto member = [&](const Field& entry) {
-        return ScoredFormula{{entry["postfix"].each(node), words},
-                             entry["error"].number(),
-                             entry["has_pole"].flag()};
-    };
-    return {read_encoding<T>(stage, columns), stage["front"].each(member), stage["chosen"].whole(),
-            read_stop(stage), read_statistics(stage)};
+    const auto member = [&](const Field& entry) { return read_scored_formula(entry, words); };
+    const ErrorScale scale = stage.has("error_scale")
+                                 ? stage["error_scale"].named<ErrorScale>(error_scale_names)
+                                 : ErrorScale::absolute;
+    return {read_encoding<T>(stage, columns), stage["front"].each(member),
+            stage["chosen"].whole(),          read_stop(stage),
+            read_statistics(stage),           scale};
 }
 
 }  // namespace ockham::detail::json
