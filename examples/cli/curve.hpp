@@ -16,6 +16,11 @@ struct CurveOptions {
 /// Adds those options, and returns --fit.
 CLI::Option* add_curve_options(CLI::App& parser, CurveOptions& options);
 
+struct FormulaCommand;
+
+/// All of `ockham formula --fit`: fits the formula to the table, prints the result and saves it.
+void run_curve_fit(const FormulaCommand& command, Table& table);
+
 /// A line for each parameter, with its standard error.
 std::string parameter_lines(const std::vector<FittedParameter>& parameters);
 

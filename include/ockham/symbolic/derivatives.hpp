@@ -2,6 +2,8 @@
 
 #include <ockham/symbolic/evaluator.hpp>
 
+#include <numbers>
+
 namespace ockham::detail::gp {
 
 /// Reverse-mode automatic differentiation: one sweep from the roots gives the derivative of each
@@ -43,17 +45,37 @@ private:
         Index count;
     };
 
-    [[gnu::noinline]] static void central_difference(const Node& node, bool second, S* out,
-                                                     const Operands& at, const Customs& customs) {
+    static double central_difference(const Node& node, bool second, double a, double b,
+                                     const Customs& customs) {
         const double relative_step = std::cbrt(std::numeric_limits<double>::epsilon());
-        for (Index i = 0; i < at.count; ++i) {
-            const double a = at.a[i], b = at.b[i], moved = second ? b : a;
-            const double step = relative_step * (moved != 0 ? std::abs(moved) : 1);
-            const double da = second ? 0 : step, db = second ? step : 0;
-            const double rise =
-                apply(node, a + da, b + db, customs) - apply(node, a - da, b - db, customs);
-            out[i] = static_cast<S>(rise / (2 * step));
+        const double moved = second ? b : a;
+        const double step = relative_step * (moved != 0 ? std::abs(moved) : 1);
+        const double da = second ? 0 : step, db = second ? step : 0;
+        return (apply(node, a + da, b + db, customs) - apply(node, a - da, b - db, customs)) /
+               (2 * step);
+    }
+
+    /// The derivative of a function without a vector kernel, whose value at (a, b) is f.
+    static double slope(const Node& node, bool second, double a, double b, double f,
+                        const Customs& customs) {
+        switch (node.operation) {
+            case Operation::tan: return 1 + f * f;
+            case Operation::atan: return 1 / (1 + a * a);
+            case Operation::acos: return -1 / std::sin(f);
+            case Operation::sinh: return std::cosh(a);
+            case Operation::cosh: return std::sinh(a);
+            case Operation::log10: return std::numbers::log10e / a;
+            case Operation::erf: return 2 * std::numbers::inv_sqrtpi * std::exp(-a * a);
+            case Operation::min:
+            case Operation::max: return (f == a) != second ? 1 : 0;
+            default: return central_difference(node, second, a, b, customs);
         }
+    }
+
+    [[gnu::noinline]] static void slopes(const Node& node, bool second, S* out, const Operands& at,
+                                         const Customs& customs) {
+        for (Index i = 0; i < at.count; ++i)
+            out[i] = static_cast<S>(slope(node, second, at.a[i], at.b[i], at.result[i], customs));
     }
 
     struct Backward {
@@ -94,7 +116,7 @@ private:
                     return map(function(Operation::cos, f), a, [](V& x, const V&) { x = 1 / x; });
                 case Operation::abs:
                     return map(a, a, [](V& x, const V&) { x = x < 0 ? V{} - 1 : V{} + 1; });
-                default: central_difference(node, second, out, at, customs); return out;
+                default: slopes(node, second, out, at, customs); return out;
             }
         }
 

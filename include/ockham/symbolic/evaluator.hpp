@@ -33,6 +33,11 @@ template <int Bytes, Real S, class Step>
 /// One elementary function on a block of floats. It is a kernel of its own, so that the registers
 /// of the arithmetic loop are not spilled for it.
 struct FunctionKernel {
+    static bool covers(Operation operation) {
+        return operation == Operation::power ||
+               (operation >= Operation::sqrt && operation <= Operation::abs);
+    }
+
     template <int Bytes>
     [[gnu::always_inline]] static void run(Operation operation, float* out, const float* a,
                                            const float* b, Index count) {
@@ -65,7 +70,7 @@ template <Real S>
 [[gnu::noinline]] void apply_function(const Node& node, S* out, const S* a, const S* b, Index count,
                                       const Customs& customs) {
     if constexpr (std::same_as<S, float>) {
-        if (!is_custom(node.operation)) {
+        if (FunctionKernel::covers(node.operation)) {
             return dispatch<FunctionKernel, 32>(node.operation, out, a, b, count);
         }
     }

@@ -62,6 +62,11 @@ inline Interval wave(Operation operation, const Interval& a) {
     return {reaches(crest + pi) ? -1 : ends.low, reaches(crest) ? 1 : ends.high};
 }
 
+/// The tangent rises between its poles, which are where the cosine is 0.
+inline Interval tangent(const Interval& a) {
+    return wave(Operation::cos, a).holds(0) ? Interval{} : at_corners(Operation::tan, a, a);
+}
+
 inline Interval raised(const Interval& a, const Interval& b) {
     const bool whole = b.low == b.high && b.low == std::rint(b.low);
     if (!whole) return within_domain(Operation::power, a, b, 0, infinity);
@@ -92,9 +97,13 @@ inline Interval range_of(const Node& node, const Interval& a, const Interval& b,
         case Operation::divide: return b.holds(0) ? Interval{} : at_corners(operation, a, b);
         case Operation::power: return raised(a, b);
         case Operation::square:
+        case Operation::cosh:
         case Operation::abs: return at_corners(operation, magnitudes(a), b);
         case Operation::sqrt:
+        case Operation::log10:
         case Operation::log: return within_domain(operation, a, b, 0, infinity);
+        case Operation::tan: return tangent(a);
+        case Operation::acos:
         case Operation::asin: return within_domain(operation, a, b, -1, 1);
         case Operation::sin:
         case Operation::cos: return wave(operation, a);

@@ -12,7 +12,9 @@ inline bool is_identifier(std::string_view name) {
     return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, in_identifier);
 }
 
-/// Whether a variable of this name would be misread, by us or as Python.
+/// Whether a variable of this name would be misread, by us or as Python. The functions beyond the
+/// default ones are told by their brackets, as `min` and `max` are usual names of columns and
+/// parameters.
 inline bool is_reserved(std::string_view name) {
     constexpr std::string_view words[] = {
         "pi",    "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",
@@ -20,7 +22,9 @@ inline bool is_reserved(std::string_view name) {
         "for",   "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal",
         "not",   "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"};
     const Operation operation = find_operation(name);
-    return arity(operation) == 1 || name == "pow" || std::ranges::count(words, name) > 0;
+    const bool function =
+        arity(operation) == 1 && std::ranges::count(default_functions(), operation) > 0;
+    return function || name == "pow" || std::ranges::count(words, name) > 0;
 }
 
 /// Distinct identifiers for columns' names. A name that is one already is kept; in the others,

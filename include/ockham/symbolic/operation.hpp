@@ -12,7 +12,8 @@
 
 namespace ockham {
 
-/// What a node of a formula does. None is protected: each is the C function of its name.
+/// What a node of a formula does. None is protected: each is the C function of its name, or
+/// `fabs`, `fmin` or `fmax`.
 enum class Operation : std::uint8_t {
     number,
     variable,
@@ -21,6 +22,8 @@ enum class Operation : std::uint8_t {
     multiply,
     divide,
     power,
+    min,
+    max,
     custom_binary,
     negate,
     square,
@@ -32,6 +35,13 @@ enum class Operation : std::uint8_t {
     tanh,
     asin,
     abs,
+    tan,
+    atan,
+    acos,
+    sinh,
+    cosh,
+    log10,
+    erf,
     custom_unary
 };
 
@@ -51,9 +61,10 @@ constexpr int arity(Operation operation) {
 /// The enumerator's name. For a function, that is also its name in a formula.
 constexpr std::string_view name_of(Operation operation) {
     constexpr std::string_view names[] = {
-        "number",        "variable", "add",    "subtract", "multiply",    "divide", "power",
-        "custom_binary", "negate",   "square", "sqrt",     "exp",         "log",    "sin",
-        "cos",           "tanh",     "asin",   "abs",      "custom_unary"};
+        "number", "variable", "add",           "subtract", "multiply", "divide", "power",
+        "min",    "max",      "custom_binary", "negate",   "square",   "sqrt",   "exp",
+        "log",    "sin",      "cos",           "tanh",     "asin",     "abs",    "tan",
+        "atan",   "acos",     "sinh",          "cosh",     "log10",    "erf",    "custom_unary"};
     return names[static_cast<std::size_t>(operation)];
 }
 
@@ -64,17 +75,27 @@ inline std::vector<Operation> default_functions() {
             exp, log,      sin,      cos,    tanh,  asin,   abs};
 }
 
+/// Every operation that a formula may name.
+inline std::vector<Operation> built_in_functions() {
+    using enum Operation;
+    std::vector<Operation> all = default_functions();
+    for (const Operation further : {tan, atan, acos, sinh, cosh, log10, erf, min, max})
+        all.push_back(further);
+    return all;
+}
+
 namespace detail::gp {
 
 inline constexpr std::pair<std::string_view, Operation> other_names[] = {
     {"+", Operation::add},     {"-", Operation::subtract},  {"*", Operation::multiply},
     {"/", Operation::divide},  {"**", Operation::power},    {"^", Operation::power},
     {"pow", Operation::power}, {"arcsin", Operation::asin}, {"ln", Operation::log},
-    {"Abs", Operation::abs}};
+    {"Abs", Operation::abs},   {"arctan", Operation::atan}, {"arccos", Operation::acos},
+    {"Min", Operation::min},   {"Max", Operation::max}};
 
 /// The built-in operation called `name`, or `number` if there is none.
 inline Operation find_operation(std::string_view name) {
-    for (const Operation operation : default_functions()) {
+    for (const Operation operation : built_in_functions()) {
         if (name_of(operation) == name) return operation;
     }
     for (const auto& [other, operation] : other_names) {
@@ -101,6 +122,15 @@ inline Operation find_operation(std::string_view name) {
         case Operation::tanh: return std::tanh(a);
         case Operation::asin: return std::asin(a);
         case Operation::abs: return std::abs(a);
+        case Operation::tan: return std::tan(a);
+        case Operation::atan: return std::atan(a);
+        case Operation::acos: return std::acos(a);
+        case Operation::sinh: return std::sinh(a);
+        case Operation::cosh: return std::cosh(a);
+        case Operation::log10: return std::log10(a);
+        case Operation::erf: return std::erf(a);
+        case Operation::min: return std::fmin(a, b);
+        case Operation::max: return std::fmax(a, b);
         default: return not_a_number;
     }
 }
@@ -111,7 +141,8 @@ inline Operation find_operation(std::string_view name) {
 inline Operation operation_named(std::string_view name) {
     const Operation operation = detail::gp::find_operation(name);
     detail::require(operation != Operation::number, "there is no function '", name,
-                    "': choose from + - * / ** square sqrt exp log sin cos tanh asin abs");
+                    "': choose from + - * / ** square sqrt exp log sin cos tanh asin abs "
+                    "tan atan acos sinh cosh log10 erf min max");
     return operation;
 }
 

@@ -92,6 +92,9 @@ private:
             close(Operation::negate);
         } else if (take("+")) {
             read_signed();
+        } else if (take_base_e("**") || take_base_e("^")) {
+            read_signed();
+            close(Operation::exp);
         } else {
             read_atom();
             if (take("**") || take("^")) {
@@ -100,6 +103,15 @@ private:
             }
         }
         --nesting_;
+    }
+
+    /// Takes `e` and then `sign`, or nothing. As a base, `e` is Euler's number unless it is a
+    /// column.
+    bool take_base_e(std::string_view sign) {
+        const std::size_t start = at_;
+        if (take("e") && take(sign) && std::ranges::count(variables_, "e") == 0) return true;
+        at_ = start;
+        return false;
     }
 
     void close_power() {
@@ -162,10 +174,11 @@ private:
         if (custom != customs_.end()) {
             operation = custom->unary ? Operation::custom_unary : Operation::custom_binary;
             index = static_cast<std::int32_t>(custom - customs_.begin());
-        } else if (arity(operation) != 1 && operation != Operation::power) {
+        } else if (arity(operation) != 1 && operation < Operation::power) {
             at_ = start;
             refuse("there is no function '", name, "'");
         }
+        if (operation == Operation::power && take_base_e(",")) operation = Operation::exp;
         read_sum();
         if (arity(operation) == 2) {
             expect(",");

@@ -91,13 +91,21 @@ private:
         if (is_custom(operation)) {
             return {print_name(customs_[tree.back().index].name) + bracketed(inside)};
         }
-        const std::string_view name = name_of(operation);
-        if (!latex()) return {concatenate(name, bracketed(inside))};
+        if (!latex()) return {concatenate(name_of(operation), bracketed(inside))};
         if (operation == Operation::sqrt) return {concatenate("\\sqrt{", inside, "}")};
         if (operation == Operation::abs) return {concatenate("\\left|", inside, "\\right|")};
-        return {concatenate(operation == Operation::asin ? "\\arc" : "\\",
-                            operation == Operation::asin ? "sin" : name, bracketed(inside)),
-                Binding::power};
+        return {latex_name(operation) + bracketed(inside), Binding::power};
+    }
+
+    static std::string latex_name(Operation operation) {
+        switch (operation) {
+            case Operation::asin:
+            case Operation::acos:
+            case Operation::atan: return concatenate("\\arc", name_of(operation).substr(1));
+            case Operation::log10: return "\\log_{10}";
+            case Operation::erf: return "\\operatorname{erf}";
+            default: return concatenate("\\", name_of(operation));
+        }
     }
 
     std::string print_name(const std::string& name) const {

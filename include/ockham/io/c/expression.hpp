@@ -95,12 +95,18 @@ Expr call(const std::string& name, const Expr& a, Function function) {
     });
 }
 
-inline Expr raised(const Expr& a, const Expr& b) {
+/// The same for a function of two arguments.
+template <class Function>
+Expr call(const std::string& name, const Expr& a, const Expr& b, Function function) {
     return a.with(
-        (a.single ? "powf(" : "pow(") + a.text + ", " + b.text + ")", [&](Index i) -> double {
-            if (!a.single) return std::pow(a.values[i], b.values[i]);
-            return std::pow(static_cast<float>(a.values[i]), static_cast<float>(b.values[i]));
+        name + (a.single ? "f(" : "(") + a.text + ", " + b.text + ")", [&](Index i) -> double {
+            if (!a.single) return function(a.values[i], b.values[i]);
+            return function(static_cast<float>(a.values[i]), static_cast<float>(b.values[i]));
         });
+}
+
+inline Expr raised(const Expr& a, const Expr& b) {
+    return call("pow", a, b, [](auto x, auto y) { return std::pow(x, y); });
 }
 
 /// x - centre. Where a float would round the centre by much beside the column's `width`, what is

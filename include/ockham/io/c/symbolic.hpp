@@ -25,6 +25,17 @@ inline Expr applied(Program& code, Operation operation, const Expr& a, const Exp
         case Operation::tanh: return call(name, a, [](auto x) { return std::tanh(x); });
         case Operation::asin: return call(name, a, [](auto x) { return std::asin(x); });
         case Operation::abs: return call("fabs", a, [](auto x) { return std::abs(x); });
+        case Operation::tan: return call(name, a, [](auto x) { return std::tan(x); });
+        case Operation::atan: return call(name, a, [](auto x) { return std::atan(x); });
+        case Operation::acos: return call(name, a, [](auto x) { return std::acos(x); });
+        case Operation::sinh: return call(name, a, [](auto x) { return std::sinh(x); });
+        case Operation::cosh: return call(name, a, [](auto x) { return std::cosh(x); });
+        case Operation::log10: return call(name, a, [](auto x) { return std::log10(x); });
+        case Operation::erf: return call(name, a, [](auto x) { return std::erf(x); });
+        case Operation::min:
+            return call("fmin", a, b, [](auto x, auto y) { return std::fmin(x, y); });
+        case Operation::max:
+            return call("fmax", a, b, [](auto x, auto y) { return std::fmax(x, y); });
         case Operation::square: {
             const Expr base = code.let(a);
             return base * base;
