@@ -217,7 +217,12 @@ public:
     void expect(bool holds, const char* what) const { require(holds, path_, " must be ", what); }
 
 private:
+    /// Libraries that hold every number as a double write 3 as 3.0.
     static bool is_whole(const Value& value) {
+        if (value.is_number_float()) {
+            const auto real = value.get<double>();
+            return real >= 0 && real <= 0x1p53 && real == std::floor(real);
+        }
         return value.is_number_unsigned() && value.get<std::uint64_t>() <= std::uint64_t{1} << 53;
     }
 

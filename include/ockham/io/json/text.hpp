@@ -4,6 +4,8 @@
 
 #include <ockham/io/json/field.hpp>
 
+#include <deque>
+
 namespace ockham::detail::json {
 
 inline constexpr std::uintmax_t max_bytes = std::uintmax_t{1} << 32;
@@ -41,6 +43,7 @@ inline std::size_t closing_quote(std::string_view text, std::size_t open) {
 struct Outline {
     std::string text;
     std::vector<std::string_view> lists;
+    std::deque<std::string> decoded;  // strings that had escapes; it never moves them
 
     explicit Outline(std::string_view file) {
         std::size_t copied = 0;
@@ -49,7 +52,7 @@ struct Outline {
             const char c = file[i];
             if (c == '"') {
                 const std::size_t open = std::exchange(i, closing_quote(file, i));
-                const std::string_view string = file.substr(open + 1, i - open - 1);
+                const std::string_view string = unescaped(file.substr(open + 1, i - open - 1));
                 if (packed && i < file.size()) {
                     text.append(file.substr(copied, open - copied))
                         .append(std::to_string(lists.size()));
@@ -67,6 +70,13 @@ struct Outline {
             }
         }
         text.append(file.substr(copied));
+    }
+
+    /// Other JSON libraries may escape any character, and some do that to base64's `=`.
+    std::string_view unescaped(std::string_view string) {
+        if (string.find('\\') == string.npos) return string;
+        const Value value = Value::parse('"' + std::string(string) + '"', nullptr, false);
+        return value.is_string() ? decoded.emplace_back(value.get<std::string>()) : string;
     }
 
     /// Puts the lists back in a value parsed from `text`.
