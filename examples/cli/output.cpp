@@ -18,10 +18,10 @@ std::string share(double value) {
 }
 
 void print_table_facts(const TableFacts& table) {
-    fmt::print("Predicting {} from {}, in {}.\n", table.target,
+    print_text("Predicting {} from {}, in {}.\n", table.target,
                detail::counted(std::ssize(table.columns), "column"),
                detail::counted(table.rows, "row"));
-    for (const std::string& note : table.notes) fmt::print("  - {}\n", note);
+    for (const std::string& note : table.notes) print_text("  - {}\n", note);
 }
 
 Json table_facts(const TableFacts& table) {

@@ -2,6 +2,8 @@
 
 #include "input.hpp"
 
+#include <ockham/core/text.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -9,6 +11,29 @@
 namespace ockham::cli {
 
 using Json = nlohmann::ordered_json;
+
+/// An argument of `format_text`: a number as it is, and anything else as printable text.
+template <class Value>
+auto as_printable(const Value& value) {
+    if constexpr (std::is_arithmetic_v<Value>) {
+        return value;
+    } else {
+        return detail::printable(fmt::to_string(value));
+    }
+}
+
+/// As `fmt::format`, for a terminal. Only the pattern may hold control characters: those in the
+/// arguments, which may be a user's names and labels, are spelled out.
+template <class... Values>
+std::string format_text(fmt::format_string<Values...> pattern, Values&&... values) {
+    return fmt::format(fmt::runtime(fmt::string_view(pattern)), as_printable(values)...);
+}
+
+/// Prints what `format_text` gives.
+template <class... Values>
+void print_text(fmt::format_string<Values...> pattern, Values&&... values) {
+    fmt::print("{}", format_text(pattern, std::forward<Values>(values)...));
+}
 
 /// A value to four digits, or with the decimals that `like` would get, so that a column aligns.
 std::string figure(double value, double like);

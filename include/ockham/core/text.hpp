@@ -22,6 +22,25 @@ inline bool in_identifier(char c) {
     return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/// A user's text with each control character spelled out, as in `\x1b`, so that it can neither
+/// start a line nor command a terminal.
+inline std::string printable(std::string_view given) {
+    std::string text;
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        // In UTF-8, the controls U+0080 to U+009F are the byte C2 and then their code.
+        const bool high =
+            given[i] == '\xc2' && i + 1 < given.size() && (given[i + 1] & 0xe0) == 0x80;
+        const auto code = static_cast<unsigned char>(given[high ? ++i : i]);
+        if (high || code < 0x20 || code == 0x7f) {
+            constexpr std::string_view hex = "0123456789abcdef";
+            text.append({'\\', 'x', hex[code / 16], hex[code % 16]});
+        } else {
+            text += given[i];
+        }
+    }
+    return text;
+}
+
 /// The shortest text that reads back as `value`.
 template <Real T>
 std::string shortest(T value) {
