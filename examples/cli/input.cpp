@@ -111,7 +111,8 @@ void require_features(const Schema& columns, const std::string& target,
                             fmt::join(notes, " "), some_left_out ? " --keep keeps a column." : ""));
 }
 
-Table load_table(const Input& input, Screen screen) {
+Table load_table(const Input& input, Screen screen,
+                 const std::function<Dataset<>(const Dataset<>&)>& before_screening) {
     std::vector<std::string> notes;
     CsvOptions options = options_to_read(input);
     options.on_note = [&](const std::string& note) { notes.push_back(note); };
@@ -120,6 +121,7 @@ Table load_table(const Input& input, Screen screen) {
     if (!input.time.empty()) data = order_by(data, as_spelled({input.time}, data, "--time")[0]);
     const std::vector<Index> features = undropped_columns(input, data);
     if (std::ssize(features) < data.cols()) data = data.select_columns(features);
+    data = before_screening(data);
 
     screen.keep = as_spelled(input.keep, data, "--keep");
     Table table{screen.apply(data), {input.csv.missing}};

@@ -46,11 +46,14 @@ std::vector<Index> undropped_columns(const Input& input, const Dataset<>& data);
 void require_features(const Schema& columns, const std::string& target,
                       const std::vector<std::string>& notes, bool some_left_out);
 
-/// Reads the table, gives it its groups or time order, and screens it.
-Table load_table(const Input& input, Screen screen = {});
+/// Reads the table, gives it its groups or time order, and screens what
+/// `before_screening` makes of it.
+Table load_table(
+    const Input& input, Screen screen = {},
+    const std::function<Dataset<>(const Dataset<>&)>& before_screening = std::identity{});
 
 inline constexpr std::string_view filled_in =
-    "are filled in with the column's mean or most common label";
+    "are a level of their own among labels; a number gets its column's mean, and an indicator";
 
 /// A sentence that counts the missing features and says what their `fate` is; empty without any.
 std::string gaps_note(const Schema& schema, std::string_view fate);

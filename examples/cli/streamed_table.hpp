@@ -17,6 +17,8 @@ struct Sink {
     std::function<void(const Schema&)> restart;
     /// Takes complete rows with, if there are folds, each one's fold.
     std::function<void(const Dataset<>&, const std::vector<Index>&)> add;
+    /// If given, is shown the same rows just before, as they were read: with all columns and gaps.
+    std::function<void(const Dataset<>&)> watch = {};
 };
 
 /// Prepares a table as `load_table` does, a chunk at a time. That usually takes one pass. What only
@@ -35,10 +37,10 @@ public:
         require_features(seen_.schema, seen_.target_name, facts_.notes,
                          !facts_.columns_left_out.empty());
         if (seen_.schema.has_gaps())
-            imputer_ = Impute::means_and_modes<double>(seen_.schema, seen_.rows);
+            imputer_ = Impute::indicating(seen_.schema).fit_means<double>(seen_.schema, seen_.rows);
         if (state_ == State::pouring) return;
 
-        sink.restart(seen_.schema);
+        sink.restart(imputer_ ? imputer_->output_schema() : seen_.schema);
         for (const Dataset<>& chunk : held_) pour(chunk, sink);
         if (state_ == State::holding) return;
         require_second_pass();
@@ -159,6 +161,7 @@ private:
         if (chunk.rows() == 0) return;
         Dataset<> rows = kept_.size() < chunk.cols() ? chunk.select_columns(kept_) : chunk;
         if (imputer_) rows = imputer_->transform(rows);
+        if (sink.watch) sink.watch(chunk);
         sink.add(rows, rule_ ? rule_->assign(chunk) : std::vector<Index>());
     }
 

@@ -46,6 +46,31 @@ TEST_CASE("Impute fills with the mean, the median or the most common level") {
     CHECK(applied(Impute{}, table({none, none}, {1, 2})).isZero(0));
 }
 
+TEST_CASE("Impute can keep the fact that a cell was missing") {
+    const double none = detail::not_a_number;
+    const RowMatrix<double> cells{{1, 0, 0, 5}, {none, none, none, 6}, {3, 1, 0, 7}};
+    const Dataset<> data(cells, values({0, 0, 0}),
+                         {{"x"}, {"c", {"a", "b"}}, {"tick", {"yes"}}, {"x_missing"}});
+    const auto step = Impute{.indicate_missing = true}.fit(data);
+    CHECK(step.output_schema().columns() == std::vector<Column>{{"x"},
+                                                                {"c", {"a", "b", "(missing)"}},
+                                                                {"tick", {"(missing)", "yes"}},
+                                                                {"x_missing"},
+                                                                {"x_missing_"}});
+    CHECK(step.transform(data).features() ==
+          RowMatrix<double>{{1, 0, 1, 5, 0}, {2, 2, 0, 6, 1}, {3, 1, 1, 7, 0}});
+    // An unseen label stays the code after the last.
+    CHECK(step.transform(RowMatrix<double>{{1, 2, 1, none}}) == RowMatrix<double>{{1, 3, 2, 6, 0}});
+
+    const Dataset<> complete = data.drop_missing();
+    CHECK(Impute::indicating(data.schema())
+              .fit(complete)
+              .output_schema()
+              .same_columns(step.output_schema()));
+    CHECK(Impute{.indicate_missing = true}.fit(complete).transform(cells)(1, 1) == 2);
+    CHECK_REFUSED(ImputeModel<double>(data.schema(), step.fills(), {1, 1}), "ascending");
+}
+
 TEST_CASE("One-hot encoding names its indicators, and an unseen level is the average one") {
     const Dataset<> data = colours({0, 2, 2, 2});
     const auto encoding = OneHot{}.fit(data);

@@ -30,10 +30,10 @@ struct Candidate {
     /// only the numbers. If this is empty, `learner` has nothing to choose.
     std::function<AnyLearner<T>(const AnyModel<T>&)> settled;
 
-    /// The learner, behind `Impute` if `data` has gaps that it cannot take.
+    /// The learner, behind `Impute::indicating` if `data` has gaps that it cannot take.
     AnyLearner<T> learner_for(const Dataset<T>& data) const {
         if (takes_missing || !data.schema().has_gaps()) return learner;
-        return Pipeline{Impute{}, learner};
+        return Pipeline{Impute::indicating(data.schema()), learner};
     }
 
     /// The learner's own model, inside one that `learner_for` led to.

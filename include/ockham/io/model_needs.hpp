@@ -30,8 +30,16 @@ private:
     void put_before(const Tuning& /*record*/) {}
     void put_before(const ColumnChoice& /*record*/) {}
     void put_before(const ScaleModel<T>& /*step*/) {}
-    void put_before(const ImputeModel<T>& /*step*/) { takes_gaps_ = true; }
     void put_before(const ConstantModel<T>& /*model*/) { takes_gaps_ = true; }
+
+    void put_before(const ImputeModel<T>& step) {
+        takes_gaps_ = true;
+        const Schema& outputs = step.output_schema();
+        for (Index k = step.schema().size(); k < outputs.size(); ++k) {
+            if (names_.erase(outputs.column(k).name) > 0)
+                names_.insert(step.schema().column(step.source_of(k)).name);
+        }
+    }
 
     void put_before(const SymbolicModel<T>& model) {
         for (const FormulaNode& node : model.expression().nodes()) {

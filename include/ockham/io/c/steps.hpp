@@ -21,12 +21,23 @@ inline Expr look_up(Program& code, const std::string& stem, std::span<const doub
 }
 
 template <Real T>
-Cells translate(Program& code, const ImputeModel<T>& step, Cells cells) {
-    for (Index j = 0; j < cells.size(); ++j) {
-        cells[j] = code.let(choose(is_missing(cells[j]), code.constant(step.fills()[j]), cells[j]),
-                            step.schema().column(j).name);
+Cells translate(Program& code, const ImputeModel<T>& step, const Cells& cells) {
+    const Expr zero = code.constant(0), one = code.constant(1);
+    Cells outputs = cells;
+    for (const Index j : step.indicated()) {
+        if (step.schema().column(j).categorical()) {  // the later levels make room for the new one
+            outputs[j] = cells[j] + choose(exceeds(cells[j], step.fills()[j] - 1.0), one, zero);
+        } else {
+            outputs.push_back(code.let(choose(is_missing(cells[j]), one, zero),
+                                       step.output_schema().column(outputs.size()).name));
+        }
     }
-    return cells;
+    for (Index j = 0; j < cells.size(); ++j) {
+        outputs[j] =
+            code.let(choose(is_missing(cells[j]), code.constant(step.fills()[j]), outputs[j]),
+                     step.schema().column(j).name);
+    }
+    return outputs;
 }
 
 template <Real T>

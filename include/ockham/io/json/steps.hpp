@@ -98,12 +98,15 @@ inline SubsetReport read_report(const Field& stage, const Schema& columns) {
 
 template <Real T>
 Value write(const ImputeModel<T>& step) {
-    return {{"kind", "impute"}, {"fills", numbers(step.fills())}};
+    Value stage = {{"kind", "impute"}, {"fills", numbers(step.fills())}};
+    if (!step.indicated().empty()) stage["indicated"] = step.indicated();
+    return stage;
 }
 
 template <Real T>
 ImputeModel<T> read_impute(const Field& stage, const Schema& columns) {
-    return {columns, stage["fills"].vector<T>()};
+    return {columns, stage["fills"].vector<T>(),
+            stage.has("indicated") ? stage["indicated"].wholes() : List<Index>()};
 }
 
 template <Real T>
