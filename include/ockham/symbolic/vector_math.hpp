@@ -4,6 +4,7 @@
 // guide the search: every formula that is kept is scored in double with <cmath>.
 
 #include <ockham/core/lanes.hpp>
+#include <ockham/numeric/wide.hpp>
 
 #include <numbers>
 
@@ -15,8 +16,22 @@ using BitsOf = Pack<std::uint32_t, lane_count<V>>;
 inline constexpr float float_nan = std::numeric_limits<float>::quiet_NaN();
 inline constexpr float float_infinity = std::numeric_limits<float>::infinity();
 inline constexpr std::uint32_t sign_bit = 0x80000000;
-/// Adding this rounds a float to a whole number, which is left in the low bits of the sum.
-inline constexpr float rounder = 0x1.8p23F;
+
+/// Rounds x to the whole number n, which is also left in the low bits of `shifted`.
+template <class V>
+[[gnu::always_inline]] inline void round_to_whole(V& n, V& shifted, const V& x) {
+    constexpr float rounder = 0x1.8p23F;  // from here on, floats are whole numbers
+    shifted = x + rounder;
+    settle(shifted);
+    n = shifted - rounder;
+    settle(n);
+}
+
+/// x - n c, for a constant c in parts whose products with n are exact (Cody and Waite, 1980).
+template <class V, class... Parts>
+[[gnu::always_inline]] inline void subtract_in_parts(V& x, const V& n, Parts... parts) {
+    ((x -= n * parts, settle(x)), ...);
+}
 
 /// result = c₀ + c₁ x + c₂ x² + ...
 template <class V, class... Rest>
@@ -43,8 +58,9 @@ template <class V>
 /// e^x = scale (1 + excess), where scale = 2^n and excess = e^r - 1 for r = x - n log 2.
 template <class V>
 [[gnu::always_inline]] inline void exp_parts(V& scale, V& excess, const V& x) {
-    const V shifted = x * std::numbers::log2e_v<float> + rounder, n = shifted - rounder;
-    const V r = (x - n * 0x1.62e4p-1F) - n * 0x1.7f7d1cp-20F;  // log 2, in two parts
+    V n, shifted, r = x;
+    round_to_whole(n, shifted, x * std::numbers::log2e_v<float>);
+    subtract_in_parts(r, n, 0x1.62e4p-1F, 0x1.7f7d1cp-20F);  // log 2
     horner(excess, r, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720);
     excess *= r;
     scale = reinterpret_cast<V>((reinterpret_cast<BitsOf<V>>(shifted) + 127) << 23);
@@ -76,10 +92,9 @@ template <class V>
 template <int Quarters, class V>
 [[gnu::always_inline]] inline void take_wave(V& x) {
     constexpr float half = Quarters * 0.5F;
-    const V shifted = (x * std::numbers::inv_pi_v<float> + half) + rounder;
-    const V n = (shifted - rounder) - half;
-    const V r = ((x - n * 0x1.92p1F) - n * 0x1.fb4p-11F) - n * 0x1.4442d2p-23F;  // π, in three
-    V series;
+    V n, shifted, series, r = x;
+    round_to_whole(n, shifted, x * std::numbers::inv_pi_v<float> + half);
+    subtract_in_parts(r, n - half, 0x1.92p1F, 0x1.fb4p-11F, 0x1.4442d2p-23F);  // π
     horner(series, r * r, 1, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880, -1. / 39916800);
     series *= r;
     flip_signs(series, reinterpret_cast<BitsOf<V>>(shifted) << 31);
@@ -93,7 +108,9 @@ template <class V>
 [[gnu::always_inline]] inline void take_tanh(V& x) {
     V scale, excess;
     exp_parts(scale, excess, x > 10 ? V{} + 20 : x < -10 ? V{} - 20 : x * 2);
-    const V u = scale * excess + (scale - 1);
+    V u = scale - 1;
+    settle(u);
+    u += scale * excess;
     x = u / (u + 2);
 }
 
@@ -120,8 +137,9 @@ template <class V>
     take_log(result);
     result = p == 0 ? V{} : result * p;
     take_exp(result);
-    const V shifted = p + rounder;
-    V for_negative = shifted - rounder == p ? result : V{} + float_nan;
+    V whole, shifted;
+    round_to_whole(whole, shifted, p);
+    V for_negative = whole == p ? result : V{} + float_nan;
     flip_signs(for_negative, reinterpret_cast<BitsOf<V>>(shifted) << 31);
     x = x < 0 ? for_negative : result;
 }
