@@ -49,7 +49,7 @@ public:
     std::vector<std::string> aliased() const {
         std::vector<std::string> names;
         for (Index j = 0; const std::string& name : self().term_names()) {
-            if (!fit_.kept(j++)) names.push_back(name);
+            if (is_aliased(j++)) names.push_back(name);
         }
         return names;
     }
@@ -140,8 +140,10 @@ public:
             const double t = estimates[j] / errors[j];
             result.terms.push_back({j == 0 ? "(Intercept)" : names[j - 1], estimates[j], errors[j],
                                     t, freedom() > 0 ? t_tails(t, freedom()) : detail::not_a_number,
-                                    j > 0 && !fit_.kept(j - 1)});
+                                    j > 0 && is_aliased(j - 1)});
         }
+        result.digits = detail::digits_to_predict(
+            self().magnitude(), std::sqrt(fit_.total_squares / fit_.weight) * unit());
         if (fit_.total_squares == 0) return result;
         const double left = std::min(1.0, fit_.residual_squares / fit_.total_squares);
         const auto used = static_cast<double>(result.model_degrees_of_freedom);
@@ -166,6 +168,9 @@ protected:
 
 private:
     const Derived& self() const { return static_cast<const Derived&>(*this); }
+    bool is_aliased(Index term) const {
+        return !fit_.kept(term) && self().coefficients()[term] == 0;
+    }
     double freedom() const { return static_cast<double>(residual_degrees_of_freedom()); }
     double unit() const { return 1 / fit_.frame.scale[fit_.terms()]; }
     Index listed() const { return fit_.terms() + (has_intercept() ? 1 : 0); }

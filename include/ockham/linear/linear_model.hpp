@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/predictor.hpp>
+#include <ockham/linear/summary.hpp>
 #include <ockham/numeric/linear_kernel.hpp>
 #include <ockham/prepare/one_hot.hpp>
 
@@ -37,6 +38,11 @@ public:
         detail::require(parts_.slopes.size() == count && parts_.centre.size() == count,
                         "a linear model has ", parts_.slopes.size(), " coefficients and ",
                         parts_.centre.size(), " centres for ", count, " terms");
+        for (Index k = 0; k < count; ++k) {
+            if (!std::isinf(parts_.slopes[k])) continue;
+            detail::fail("the coefficient of '", encoding_.output_schema().column(k).name,
+                         "' is beyond 1e308, but must be finite: give that column in other units");
+        }
         detail::require(detail::all_finite(parts_.slopes.data(), count) &&
                             detail::all_finite(parts_.centre.data(), count) &&
                             std::isfinite(parts_.intercept) && std::isfinite(parts_.level),
@@ -54,6 +60,21 @@ public:
     double coefficient(std::string_view name) const {
         return parts_.slopes[encoding_.output_schema().find(name)];
     }
+    /// The most that |intercept| + Σ |coefficient × term| can be within the training ranges.
+    double magnitude() const {
+        double sum = std::abs(intercept());
+        for_each_term(
+            [&](double slope, double low, double high) { sum += slope * std::max(-low, high); });
+        return sum;
+    }
+    /// The digits that the coefficients need if predictions are to be worked out from them.
+    int digits() const {
+        double spread = 0;
+        for_each_term([&](double slope, double low, double high) {
+            spread = std::fmax(spread, slope * (high - low) / 4);
+        });
+        return detail::digits_to_predict(magnitude(), spread);
+    }
     /// What the model was made from.
     const Parts& parts() const { return parts_; }
     /// How its columns become terms.
@@ -62,6 +83,17 @@ public:
     const Eigen::ArrayXd& level_effects(Index column) const { return effects_[column]; }
 
 private:
+    /// Calls `visit` with the absolute slope and the training range of each term.
+    void for_each_term(const std::invocable<double, double, double> auto& visit) const {
+        for (Index j = 0; j < this->schema().size(); ++j) {
+            const ColumnSummary seen = this->schema().column(j).categorical()
+                                           ? ColumnSummary{0, 1}
+                                           : this->schema().summary(j);
+            for (Index k = encoding_.first_output(j); k < encoding_.first_output(j + 1); ++k)
+                visit(std::abs(parts_.slopes[k]), seen.low, seen.high);
+        }
+    }
+
     /// What each level code adds to a prediction, so that rows need not be encoded.
     void tabulate_levels() {
         effects_.resize(this->schema().size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/linear/aliased_powers.hpp>
 #include <ockham/linear/inference.hpp>
 #include <ockham/linear/terms.hpp>
 #include <ockham/prepare/chebyshev.hpp>
@@ -98,18 +99,28 @@ public:
     /// From a basis and the factorised fit of its terms.
     PolynomialModel(detail::PolynomialTerms<T> basis, detail::Solution fit)
         : Base(basis.schema()),
-          Statistics(std::move(fit), basis.size()),
+          Statistics(
+              detail::without_aliased_powers(std::move(fit), basis.basis(),
+                                             std::pow(std::numeric_limits<T>::epsilon(), -0.25)),
+              basis.size()),
           terms_(std::move(basis)),
           parts_(detail::linear_parts<T>(this->solution())),
           coefficients_(terms_.size()) {
         const detail::List<detail::Wide>& fitted = this->solution().coefficients;
         detail::List<detail::Wide> raw = fitted;
         std::fill_n(raw.begin() + 1, terms_.basis().size(), 0.0);
+        detail::List<double> uncancelled(raw.size(), 0.0);
         terms_.basis().expand([&](Index term, Index monomial, detail::Wide factor) {
-            if (fitted[term + 1].high != 0) raw[monomial + 1] += factor * fitted[term + 1];
+            if (fitted[term + 1].high == 0) return;
+            raw[monomial + 1] += factor * fitted[term + 1];
+            uncancelled[monomial + 1] += std::abs(factor.high * fitted[term + 1].high);
         });
         intercept_ = raw[0].high;
-        for (Index k = 0; k < terms_.size(); ++k) coefficients_[k] = raw[k + 1].high;
+        for (Index k = 0; k < terms_.size(); ++k) {
+            const bool cancelled = !this->solution().kept(k) &&
+                                   std::abs(raw[k + 1].high) <= 1e-10 * uncancelled[k + 1];
+            coefficients_[k] = cancelled ? 0 : raw[k + 1].high;
+        }
     }
 
     /// The constant term in raw powers.
@@ -124,6 +135,22 @@ public:
         const auto found = std::ranges::find(names, name);
         detail::require(found != names.end(), "the polynomial has no term named '", name, "'");
         return coefficients_[found - names.begin()];
+    }
+
+    /// The most that |intercept| + Σ |coefficient × term| can be within the training ranges.
+    double magnitude() const {
+        double sum = std::abs(intercept_);
+        for (Index k = 0; k < terms_.size(); ++k) {
+            double part = std::abs(coefficients_[k]);
+            if (k < terms_.basis().size()) {
+                for (const auto& [j, power] : terms_.basis().monomials().factors(k)) {
+                    const ColumnSummary& seen = this->schema().summary(j);
+                    part *= std::pow(std::max(-seen.low, seen.high), static_cast<double>(power));
+                }
+            }
+            sum += part;
+        }
+        return sum;
     }
 
     /// The basis that predictions are computed in, and the linear function of it.
@@ -147,7 +174,7 @@ private:
         Eigen::MatrixXd raw = fitted;
         raw.middleCols(1, terms_.basis().size()).setZero();
         terms_.basis().expand([&](Index term, Index monomial, detail::Wide factor) {
-            if (this->solution().kept(term))
+            if (!fitted.col(term + 1).isZero(0))
                 raw.col(monomial + 1) += factor.high * fitted.col(term + 1);
         });
         return raw;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/text.hpp>
 #include <ockham/core/types.hpp>
 
 #include <algorithm>
@@ -35,9 +36,19 @@ struct Summary {
     double f = detail::not_a_number;
     Index model_degrees_of_freedom = 0;
     double f_p = detail::not_a_number;
+    /// The digits that the estimates need if predictions are to be worked out from them.
+    int digits = 6;
 };
 
 namespace detail {
+
+/// The significant digits, from 6, at which rounding the terms of a sum changes it by under a
+/// thousandth of `spread`. `magnitude` bounds Σ |term|, which is large where terms cancel.
+inline int digits_to_predict(double magnitude, double spread) {
+    if (!(spread > 0 && magnitude > 0)) return 6;
+    return static_cast<int>(
+        std::clamp(std::ceil(std::log10(5000 * magnitude / spread)), 6.0, 17.0));
+}
 
 /// With trailing zeros, so that a column of figures has as many digits in each.
 inline std::string figure(double value, int digits) {
@@ -72,8 +83,9 @@ inline std::ostream& operator<<(std::ostream& out, const Summary& summary) {
     using Line = std::array<std::string, 6>;
     std::vector<Line> lines(1, {"", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""});
     for (const TermSummary& term : summary.terms) {
-        lines.push_back(term.aliased ? Line{term.name, "aliased", "-", "-", "-", ""}
-                                     : Line{term.name, figure(term.estimate, 6),
+        const std::string name = detail::printable(term.name);
+        lines.push_back(term.aliased ? Line{name, "aliased", "-", "-", "-", ""}
+                                     : Line{name, figure(term.estimate, summary.digits),
                                             figure(term.standard_error, 4), figure(term.t, 4),
                                             detail::p_figure(term.p), detail::stars(term.p)});
     }

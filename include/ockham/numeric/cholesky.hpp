@@ -91,6 +91,18 @@ public:
     /// Its last row is left unscaled, and so gives the residual: [-slopes, 1].
     const Square<Number>& inverse() const { return inverse_; }
 
+    /// The c for which Σ cₖ zₖ is constant over the rows, where k ≤ `term`, which is aliased and
+    /// has c = 1.
+    List<double> null_vector(Index term) const {
+        List<Number> sum(term + 1);
+        for (Index k = 0; k < term; ++k) {
+            if (kept(k)) subtract_multiple(sum.data(), lower_[term][k], inverse_[k], k + 1);
+        }
+        List<double> rounded(term + 1, 1.0);
+        for (Index k = 0; k < term; ++k) rounded[k] = static_cast<double>(sum[k]);
+        return rounded;
+    }
+
     /// The diagonal of G⁻¹ for the terms.
     Eigen::VectorXd inverse_diagonal() const {
         Eigen::VectorXd diagonal = Eigen::VectorXd::Zero(terms_);

@@ -34,6 +34,9 @@ struct Solution {
     /// The target's sum of squares about `means`, and what the fit leaves of it.
     double total_squares = 0;
     double residual_squares = 0;
+    /// `Cholesky::null_vector` of each aliased term that a kept one follows. Files do not hold
+    /// them.
+    List<List<double>> null_vectors = {};
 
     Index terms() const { return frame.terms(); }
     bool kept(Index term) const { return inverse(term, term) > 0; }
@@ -131,6 +134,13 @@ public:
             }
         }
         fit.coefficients[0] = intercept;
+        for (Index j = 0, later = factor_.rank(); later > 0; ++j) {
+            if (factor_.kept(j)) {
+                --later;
+            } else {
+                fit.null_vectors.push_back(factor_.null_vector(j));
+            }
+        }
         return fit;
     }
 

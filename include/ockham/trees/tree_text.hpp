@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/text.hpp>
 #include <ockham/trees/weighted_tree.hpp>
 
 #include <charconv>
@@ -63,20 +64,6 @@ private:
     static std::string digits(auto value, auto... format) {
         char text[32];
         return {text, std::to_chars(text, text + sizeof text, value, format...).ptr};
-    }
-
-    /// A user's text with control characters spelled out, so that it cannot start a line.
-    static std::string printable(std::string_view given) {
-        std::string text;
-        for (const char c : given) {
-            const auto code = static_cast<unsigned char>(c);
-            if (code >= 0x20 && code != 0x7f) {
-                text += c;
-            } else {
-                text.append(code < 0x10 ? "\\x0" : "\\x").append(digits(int{code}, 16));
-            }
-        }
-        return text;
     }
 
     static std::string quoted(std::string_view label) {
