@@ -1,9 +1,8 @@
 #pragma once
 
 #include <ockham/core/random.hpp>
-#include <ockham/io/c/chain.hpp>
 #include <ockham/io/c/interface.hpp>
-#include <ockham/io/forecaster.hpp>
+#include <ockham/io/c/interval.hpp>
 
 namespace ockham {
 
@@ -15,6 +14,10 @@ struct COptions {
     /// These two are for the opening comment.
     std::string target = {};
     std::string description = {};
+    /// If given, the file also has a function for prediction intervals of this level.
+    std::optional<double> level = {};
+    /// The errors that those come from, as for `Forecaster`.
+    Conformal held_out = {};
 };
 
 /// A model as one C99 file, and how well that does.
@@ -76,7 +79,7 @@ inline std::string opening_comment(const COptions& options, const CSource& measu
     text << " * Inputs:\n"
          << inputs << " *\n * On " << measured.rows << " rows it differs from the model by at most "
          << measured.largest_difference << ", where predictions span " << measured.prediction_range
-         << ".\n * Do not compile it with -ffast-math, under which isnan is always false.\n */\n";
+         << ".\n */\n";
     return text.str();
 }
 
@@ -86,7 +89,8 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
                         const Forecaster<T>& forecaster, const RowMatrix<T>& probes) {
     require_prefix(options.name);
     const RowsView<T> narrow(probes.data(), probes.rows(), probes.cols());
-    const Eigen::VectorXd expected = forecaster.predict_aligned(narrow).estimate;
+    const Forecast forecast = forecaster.predict_aligned(narrow, options.level);
+    const Eigen::VectorXd& expected = forecast.estimate;
     List<Index> defined;
     for (Index i = 0; i < expected.size(); ++i) {
         if (!std::isnan(expected[i])) defined.push_back(i);
@@ -98,12 +102,20 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
     Program code(options.name, options.use_float, rows.rows());
     const Expr result = translate_model(code, model, rows);
     const Schema& schema = model.schema();
-    const List<Index> read = ModelNeeds<T>(model).columns();
+    List<Index> read;
+    for (const std::string& name : forecaster.columns().names()) read.push_back(schema.find(name));
+    std::sort(read.begin(), read.end());
     const std::string in_range = range_check(code, schema, read);
     const Program::Finished done = code.finish(result, in_range);
 
-    CSource source{.table_bytes = done.table_bytes, .rows = rows.rows()};
+    const IntervalCode interval =
+        options.level ? translate_interval(options.name, options.use_float, model, forecaster,
+                                           *options.level, rows, done.results)
+                      : IntervalCode{};
+
+    CSource source{.table_bytes = done.table_bytes + interval.table_bytes, .rows = rows.rows()};
     double low = infinity, high = -infinity, vector_difference = 0;
+    double bound_difference = 0, largest_bound = 0;
     List<double> vectors;
     for (Index i = 0; i < rows.rows(); ++i) {
         const double wanted = expected[defined[i]], difference = std::abs(done.results[i] - wanted);
@@ -117,17 +129,28 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
         vector_difference = std::max(vector_difference, difference);
         for (Index j = 0; j < rows.cols(); ++j) vectors.push_back(rows(i, j));
         vectors.push_back(wanted);
+        if (!options.level) continue;
+        const double lower = forecast.lower[defined[i]], upper = forecast.upper[defined[i]];
+        vectors.insert(vectors.end(), {lower, upper});
+        bound_difference = std::max({bound_difference, std::abs(interval.lower[i] - lower),
+                                     std::abs(interval.upper[i] - upper)});
+        largest_bound = std::max({largest_bound, -lower, upper});
     }
     source.prediction_range = high - low;
 
     // Another compiler may fuse operations, and another <math.h> may round differently.
     const double unit = options.use_float ? std::numeric_limits<float>::epsilon() : epsilon;
     const double tolerance = 4 * vector_difference + 64 * unit * std::max(-low, high);
+    std::optional<double> bound_tolerance;
+    if (options.level)
+        bound_tolerance = tolerance + 4 * bound_difference + 64 * unit * largest_bound;
     source.text = opening_comment(options, source, describe_inputs(schema, read, sizeof(T) == 4)) +
-                  "\n#include <math.h>\n\n" + prototypes(code, schema) + '\n' + done.globals +
-                  code.spell("@ $_predict(const @ x[]) {\n") + done.body + "}\n\n" + in_range +
-                  '\n' + (schema.has_categories() ? label_lookup(code, schema) + '\n' : "") +
-                  self_test(code, vectors, schema.size(), tolerance);
+                  "\n#include <math.h>\n\n" + finite_math_guard + '\n' +
+                  prototypes(code, schema, options.level) + '\n' + done.globals +
+                  code.spell("@ $_predict(const @ x[]) {\n") + done.body + "}\n\n" + interval.text +
+                  in_range + '\n' +
+                  (schema.has_categories() ? label_lookup(code, schema) + '\n' : "") +
+                  self_test(code, vectors, schema.size(), tolerance, bound_tolerance);
     return source;
 }
 
@@ -139,7 +162,7 @@ template <detail::OwnModel M>
 CSource export_c(const M& model, const COptions& options = {}) {
     using T = typename M::Scalar;
     const AnyModel<T>& any = model;
-    const Forecaster<T> forecaster(any);
+    const Forecaster<T> forecaster(any, options.level ? options.held_out : Conformal());
     return detail::c::export_measured(any, options, forecaster,
                                       detail::c::draw_rows<T>(forecaster.columns()));
 }
@@ -149,7 +172,7 @@ template <detail::OwnModel M>
 CSource export_c(const M& model, const COptions& options, const Dataset<typename M::Scalar>& data) {
     using T = typename M::Scalar;
     const AnyModel<T>& any = model;
-    const Forecaster<T> forecaster(any);
+    const Forecaster<T> forecaster(any, options.level ? options.held_out : Conformal());
     detail::List<Index> spaced(std::min(data.rows(), detail::c::most_given_rows));
     for (Index i = 0; i < spaced.size(); ++i) spaced[i] = i * data.rows() / spaced.size();
     const RowMatrix<T> rows = detail::to_rows<T>(

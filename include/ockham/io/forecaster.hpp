@@ -9,7 +9,7 @@ namespace ockham {
 enum class IntervalMethod {
     none,
     /// Student's t with each row's leverage: for least squares whose terms the target did not
-    /// choose.
+    /// choose, and whose held-out errors do not speak against its assumptions.
     exact,
     conformal
 };
@@ -23,20 +23,22 @@ struct RowFlag {
         /// A gap where training had none, or that the model cannot take.
         missing,
         /// The model has no finite value at the row, as with the logarithm of 0.
-        undefined
+        undefined,
+        /// The row is nearer to a pole of the formula than almost all training rows were.
+        near_pole
     };
 
     Index row = 0;
     Kind kind = Kind::undefined;
-    /// A position in `Forecaster::columns()`; -1 for `undefined`.
+    /// A position in `Forecaster::columns()`; -1 for `undefined` and `near_pole`.
     Index column = -1;
     bool operator==(const RowFlag&) const = default;
 };
 
 /// The kind in a word or two, such as "below range".
 inline std::string_view describe(RowFlag::Kind kind) {
-    constexpr std::string_view words[] = {"below range", "above range", "unseen level", "missing",
-                                          "undefined"};
+    constexpr std::string_view words[] = {"below range", "above range", "unseen level",
+                                          "missing",     "undefined",   "near a pole"};
     return words[static_cast<int>(kind)];
 }
 
@@ -54,15 +56,24 @@ public:
     /// Takes a model, and its errors on held-out rows if there are any.
     explicit Forecaster(AnyModel<T> model, Conformal held_out = {})
         : model_(std::move(model)), held_out_(std::move(held_out)), needs_(model_) {
+        read_ = needs_.columns();
+        for (const Column& column : held_out_.shape().size.columns.columns()) {
+            const Index j = model_.schema().find(column.name);
+            detail::require(model_.schema().column(j).categorical() == column.categorical(),
+                            "the held-out errors have another kind of column '", column.name,
+                            "' than the model");
+            if (std::ranges::count(read_, j) == 0) read_.push_back(j);
+        }
         std::vector<Column> read;
         std::vector<ColumnSummary> summaries;
-        for (const Index j : needs_.columns()) {
+        for (const Index j : read_) {
             read.push_back(model_.schema().column(j));
             summaries.push_back(model_.schema().summary(j));
         }
         columns_ = Schema(std::move(read), std::move(summaries));
         if (held_out_.count() > 0) method_ = IntervalMethod::conformal;
-        if (is_plain_least_squares()) method_ = IntervalMethod::exact;
+        if (held_out_.shape().classical && is_plain_least_squares())
+            method_ = IntervalMethod::exact;
     }
 
     /// The columns that rows must have.
@@ -70,14 +81,22 @@ public:
     /// What its intervals are made from.
     IntervalMethod interval_method() const { return method_; }
 
+    /// The errors that it was given.
+    const Conformal& held_out() const { return held_out_; }
+
+    /// Whether there are finite intervals of this level.
+    bool has_intervals(double level) const {
+        return std::isfinite(held_out_.margin(level)) || method_ == IntervalMethod::exact;
+    }
+
     /// Refuses a level at which there would be no finite intervals.
     void require_intervals(double level) const {
-        const double margin = held_out_.margin(level);
+        if (has_intervals(level)) return;
         detail::require(method_ != IntervalMethod::none,
                         "the model has no held-out errors, so it cannot give intervals");
-        detail::require(method_ == IntervalMethod::exact || std::isfinite(margin), "the errors on ",
-                        held_out_.count(), " held-out rows are too few for intervals of level ",
-                        level, ": lower the level, or fit on more rows");
+        detail::fail("the errors on ", held_out_.count(),
+                     " held-out rows are too few for intervals of level ", level,
+                     ": lower the level, or fit on more rows");
     }
 
     /// Predicts and flags each row, with intervals for a new observation if `level` is given.
@@ -99,10 +118,15 @@ public:
         Forecast result{{unknown(rows.rows()), unknown(bounded), unknown(bounded)}};
         detail::List<Index> usable;
         for (Index i = 0; i < rows.rows(); ++i) {
-            if (needs_.takes_gaps() || !rows.row(i).hasNaN()) usable.push_back(i);
+            if (needs_.takes_gaps() || !rows.row(i).head(needs_.columns().size()).hasNaN())
+                usable.push_back(i);
         }
         fill(rows, usable, level, result);
-        for (Index i = 0; i < rows.rows(); ++i) flag(rows, i, result);
+        const detail::List<bool> risky = near_poles(rows, result.estimate);
+        for (Index i = 0; i < rows.rows(); ++i) {
+            flag(rows, i, result);
+            if (risky[i]) result.flags.push_back({i, RowFlag::Kind::near_pole});
+        }
         return result;
     }
 
@@ -110,7 +134,7 @@ public:
     RowMatrix<T> widened(const RowsView<T>& rows, std::span<const Index> chosen) const {
         RowMatrix<T> wide = RowMatrix<T>::Zero(std::ssize(chosen), model_.schema().size());
         for (Index i = 0; const Index row : chosen) {
-            for (Index j = 0; j < rows.cols(); ++j) wide(i, needs_.columns()[j]) = rows(row, j);
+            for (Index j = 0; j < rows.cols(); ++j) wide(i, read_[j]) = rows(row, j);
             ++i;
         }
         return wide;
@@ -132,13 +156,13 @@ private:
     }
 
     Intervals evaluate(const RowMatrix<T>& rows, std::optional<double> level) const {
-        Intervals found;
-        if (!level || method_ == IntervalMethod::conformal) {
-            found.estimate = model_.predict(rows).template cast<double>();
-            return level ? held_out_.around(found.estimate, *level) : found;
-        }
-        Dataset<T> data =
+        if (!level) return {model_.predict(rows).template cast<double>()};
+        const Dataset<T> given =
             detail::as_dataset<T>(model_.schema(), {rows.data(), rows.rows(), rows.cols()});
+        if (method_ == IntervalMethod::conformal)
+            return held_out_.around(given, model_.predict(rows).template cast<double>(), *level);
+        Intervals found;
+        Dataset<T> data = given;
         detail::visit_stages(model_, "given exact intervals", [&](const auto& part) {
             if constexpr (requires { part.output_schema(); }) {
                 data = part.transform(data);
@@ -146,6 +170,12 @@ private:
                 found = part.prediction_intervals(data, *level);
             }
         });
+        // The formula takes a filled-in cell for a measured one.
+        const IntervalShape& shape = held_out_.shape();
+        const Eigen::ArrayXd extra = shape.size.at(given, found.estimate) - 1;
+        const Eigen::ArrayXd wider = extra * (found.upper - found.estimate).array();
+        found.lower = (found.lower.array() - wider).max(shape.floor);
+        found.upper = (found.upper.array() + wider).max(shape.floor);
         return found;
     }
 
@@ -170,6 +200,23 @@ private:
         }
     }
 
+    /// For each row, whether it has a prediction and is near a pole of a formula.
+    detail::List<bool> near_poles(const RowsView<T>& rows, const Eigen::VectorXd& estimates) const {
+        detail::List<bool> near(rows.rows(), false);
+        const auto* formula = model_.template find<SymbolicModel<T>>();
+        if (formula == nullptr || formula->poles().empty()) return near;
+        detail::List<Index> predicted = detail::first_indices(rows.rows());
+        std::erase_if(predicted, [&](Index i) { return std::isnan(estimates[i]); });
+        Dataset<T> data = Dataset<T>::without_target(widened(rows, predicted), model_.schema());
+        detail::visit_stages(model_, "checked for poles", [&](const auto& part) {
+            if constexpr (requires { part.output_schema(); }) data = part.transform(data);
+        });
+        const auto inputs = detail::align<T>(formula->schema(), data, detail::Missing::allow);
+        for (Index k = 0; k < predicted.size(); ++k)
+            near[predicted[k]] = formula->near_pole(inputs.view().row(k));
+        return near;
+    }
+
     void flag(const RowsView<T>& rows, Index i, Forecast& result) const {
         using enum RowFlag::Kind;
         const bool predicted = !std::isnan(result.estimate[i]);
@@ -190,6 +237,7 @@ private:
     AnyModel<T> model_;
     Conformal held_out_;
     detail::ModelNeeds<T> needs_;
+    detail::List<Index> read_;  // the model's columns, and then any that only its intervals read
     Schema columns_;
     IntervalMethod method_ = IntervalMethod::none;
 };

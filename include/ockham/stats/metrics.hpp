@@ -110,6 +110,15 @@ concept Scoring = requires(const M& metric, const Eigen::VectorXd& values) {
 
 namespace detail {
 
+/// Errors are squared, and their squares again for a standard error. Beyond these limits that
+/// would round to 0 or overflow, and every model would tie.
+inline void require_scorable(const ColumnSummary& target, const std::string& name) {
+    const double span = target.high - target.low;
+    require(!(span > 0) || (span >= 1e-70 && span <= 1e70), "the target '", name, "' runs from ",
+            target.low, " to ", target.high, ", but must span between 1e-70 and 1e70 for errors ",
+            "to be measured: give it in other units");
+}
+
 /// The jackknife's variance of a score, from its values without each part of the rows.
 inline double jackknife_variance(const List<double>& scores) {
     if (scores.size() < 2) return not_a_number;

@@ -20,6 +20,7 @@ public:
         : folds(std::move(given)), positions_(std::move(positions)) {
         require(folds.rows() == data.rows(), "the folds cover ", folds.rows(),
                 " rows, but the data has ", data.rows());
+        require_scorable(data.target_summary(), data.target_name());
         if (folds.tests_each_row_once()) {
             truth = to_vector<double>(data.target(), "the target");
             weights = data.weights().template cast<double>();

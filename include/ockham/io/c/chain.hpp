@@ -42,18 +42,23 @@ inline Expr narrowed(Program& code, const Expr& value) {
                                [&](Index i) { return rounded(value.values[i], true); }));
 }
 
-/// Writes the body of the prediction function, following it at `rows`, and returns its result.
+/// The function's argument, whose values are those of `rows`.
 template <Real T>
-Expr translate_model(Program& code, const AnyModel<T>& model, const RowMatrix<T>& rows) {
-    const Schema* columns = &model.schema();
-    Expr result = code.constant(0);
+Cells input_cells(Program& code, const Schema& columns, const RowMatrix<T>& rows) {
     Cells cells;
-    for (Index j = 0; j < columns->size(); ++j) {
-        cells.push_back(
-            result.with("x[" + std::to_string(j) + "]", [&](Index i) { return rows(i, j); }));
-        if (columns->column(j).categorical())
-            cells[j] = checked_level(code, cells[j], columns->column(j));
+    for (Index j = 0; j < columns.size(); ++j) {
+        cells.push_back(code.constant(0).with("x[" + std::to_string(j) + "]",
+                                              [&](Index i) { return rows(i, j); }));
+        if (columns.column(j).categorical())
+            cells[j] = checked_level(code, cells[j], columns.column(j));
     }
+    return cells;
+}
+
+/// Writes the model's steps, and calls `finish` with its last stage and that stage's cells.
+template <Real T, class Finish>
+void through_steps(Program& code, const AnyModel<T>& model, Cells cells, const Finish& finish) {
+    const Schema* columns = &model.schema();
     visit_stages(model, "exported", [&](const auto& part) {
         if constexpr (requires { part.output_schema(); }) {
             cells = translate(code, part, matched(part.schema(), *columns, std::move(cells)));
@@ -62,9 +67,18 @@ Expr translate_model(Program& code, const AnyModel<T>& model, const RowMatrix<T>
                 if (std::same_as<T, float> && !code.single()) cell = narrowed(code, cell);
             }
         } else if constexpr (requires { part.schema(); }) {
-            result = translate(code, part, matched(part.schema(), *columns, std::move(cells)));
+            finish(part, matched(part.schema(), *columns, std::move(cells)));
         }
     });
+}
+
+/// Writes the body of the prediction function, following it at `rows`, and returns its result.
+template <Real T>
+Expr translate_model(Program& code, const AnyModel<T>& model, const RowMatrix<T>& rows) {
+    Expr result = code.constant(0);
+    through_steps(
+        code, model, input_cells(code, model.schema(), rows),
+        [&](const auto& last, const Cells& cells) { result = translate(code, last, cells); });
     return result;
 }
 

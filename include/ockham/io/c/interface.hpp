@@ -6,6 +6,8 @@
 #include <ockham/core/schema.hpp>
 #include <ockham/io/c/program.hpp>
 
+#include <optional>
+
 namespace ockham::detail::c {
 
 /// Lines of a comment that say what each input is. `read` lists those that the model reads.
@@ -80,31 +82,54 @@ inline std::string label_lookup(const Program& code, const Schema& schema) {
 )");
 }
 
-/// `vectors` holds rows of `width` inputs, each followed by the model's prediction.
+/// `vectors` holds rows of `width` inputs, each followed by the model's prediction and, if
+/// `bound_tolerance` is given, by the bounds of its interval.
 inline std::string self_test(const Program& code, const List<double>& vectors, Index width,
-                             double tolerance) {
+                             double tolerance, std::optional<double> bound_tolerance) {
+    const Index length = width + (bound_tolerance ? 3 : 1);
     std::string text = code.spell(
-                           "int $_self_test(void) {\n    /* The inputs, then the model's "
-                           "prediction. */\n    static const @ vectors[][") +
-                       std::to_string(width + 1) + "] = {\n";
-    for (Index first = 0; first < vectors.size(); first += width + 1) {
+                           "int $_self_test(void) {\n    /* The inputs, then what the model "
+                           "gives. */\n    static const @ vectors[][") +
+                       std::to_string(length) + "] = {\n";
+    for (Index first = 0; first < vectors.size(); first += length) {
         const auto item = [&](Index j) { return literal(vectors[first + j], code.single()); };
-        text += "        {" + wrapped(width + 1, "         ", item).substr(9) + "},\n";
+        text += "        {" + wrapped(length, "         ", item).substr(9) + "},\n";
+    }
+    const auto within = [&](const std::string& value, Index at, double most) {
+        return "fabs#(" + value + " - vectors[k][" + std::to_string(at) +
+               "]) <= " + literal(most, code.single());
+    };
+    std::string check =
+        "        int right = " + within("$_predict(vectors[k])", width, tolerance) + ";\n";
+    if (bound_tolerance) {
+        check +=
+            "        @ lower, upper;\n        $_interval(vectors[k], &lower, &upper);\n"
+            "        right = right && " +
+            within("lower", width + 1, *bound_tolerance) +
+            ";\n"
+            "        right = right && " +
+            within("upper", width + 2, *bound_tolerance) + ";\n";
     }
     return text + code.spell(R"(    };
-    int failures = 0;
+    const volatile @ missing = (@)NAN;
+    int failures = !isnan(missing);
     for (unsigned k = 0; k < sizeof vectors / sizeof vectors[0]; ++k) {
-        const @ error = $_predict(vectors[k]) - vectors[k][)" +
-                             std::to_string(width) + R"(];
-        if (!(fabs#(error) <= )" +
-                             literal(tolerance, code.single()) + R"()) ++failures;
+)" + check + R"(        failures += !right;
     }
     return failures;
 }
 )");
 }
 
-inline std::string prototypes(const Program& code, const Schema& schema) {
+/// Missing values and refused rows are NaN, which such compilers take to be impossible.
+inline constexpr const char* finite_math_guard =
+    R"(#if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error "This model needs isnan: add -fno-finite-math-only after -ffast-math, or use /fp:precise"
+#endif
+)";
+
+inline std::string prototypes(const Program& code, const Schema& schema,
+                              std::optional<double> level) {
     std::string text = code.spell("enum { $_inputs = " + std::to_string(schema.size()) + R"( };
 
 /* A missing input is NAN. Where the model has no prediction, the result is NAN. */
@@ -114,6 +139,11 @@ int $_in_range(const @ x[]);
 /* The number of test vectors that this build gets wrong, which should be 0. */
 int $_self_test(void);
 )");
+    if (level) {
+        text += "/* The prediction, and bounds that hold a new observation with a chance of " +
+                shortest(*level) +
+                code.spell(". */\n@ $_interval(const @ x[], @ *lower, @ *upper);\n");
+    }
     if (schema.has_categories()) {
         text += code.spell(R"(/* The code of a label in UTF-8, for x[input]. */
 @ $_level(long input, const char *label);

@@ -66,6 +66,14 @@ inline Expr horner(Program& code, const List<Monomial>& terms, const Cells& scal
     return total ? *total + constant : code.constant(constant);
 }
 
+/// Column j, with its training range mapped to [-1, 1].
+template <Real T>
+Expr on_unit_range(Program& code, const PolynomialModel<T>& model, const Cells& cells, Index j) {
+    const ChebyshevBasis& basis = model.terms().basis();
+    return code.let(centred(cells[j], basis.middle(j), width_of(model.schema(), j)) * basis.gain(j),
+                    model.schema().column(j).name);
+}
+
 /// In powers of each column's range mapped to [-1, 1]. Raw powers would cancel most digits.
 template <Real T>
 Expr translate(Program& code, const PolynomialModel<T>& model, const Cells& cells) {
@@ -78,10 +86,7 @@ Expr translate(Program& code, const PolynomialModel<T>& model, const Cells& cell
     for (Index j = 0; j < cells.size(); ++j) {
         unit_ranges[j].low = -1;
         unit_ranges[j].high = 1;
-        if (schema.column(j).categorical()) continue;
-        scaled[j] =
-            code.let(centred(cells[j], basis.middle(j), width_of(schema, j)) * basis.gain(j),
-                     schema.column(j).name);
+        if (!schema.column(j).categorical()) scaled[j] = on_unit_range(code, model, cells, j);
     }
     List<Wide> powers(basis.size() + 1);  // the constant first
     powers[0] = parts.level;

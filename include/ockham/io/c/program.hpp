@@ -63,6 +63,11 @@ public:
         target.values = (target + term).values;
     }
 
+    /// Stores a value where the caller will find it.
+    void output(const std::string& target, const Expr& value) {
+        state("", target + " = " + value.text + ";");
+    }
+
     /// Returns NaN at once from the rows where `condition` holds.
     void refuse_if(const Expr& condition) {
         state("", "if (" + condition.text + ") return " + literal(not_a_number, single()) + ";");
