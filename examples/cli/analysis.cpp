@@ -84,7 +84,7 @@ std::string Analysis::choice() const {
 
 std::string Analysis::test() const {
     const TestScores& scores = result.test;
-    const bool rough = std::isnan(scores.rmse_low);
+    const bool rough = !scores.why_no_interval.empty();
     return fmt::format(
         "On the {} it misses {} by an RMSE of {}{}; R² is {}.{}",
         detail::counted(result.test_rows, "test row"), target(), figure(scores.rmse),
@@ -92,7 +92,7 @@ std::string Analysis::test() const {
               : fmt::format(" (95% interval {} to {})", figure(scores.rmse_low, scores.rmse),
                             figure(scores.rmse_high, scores.rmse)),
         share(scores.r2),
-        rough ? " So few test rows or groups give only a rough idea of the error, and no interval."
+        rough ? " That RMSE is only a rough idea, with no interval: " + scores.why_no_interval + "."
               : "");
 }
 

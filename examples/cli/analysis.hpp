@@ -26,6 +26,8 @@ struct Analysis {
     Comparison<double> result;
     /// Of the chosen model.
     Details details;
+    /// With --save, that model refitted on all rows.
+    std::optional<AnyModel<>> saved = {};
 
     const std::string& target() const { return table.data.target_name(); }
     const std::string& description(const std::string& family) const {

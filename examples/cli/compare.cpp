@@ -26,7 +26,7 @@ std::vector<Candidate<>> candidates_among(const std::vector<Candidate<>>& famili
 
 void print_formula(const Details& details, const Dataset<>& rows) {
     if (!details.formula) return;
-    fmt::print("  {} = {}\n", rows.target_name(), readable_formula(*details.formula, rows).text());
+    print_text("  {} = {}\n", rows.target_name(), readable_formula(*details.formula, rows).text());
 }
 
 void print_analysis(const Analysis& analysis) {
@@ -43,12 +43,12 @@ void print_analysis(const Analysis& analysis) {
                    analysis.description(entry.family));
     }
     for (const Skipped& entry : result.skipped) {
-        fmt::print("  {:<10} skipped: {}\n", entry.family, entry.reason);
+        print_text("  {:<10} skipped: {}\n", entry.family, entry.reason);
     }
     for (const std::string& sentence : analysis.sampling()) fmt::print("\n{}\n", sentence);
-    fmt::print("\n{}\n", analysis.choice());
+    print_text("\n{}\n", analysis.choice());
     print_formula(analysis.details, result.training);
-    fmt::print("{}\n", analysis.test());
+    print_text("{}\n", analysis.test());
 }
 
 Json analysis_fields(const Analysis& analysis) {
@@ -82,7 +82,10 @@ Json analysis_fields(const Analysis& analysis) {
                        {"test_rmse_interval", {result.test.rmse_low, result.test.rmse_high}},
                        {"test_mae", result.test.mae},
                        {"test_r2", result.test.r2}});
-    if (analysis.details.formula) fields["formula"] = analysis.details.formula->formula();
+    if (!result.test.why_no_interval.empty())
+        fields["why_no_interval"] = result.test.why_no_interval;
+    const Details shown = family_details(analysis.saved.value_or(result.model));
+    if (shown.formula) fields["formula"] = shown.formula->formula();
     return fields;
 }
 
@@ -103,20 +106,22 @@ void write_report(const Analysis& analysis, const std::string& path) {
     replace_file(path, report_page(analysis));
 }
 
-void save_refitted(const Analysis& analysis, const std::string& path) {
+AnyModel<> refit_on_all_rows(const Analysis& analysis) {
     const StatusLine status;
+    status.show(fmt::format("Fitting {} on all rows ...", analysis.result.chosen));
+    return analysis.result.settled.fit(analysis.table.data);
+}
+
+void save_refitted(const Analysis& analysis, const std::string& path) {
     const Comparison<double>& result = analysis.result;
-    status.show(fmt::format("Fitting {} on all rows ...", result.chosen));
-    const AnyModel<> model = result.learner.fit(analysis.table.data);
-    const Details details = family_details(model);
+    const Details details = family_details(*analysis.saved);
     const std::string& settings = details.settings;
     const std::string description =
         analysis.description(result.chosen) + (settings.empty() ? "" : ", " + settings);
-    save_fit(path, {model, analysis.target(), description, Conformal(result.residuals)},
+    save_fit(path, {*analysis.saved, analysis.target(), description, Conformal(result.held_out)},
              analysis.table.format);
-    status.show("");
     if (analysis.input.json) return;
-    fmt::print("Refitted it on all {} rows, and saved it to {}.\n", analysis.table.data.rows(),
+    print_text("Refitted it on all {} rows, and saved it to {}.\n", analysis.table.data.rows(),
                path);
     print_formula(details, analysis.table.data);
 }
@@ -126,13 +131,7 @@ void save_refitted(const Analysis& analysis, const std::string& path) {
 void CompareCommand::run() const {
     const std::vector<Candidate<>> families = all_families(input.seed);
     const std::vector<Candidate<>> candidates = candidates_among(families, models);
-    if (save) require_output_path(*save, input.file);
-    if (report) require_output_path(*report, input.file);
-    const auto resolved = [](const std::string& path) {
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-    };
-    detail::require(!save || !report || resolved(*save) != resolved(*report),
-                    "--save and --report name the same file, but need one each");
+    require_output_paths(save, report, input.file);
 
     const Table table = load_and_review(input);
     if (!input.json) print_table_facts(table);
@@ -141,12 +140,13 @@ void CompareCommand::run() const {
     Compare seeded = procedure;
     seeded.seed = input.seed;
     const Comparison<double> result = run_with_status(seeded, candidates, table.data);
-    const Analysis analysis{input, seeded, families, table, result, family_details(result.model)};
+    Analysis analysis{input, seeded, families, table, result, family_details(result.model)};
     if (!input.json) print_analysis(analysis);
     std::fflush(stdout);
 
+    if (save) analysis.saved = refit_on_all_rows(analysis);
     if (report) write_report(analysis, *report);
-    if (report && !input.json) fmt::print("Wrote the report to {}.\n", *report);
+    if (report && !input.json) print_text("Wrote the report to {}.\n", *report);
     if (save) save_refitted(analysis, *save);
 
     if (input.json) print_json(analysis_fields(analysis));

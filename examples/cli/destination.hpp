@@ -7,8 +7,13 @@
 
 namespace ockham::cli {
 
-/// Refuses a `path` that cannot be written, or that is the file `input`. Call it before long work.
+/// Refuses a `path` that cannot be written, or whose file is also `input` (which may be "-") or
+/// standard output. Call it before long work.
 void require_output_path(const std::string& path, const std::string& input);
+
+/// The same for the values of --save and --report, which may not lead to one file either.
+void require_output_paths(const std::optional<std::string>& save,
+                          const std::optional<std::string>& report, const std::string& input);
 
 /// Standard output, or a file that appears whole on `commit`.
 class Destination {

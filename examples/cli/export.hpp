@@ -10,6 +10,9 @@ struct ExportCommand {
     std::optional<std::string> output = {};
     std::string name = "model";
     bool use_float = false;
+    /// Without one, intervals of 95% are written if the model has any.
+    std::optional<double> level = {};
+    bool no_interval = false;
     /// If it names a file, the rows to measure the C code on.
     Input input = {};
 

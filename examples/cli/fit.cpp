@@ -20,10 +20,11 @@ FitOutcome fit_in_memory(const FitCommand& command, const Candidate<>& candidate
     Table table = load_table(command.input, {.idle_columns = false});
     if (!candidate.takes_missing) note_gaps(table, filled_in);
     const Dataset<>& data = table.data;
+    detail::require_scorable(data.target_summary(), data.target_name());
     const AnyLearner<> learner = candidate.learner_for(data);
     const AnyModel<> fitted = learner.fit(data);
     Conformal held_out;
-    if (command.save) held_out = held_out_errors(learner, fitted, table, command.input.seed);
+    if (command.save) held_out = held_out_errors(learner, data, command.input.seed, table.notes);
     const Eigen::VectorXd predictions = fitted.predict(data);
     return {table, fitted, rmse(data.target(), predictions), r2(data.target(), predictions),
             std::move(held_out)};
@@ -47,7 +48,8 @@ TableBytes estimate_bytes(const FitCommand& command) {
         sampled += got;
         return got;
     };
-    const std::optional<Dataset<>> start = CsvReader<>({file.name, read}, input.csv).next();
+    const std::optional<Dataset<>> start =
+        CsvReader<>({file.name, read}, options_to_read(input)).next();
     if (!start) return {};
     const double rows = static_cast<double>(start->rows()) * size / static_cast<double>(sampled);
     const auto cells = static_cast<double>(start->cols() + 1);
@@ -66,7 +68,7 @@ FitOutcome fit_within_memory(const FitCommand& command, const Candidate<>& candi
     const std::string advice = fmt::format("only {} can stream", fmt::join(streaming_models, ", "));
     if (command.stream.value_or(command.folds.has_value())) {
         detail::require(can_stream, "--stream does not take '", command.model, "': ", advice);
-        return fit_streamed(command);
+        return fit_streamed(command, candidate);
     }
     detail::require(!command.folds, "--folds is for a streamed fit, not for --no-stream");
     const std::string& file = command.input.file;
@@ -74,7 +76,7 @@ FitOutcome fit_within_memory(const FitCommand& command, const Candidate<>& candi
     if (choose) {
         const TableBytes bytes = estimate_bytes(command);
         const double cap = memory_cap();
-        if (can_stream && bytes.fit > 0.7 * cap) return fit_streamed(command);
+        if (can_stream && bytes.fit > 0.7 * cap) return fit_streamed(command, candidate);
         detail::require(bytes.matrix < cap, "the table needs about ",
                         std::round(bytes.matrix / 1e6), " MB of memory, but there are ",
                         std::round(cap / 1e6), " MB: ", advice);
@@ -85,7 +87,7 @@ FitOutcome fit_within_memory(const FitCommand& command, const Candidate<>& candi
         detail::require(choose && can_stream,
                         "the fit ran out of memory: ", can_stream ? "use --stream" : advice);
     }
-    return fit_streamed(command);
+    return fit_streamed(command, candidate);
 }
 
 }  // namespace
@@ -114,12 +116,14 @@ void FitCommand::run() const {
     }
     print_table_facts(table);
     if (fit.streamed) fmt::print("  - The table was read a chunk at a time.\n");
-    fmt::print("\nModel: {}\n\n{}", description, view.text);
+    print_text("\nModel: {}\n", description);
+    if (!view.fills.empty()) print_text("  - {}\n", view.fills);
+    fmt::print("\n{}", view.text);
     fmt::print(
         "\nOn its own rows the RMSE is {} and R² is {}; `ockham compare` tests on new ones.\n",
         figure(error), share(explained));
     if (fit.cv_rmse) fmt::print("On held-out folds the RMSE is {}.\n", figure(*fit.cv_rmse));
-    if (save) fmt::print("Saved it to {}.\n", *save);
+    if (save) print_text("Saved it to {}.\n", *save);
 }
 
 }  // namespace ockham::cli

@@ -7,9 +7,9 @@
 
 namespace ockham::cli {
 
-/// Errors on rows that a fit did not see, unless the model has exact intervals or nothing can be
-/// held out. A long table has enough of them from one further fit.
-Conformal held_out_errors(const AnyLearner<>& learner, const AnyModel<>& fitted, Table& table,
-                          std::uint64_t seed);
+/// The errors of `learner` on rows that it did not see, for a saved model's intervals. A long table
+/// has enough of them from one further fit. If nothing can be held out, a note says so.
+Conformal held_out_errors(const AnyLearner<>& learner, const Dataset<>& data, std::uint64_t seed,
+                          std::vector<std::string>& notes);
 
 }  // namespace ockham::cli

@@ -65,6 +65,10 @@ void add_export(CLI::App& app, ExportCommand& command) {
         ->type_name("FILE");
     parser.add_option("--name", command.name, "What the C names start with (default model)");
     parser.add_flag("--float", command.use_float, "Compute in float, not in double");
+    CLI::Option* level =
+        parser.add_option("--level", command.level, "The level of NAME_interval (default 0.95)");
+    parser.add_flag("--no-interval", command.no_interval, "Leave NAME_interval out, to save space")
+        ->excludes(level);
     parser.add_option("--data", command.input.file, "Measure the C code on this table's rows")
         ->type_name("FILE");
     parser.add_flag("--json", command.input.json, "Print the report as one JSON object");
@@ -127,7 +131,8 @@ int main(int argc, char** argv) {
         return 1;
     } catch (const std::exception& error) {
         std::fflush(stdout);
-        std::fprintf(stderr, "ockham: %s\n", with_flags(error.what()).c_str());
+        std::fprintf(stderr, "ockham: %s\n",
+                     ockham::detail::printable(with_flags(error.what())).c_str());
         return 1;
     }
 }

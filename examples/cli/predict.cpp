@@ -28,10 +28,8 @@ void write_headings(CsvWriter& out, std::vector<std::string> names, Index width,
 }
 
 std::string flag_text(const RowFlag& flag, const Schema& columns) {
-    if (flag.kind == RowFlag::Kind::undefined) return "undefined";
-    constexpr const char* words[] = {"below range", "above range", "unseen level", "missing"};
-    return fmt::format("{}: {}", words[static_cast<int>(flag.kind)],
-                       columns.column(flag.column).name);
+    if (flag.column < 0) return std::string(describe(flag.kind));
+    return fmt::format("{}: {}", describe(flag.kind), columns.column(flag.column).name);
 }
 
 /// The text of rows [begin, end) of a chunk, with their predictions.

@@ -3,6 +3,7 @@
 #include "charts.hpp"
 #include "report_model.hpp"
 #include "report_style.hpp"
+#include "show.hpp"
 
 #include <ockham/compare/explain.hpp>
 
@@ -48,8 +49,8 @@ Html summary(const Analysis& analysis) {
     Html cards =
         card("Chosen model", result.chosen, fmt::format("of {} compared", result.ranking.size()));
     cards += card("Test error (RMSE)", figure(test.rmse),
-                  std::isnan(test.rmse_low)
-                      ? "too few rows or groups for an interval"
+                  !test.why_no_interval.empty()
+                      ? "no interval: " + test.why_no_interval
                       : fmt::format("95% interval {} to {}", figure(test.rmse_low, test.rmse),
                                     figure(test.rmse_high, test.rmse)));
     cards += card("Average miss (MAE)", figure(test.mae, test.rmse), "in the target's units");
@@ -168,14 +169,13 @@ Html importance(const Importances& columns) {
 }
 
 /// For a model that cannot be read: its response to the four numeric columns that matter most.
-Html responses(const Analysis& analysis, const Importances& columns) {
-    const Dataset<>& data = analysis.result.training;
+Html responses(const AnyModel<>& model, const Dataset<>& data, const Importances& columns) {
     std::vector<std::pair<std::string, LocalEffects>> curves;
     double low = detail::infinity, high = -detail::infinity;
     for (const ColumnImportance& column : columns) {
         if (curves.size() == 4 || !(column.loss > 0)) break;
         if (data.schema().column(data.schema().find(column.name)).categorical()) continue;
-        LocalEffects curve = local_effects(analysis.result.model, data, column.name);
+        LocalEffects curve = local_effects(model, data, column.name);
         if (curve.values.size() < 2 || !std::isfinite(curve.predictions.back())) continue;
         low = std::min(low, std::ranges::min(curve.predictions));
         high = std::max(high, std::ranges::max(curve.predictions));
@@ -197,31 +197,38 @@ Html responses(const Analysis& analysis, const Importances& columns) {
                 plots);
 }
 
+/// The model that is saved or, without --save, the one that was tested.
 Html chosen_model(const Analysis& analysis, const Importances& columns) {
-    const Details& details = analysis.details;
     const Comparison<double>& result = analysis.result;
+    const AnyModel<> model = analysis.saved.value_or(result.model);
+    const Dataset<>& data = analysis.saved ? analysis.table.data : result.training;
+    const Details details = family_details(model);
     Html body;
-    if (!details.line && !details.tree) body = responses(analysis, columns);
+    if (!details.line && !details.tree) body = responses(model, data, columns);
     if (details.inference) {
-        // A polynomial's raw powers cancel heavily, so they need more digits.
-        body += coefficient_table(details.inference->terms, true, details.line ? 6 : 12);
+        body += coefficient_table(details.inference->terms, true, details.inference->digits);
     } else if (details.line) {
         body += coefficient_table(*details.line);
     } else if (details.tree) {
-        body += TreeOutline(*details.tree, result.model.schema()).draw();
+        body += TreeOutline(*details.tree, model.schema()).draw();
     } else if (details.formula) {
-        body = html("{}{}", formula_front(*details.formula, result.training), body);
-    } else if (result.chosen == "mean") {
+        body = html("{}{}", formula_front(*details.formula, data), body);
+    } else if (const auto* mean = model.find<ConstantModel<double>>()) {
         body = html(R"(<p class="formula">{} = {}</p>)", analysis.target(),
-                    figure(result.test.predicted[0]));
+                    figure(mean->value(), data.target_summary().deviation));
     }
+    const auto* imputer = model.find<ImputeModel<double>>();
+    if (imputer != nullptr) body += html(R"(<p class="hint">{}</p>)", describe_fills(*imputer));
     const Index rows =
         result.standing_of(result.chosen)->sampled_rows.value_or(result.training_rows);
-    return section("The chosen model: " + result.chosen,
-                   fmt::format("This is {}, fitted on {}{}{}.", analysis.description(result.chosen),
-                               detail::counted(rows, "training row"),
-                               details.settings.empty() ? "" : ": ", details.settings),
-                   body);
+    return section(
+        "The chosen model: " + result.chosen,
+        fmt::format("This is {}, {}{}{}.", analysis.description(result.chosen),
+                    analysis.saved
+                        ? fmt::format("as it is saved, refitted on all {} rows", data.rows())
+                        : "fitted on " + detail::counted(rows, "training row"),
+                    details.settings.empty() ? "" : ": ", details.settings),
+        body);
 }
 
 /// A formula is worth seeing even where another model wins.

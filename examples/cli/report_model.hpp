@@ -10,8 +10,7 @@
 
 namespace ockham::cli {
 
-inline Html coefficient_table(const std::vector<TermSummary>& terms, bool inference,
-                              int digits = 6) {
+inline Html coefficient_table(const std::vector<TermSummary>& terms, bool inference, int digits) {
     constexpr std::size_t most = 25;
     const Html head =
         html(R"(<div class="scroll"><table><tr><th>Term</th><th>Coefficient</th>{}</tr>)",
@@ -40,14 +39,17 @@ inline Html coefficient_table(const LinearModel<double>& line) {
     for (Index j = 0; const std::string& name : line.term_names()) {
         terms.push_back({name, line.coefficients()[j++]});
     }
-    return coefficient_table(terms, false);
+    return coefficient_table(terms, false, line.digits());
 }
 
 /// A tree as nested lists that fold. The top three levels start open, and eight are drawn.
 class TreeOutline {
 public:
     TreeOutline(const detail::WeightedTree& grown, const Schema& schema)
-        : grown_(grown), schema_(schema), means_(grown.means()) {}
+        : grown_(grown),
+          schema_(schema),
+          means_(grown.means()),
+          spread_(std::ranges::max(means_) - std::ranges::min(means_)) {}
 
     Html draw() const { return html(R"(<ul class="tree">{}</ul>)", branch(0, "All rows", 0)); }
 
@@ -55,7 +57,8 @@ private:
     Html branch(Index at, const std::string& condition, int depth) const {
         const TreeNode& node = grown_.tree.nodes[at];
         const bool cut = node.is_split && depth == 8;
-        const Html line = html("{} → <b>{}</b> <small>{}{}</small>", condition, figure(means_[at]),
+        const Html line = html("{} → <b>{}</b> <small>{}{}</small>", condition,
+                               figure(means_[at], spread_ > 0 ? spread_ / 2 : means_[at]),
                                detail::counted(std::llround(grown_.weights[at]), "row"),
                                cut ? ", split further" : "");
         if (!node.is_split || cut) return html("<li>{}</li>\n", line);
@@ -64,15 +67,13 @@ private:
                     branch(node.left + 1, side(node, true), depth + 1));
     }
 
-    /// Unlike `TreeModel::rules`, this rounds thresholds for reading.
     std::string side(const TreeNode& node, bool right) const {
         const Column& column = schema_.column(node.column);
         if (std::isinf(node.value)) return column.name + (right ? " is missing" : " is present");
         const bool gaps = schema_.summary(node.column).missing > 0 && right == node.missing_right;
         const char* ending = gaps ? ", or missing" : "";
         if (!node.categorical) {
-            return fmt::format("{} {} {}{}", column.name, right ? ">" : "≤",
-                               figure(node.value, schema_.summary(node.column).deviation), ending);
+            return fmt::format("{} {} {}{}", column.name, right ? ">" : "≤", node.value, ending);
         }
         std::vector<std::string_view> labels;
         for (const Index code : grown_.tree.levels(node).codes()) {
@@ -85,6 +86,7 @@ private:
     const detail::WeightedTree& grown_;
     const Schema& schema_;
     detail::List<double> means_;
+    double spread_;
 };
 
 /// A formula's text, which may break after a product's or a quotient's sign.

@@ -74,7 +74,7 @@ Value find_named(const Named<Value>& all, const std::string& wanted, const char*
 
 /// Fills gaps from the training rows alone, unless the model takes them as they are.
 struct FillGaps {
-    bool needed;
+    std::optional<Impute> step;
 
     struct Fitted {
         std::optional<ImputeModel<double>> filler;
@@ -82,9 +82,7 @@ struct FillGaps {
             return filler ? filler->transform(data) : data;
         }
     };
-    Fitted fit(const Dataset<>& data) const {
-        return needed ? Fitted{Impute{}.fit(data)} : Fitted{};
-    }
+    Fitted fit(const Dataset<>& data) const { return step ? Fitted{step->fit(data)} : Fitted{}; }
 };
 
 struct Findings {
@@ -104,31 +102,31 @@ std::string listed(const std::vector<std::string>& names) {
 
 void print_sizes(const Findings& found, const std::string& heading) {
     const std::size_t width = std::max<std::size_t>(heading.size(), 10);
-    fmt::print("\n  size  {:>{}}   columns\n", heading, width);
+    print_text("\n  size  {:>{}}   columns\n", heading, width);
     const double scale = found.choice.best_of_size(std::ssize(found.choice.columns())).score;
     for (const ScoredSubset& best : found.choice.best_by_size()) {
-        fmt::print("{:1} {:>4}  {:>{}}   {}\n", best.columns == found.choice.columns() ? "*" : "",
+        print_text("{:1} {:>4}  {:>{}}   {}\n", best.columns == found.choice.columns() ? "*" : "",
                    best.columns.size(), figure(best.score, scale / 10), width,
                    listed(found.names(best.columns)));
     }
-    fmt::print("\nChosen: {}, after scoring {}.\n", listed(found.choice.names()),
+    print_text("\nChosen: {}, after scoring {}.\n", listed(found.choice.names()),
                detail::counted(found.choice.evaluations(), "subset"));
     if (found.choice.stop_reason() == StopReason::seconds)
-        fmt::print("The search reached the time limit.\n");
+        print_text("The search reached the time limit.\n");
 }
 
 void print_validation(const SelectionValidation<double>& validation, const std::string& target) {
     const double error = validation.score(rmse);
-    fmt::print(
+    print_text(
         "The scores above guided the search, and so flatter it. Repeated in each of {} folds,\n"
         "it misses {} on new rows by an RMSE of {} (standard error {}); R² is {}.\n",
         validation.fold_scores(rmse).size(), target, figure(error),
         figure(validation.standard_error(rmse), error), share(validation.score(r2)));
     if (validation.frequencies.isZero()) return;
-    fmt::print("\nThe share of those folds that chose each column:\n");
+    print_text("\nThe share of those folds that chose each column:\n");
     for (Index j = 0; const std::string& name : validation.names) {
         const double frequency = validation.frequencies[j++];
-        if (frequency > 0) fmt::print("{:>6.0f}%  {}\n", 100 * frequency, name);
+        if (frequency > 0) print_text("{:>6.0f}%  {}\n", 100 * frequency, name);
     }
 }
 
@@ -178,8 +176,11 @@ void SelectCommand::run() const {
                                 .max_size = max_size,
                                 .limits = {.seconds = seconds}};
     const auto search_by = [&](const auto& by) -> Findings {
-        const Pipeline learner{FillGaps{!candidate.takes_missing},
-                               Selected{candidate.learner, strategy, by, options}};
+        const Pipeline learner{
+            FillGaps{candidate.takes_missing
+                         ? std::nullopt
+                         : std::optional(Impute::indicating(table.data.schema()))},
+            Selected{candidate.learner, strategy, by, options}};
         const StatusLine status;
         status.show("Searching all rows ...");
         SelectedModel<double> choice = learner.fit(table.data).model();

@@ -3,7 +3,6 @@
 #include "curve.hpp"
 #include "save.hpp"
 
-#include <ockham/io/csv_names.hpp>
 #include <ockham/io/forecaster.hpp>
 
 namespace ockham::cli {
@@ -26,8 +25,9 @@ struct Viewer {
         view.steps.push_back(fmt::format("A search chose {} of {}.", choice.columns.size(),
                                          detail::counted(choice.offered.size(), "column")));
     }
-    void add(const ImputeModel<double>& /*step*/) {
-        view.steps.emplace_back("Gaps are filled in.");
+    void add(const ImputeModel<double>& step) {
+        view.fills = describe_fills(step);
+        view.steps.push_back(view.fills);
     }
     void add(const ScaleModel<double>& step) {
         if (step.scaling() == Scaling::none) return;
@@ -49,9 +49,10 @@ struct Viewer {
         add_outputs("Basis functions make", step.output_schema());
     }
 
-    void add(const ConstantModel<double>& model) { add_coefficients(model.value(), {}, {}); }
+    void add(const ConstantModel<double>& model) { add_coefficients(model.value(), {}, {}, 10); }
     void add(const LinearModel<double>& model) {
-        add_coefficients(model.intercept(), model.term_names(), model.coefficients());
+        add_coefficients(model.intercept(), model.term_names(), model.coefficients(),
+                         model.digits());
     }
     void add(const LeastSquaresModel<double>& model) { add_least_squares(model); }
     void add(const PolynomialModel<double>& model) { add_least_squares(model); }
@@ -82,10 +83,10 @@ struct Viewer {
 
     void add(const SymbolicModel<double>& model) {
         view.fields["formula"] = model.formula();
-        view.text = fmt::format("  {}\n\n{:>6} {:>14}  formula\n", model.formula(), "size",
+        view.text = format_text("  {}\n\n{:>6} {:>14}  formula\n", model.formula(), "size",
                                 "training RMSE");
         for (Index k = 0; const ScoredFormula& member : model.front()) {
-            view.text += fmt::format("{:1}{:>5} {:>14}  {}\n", k++ == model.chosen() ? "*" : "",
+            view.text += format_text("{:1}{:>5} {:>14}  {}\n", k++ == model.chosen() ? "*" : "",
                                      member.formula.size(), figure(std::sqrt(member.error)),
                                      member.formula.text());
         }
@@ -99,19 +100,20 @@ private:
     }
 
     void add_coefficients(double intercept, const std::vector<std::string>& names,
-                          const Eigen::VectorXd& slopes) {
+                          const Eigen::VectorXd& slopes, int digits) {
         view.fields.update(Json{{"intercept", intercept}, {"coefficients", Json::object()}});
-        view.text = fmt::format("{:>14.6g}  (Intercept)\n", intercept);
+        view.text = fmt::format("{:>{}.{}g}  (Intercept)\n", intercept, digits + 8, digits);
         for (Index j = 0; const std::string& name : names) {
             view.fields["coefficients"][name] = slopes[j];
-            view.text += fmt::format("{:>14.6g}  {}\n", slopes[j++], name);
+            view.text += format_text("{:>{}.{}g}  {}\n", slopes[j++], digits + 8, digits, name);
         }
     }
 
     void add_least_squares(const auto& model) {
-        add_coefficients(model.intercept(), model.term_names(), model.coefficients());
-        if (chosen_by_target) return;
         const Summary summary = model.summary();
+        add_coefficients(model.intercept(), model.term_names(), model.coefficients(),
+                         summary.digits);
+        if (chosen_by_target) return;
         view.text = (std::ostringstream() << summary).str();
         view.fields["aliased"] = model.aliased();
         for (const TermSummary& term : summary.terms)
@@ -124,7 +126,7 @@ private:
         view.text += "Each column's share of what the splits gain:\n";
         for (const Index j : order) {
             view.fields["importance"][columns.column(j).name] = shares[j];
-            view.text += fmt::format("{:>8.1f}%  {}\n", 100 * shares[j], columns.column(j).name);
+            view.text += format_text("{:>8.1f}%  {}\n", 100 * shares[j], columns.column(j).name);
         }
     }
 };
@@ -156,12 +158,12 @@ void print_inputs(const Schema& columns) {
     for (Index j = 0; j < columns.size(); ++j) {
         const ColumnSummary& seen = columns.summary(j);
         std::vector<std::string> labels = seen_levels(columns, j);
-        for (std::string& label : labels) label = detail::shown(label);
+        for (std::string& label : labels) label = detail::printable(label);
         if (const std::size_t count = labels.size(); count > 10) {
             labels.resize(9);
             labels.push_back(fmt::format("and {} more", count - 9));
         }
-        fmt::print("  {:<24} {}{}\n", detail::shown(columns.column(j).name),
+        fmt::print("  {:<24} {}{}\n", detail::printable(columns.column(j).name),
                    labels.empty() ? fmt::format("{:.10g} to {:.10g}", seen.low, seen.high)
                                   : fmt::format("{}", fmt::join(labels, ", ")),
                    seen.missing > 0 ? fmt::format(" ({} missing)", seen.missing) : "");
@@ -174,12 +176,34 @@ std::string interval_sentence(IntervalMethod method, const Conformal& held_out) 
     if (method == IntervalMethod::none)
         return "It has no held-out errors, and so no prediction intervals.";
     const double margin = held_out.margin(0.95);
-    return fmt::format("Its prediction intervals are conformal, from {}: {} at 95%.",
-                       detail::counted(held_out.count(), "held-out row"),
-                       std::isinf(margin) ? "too few" : "± " + figure(margin));
+    const std::string source = fmt::format("Its prediction intervals are conformal, from {}",
+                                           detail::counted(held_out.count(), "held-out row"));
+    if (std::isinf(margin)) return source + ": too few at 95%.";
+    const IntervalShape& shape = held_out.shape();
+    if (!shape.signed_errors) return fmt::format("{}: ± {} at 95%.", source, figure(margin));
+    std::vector<std::string> inputs;
+    if (!shape.bands.empty() || std::ranges::count(shape.size.factors, -1, &SizeFactor::column) > 0)
+        inputs.emplace_back("the prediction");
+    for (const std::string& name : shape.size.columns.names()) inputs.push_back("'" + name + "'");
+    if (!inputs.empty())
+        return format_text("{}. Their width follows {}.", source, fmt::join(inputs, ", "));
+    const auto [below, above] = held_out.reach(0.95);
+    return fmt::format("{}: from {} below to {} above at 95%.", source, figure(below.at(0)),
+                       figure(above.at(0)));
 }
 
 }  // namespace
+
+std::string describe_fills(const ImputeModel<double>& step) {
+    std::vector<std::string> fills;
+    for (Index j = 0; j < step.schema().size(); ++j) {
+        const Column& column = step.schema().column(j);
+        if (column.categorical() || step.schema().summary(j).missing == 0) continue;
+        fills.push_back(fmt::format("'{}' with {:.10g}", column.name, step.fills()[j]));
+    }
+    return fills.empty() ? "Gaps are filled in."
+                         : fmt::format("Gaps are filled in: {}.", fmt::join(fills, ", "));
+}
 
 ModelView view_of(const AnyModel<>& model, bool brief) {
     Viewer viewer{brief};
@@ -208,9 +232,9 @@ void ShowCommand::run() const {
         fields.update(view.fields);
         return print_json(fields);
     }
-    if (!saved.target.empty()) fmt::print("Predicts: {}\n", saved.target);
-    if (!saved.description.empty()) fmt::print("Model: {}\n", saved.description);
-    for (const std::string& step : view.steps) fmt::print("  - {}\n", step);
+    if (!saved.target.empty()) print_text("Predicts: {}\n", saved.target);
+    if (!saved.description.empty()) print_text("Model: {}\n", saved.description);
+    for (const std::string& step : view.steps) print_text("  - {}\n", step);
     print_inputs(forecaster.columns());
     fmt::print("\n{}\n{}\n", view.text,
                interval_sentence(forecaster.interval_method(), saved.held_out));

@@ -3,7 +3,7 @@
 #include "fit.hpp"
 #include "output.hpp"
 
-#include <ockham/core/any_model.hpp>
+#include <ockham/compare/candidate.hpp>
 #include <ockham/validate/conformal.hpp>
 
 #include <array>
@@ -25,6 +25,6 @@ struct FitOutcome {
 inline constexpr std::array streaming_models = {"linear", "ridge", "polynomial", "subset", "sgd"};
 
 /// Fits one of those to the table, a chunk at a time.
-FitOutcome fit_streamed(const FitCommand& command);
+FitOutcome fit_streamed(const FitCommand& command, const Candidate<>& candidate);
 
 }  // namespace ockham::cli

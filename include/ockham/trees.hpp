@@ -1,5 +1,6 @@
 #pragma once
 
 #include <ockham/trees/boosting.hpp>
+#include <ockham/trees/fixed_splits.hpp>
 #include <ockham/trees/forest.hpp>
 #include <ockham/trees/tree.hpp>

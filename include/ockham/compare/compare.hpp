@@ -4,11 +4,11 @@
 #include <ockham/compare/trials.hpp>
 #include <ockham/core/order.hpp>
 #include <ockham/stats/descriptive.hpp>
-#include <ockham/stats/distributions.hpp>
+#include <ockham/validate/rmse_interval.hpp>
 
 namespace ockham {
 
-/// Sets a test part aside, cross-validates candidates on the rest, chooses the simplest that is
+/// Sets a test part aside, cross-validates candidates on the rest, chooses the smallest that is
 /// as good as the best, and tests only that one.
 struct Compare {
     double test_fraction = 0.2;
@@ -23,7 +23,8 @@ struct Compare {
     /// Is told of each fit as it starts, by one thread at a time.
     FitCallback progress = {};
 
-    /// `candidates` go from the simplest to the most flexible.
+    /// `candidates` go from the simplest to the most flexible. That order decides between sizes
+    /// within a factor of two, and where a candidate has no size.
     template <Real T>
     Comparison<T> run(const std::vector<Candidate<T>>& candidates, const Dataset<T>& given) const {
         const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
@@ -53,14 +54,20 @@ struct Compare {
         const Dataset<T> test = data.select_rows(outer.test(0));
         while (!entries.empty()) {
             std::vector<Standing> ranking = rank(entries);
-            const auto entry =
-                std::ranges::find_if(entries, &Standing::near_best, &Entry<T>::standing);
+            const auto entry = simplest(entries);
             const detail::Trial<T>& chosen = *entry->trial;
             const std::string& family = chosen.candidate->family;
             if (progress) progress({family, fits, fits + 1});
             AnyModel<T> model = chosen.learner.fit(detail::sample_rows(train, chosen.sample, seed));
             const Eigen::VectorX<T> predicted = model.predict(test);
             if (predicted.allFinite()) {
+                HeldOut<T> held_out{data};
+                const detail::List<Index> training_rows = outer.train(0);
+                for (const Index row : truth->rows()) held_out.rows.push_back(training_rows[row]);
+                for (const Index row : outer.test(0)) held_out.rows.push_back(row);
+                held_out.predictions.resize(std::ssize(held_out.rows));
+                held_out.predictions << chosen.predictions.template cast<double>(),
+                    predicted.template cast<double>();
                 return {.training_rows = train.rows(),
                         .test_rows = test.rows(),
                         .folds = inner.size(),
@@ -68,12 +75,14 @@ struct Compare {
                         .ranking = std::move(ranking),
                         .skipped = std::move(skipped),
                         .chosen = family,
-                        .model = std::move(model),
-                        .test = score_test(data, outer, predicted),
+                        .model = model,
+                        .test = score_test(test, predicted, rmse_interval(held_out, test.rows())),
                         .learner = chosen.learner,
                         .training = train,
                         .testing = test,
-                        .residuals = truth->truth - chosen.predictions.template cast<double>()};
+                        .residuals = truth->truth - chosen.predictions.template cast<double>(),
+                        .settled = settled(*chosen.candidate, model, data),
+                        .held_out = held_out};
             }
             // A formula may be undefined on new rows. No test target has been seen yet.
             skipped.push_back({family, "it has no finite prediction for some test rows"});
@@ -101,6 +110,7 @@ private:
         detail::require(data.target_summary().deviation > 0, "the target '", data.target_name(),
                         "' is ", data.target_summary().low,
                         " in every row: there is nothing to predict");
+        detail::require_scorable(data.target_summary(), data.target_name());
     }
 
     template <Real T>
@@ -148,28 +158,41 @@ private:
         return ranking;
     }
 
-    /// The interval is symmetric in log RMSE, so it is positive and longer above, as errors are.
+    /// The first of those near the best that is at most twice the size of the smallest of them.
     template <Real T>
-    static TestScores score_test(const Dataset<T>& data, const Folds& outer,
-                                 Eigen::VectorX<T> predictions) {
-        const auto truth = std::make_shared<const detail::HeldOutTruth>(data, outer);
-        const CrossValidation<T> test(truth, std::move(predictions));
-        const double error = test.score(rmse);
-        const auto freedom =
-            static_cast<double>(detail::Units(data.select_rows(outer.test(0))).size() - 1);
-        double factor = detail::not_a_number;
-        if (freedom >= 4) {
-            factor = error > 0
-                         ? std::exp(t_critical(0.95, freedom) * test.standard_error(rmse) / error)
-                         : 1;
+    static auto simplest(const std::vector<Entry<T>>& entries) {
+        double smallest = detail::infinity;
+        for (const Entry<T>& entry : entries) {
+            if (entry.standing.near_best) smallest = std::fmin(smallest, entry.standing.size);
         }
-        return {error,
-                error / factor,
-                error * factor,
-                test.score(mae),
-                test.score(r2),
-                test.truth(),
-                test.predictions().template cast<double>()};
+        return std::ranges::find_if(entries, [&](const Entry<T>& entry) {
+            return entry.standing.near_best && !(entry.standing.size > 2 * smallest);
+        });
+    }
+
+    template <Real T>
+    static AnyLearner<T> settled(Candidate<T> candidate, const AnyModel<T>& model,
+                                 const Dataset<T>& data) {
+        if (candidate.settled)
+            candidate.learner = candidate.settled(Candidate<T>::own_model(model));
+        return candidate.learner_for(data);
+    }
+
+    template <Real T>
+    static TestScores score_test(const Dataset<T>& test, const Eigen::VectorX<T>& predictions,
+                                 const RmseInterval& interval) {
+        const Eigen::VectorXd actual = test.target().template cast<double>();
+        const Eigen::VectorXd predicted = predictions.template cast<double>();
+        const Eigen::VectorXd weights = Eigen::VectorXd::NullaryExpr(
+            test.rows(), [&](Index i) -> double { return test.weight(i); });
+        return {.rmse = rmse(actual, predicted, weights),
+                .rmse_low = interval.low,
+                .rmse_high = interval.high,
+                .mae = mae(actual, predicted, weights),
+                .r2 = r2(actual, predicted, weights),
+                .actual = actual,
+                .predicted = predicted,
+                .why_no_interval = interval.why_none};
     }
 };
 

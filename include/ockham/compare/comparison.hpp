@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/any_learner.hpp>
+#include <ockham/validate/held_out.hpp>
 
 namespace ockham {
 
@@ -30,7 +31,7 @@ struct Skipped {
 /// The chosen model's scores on rows that had no part in fitting or choosing it.
 struct TestScores {
     double rmse = detail::not_a_number;
-    /// An approximate 95% interval for the RMSE; NaN with under five test rows or groups.
+    /// An approximate 95% interval for the RMSE; NaN where none would be honest.
     double rmse_low = detail::not_a_number;
     double rmse_high = detail::not_a_number;
     double mae = detail::not_a_number;
@@ -38,6 +39,8 @@ struct TestScores {
     /// The target of each test row, and the model's prediction.
     Eigen::VectorXd actual = {};
     Eigen::VectorXd predicted = {};
+    /// Why there is no interval; empty if there is one.
+    std::string why_no_interval = {};
 };
 
 /// The outcome of `Compare`.
@@ -55,13 +58,19 @@ struct Comparison {
     /// The chosen candidate, fitted on the training rows.
     AnyModel<T> model;
     TestScores test;
-    /// The chosen candidate's learner, to refit on all rows.
+    /// The chosen candidate's learner, which chooses its settings afresh at each fit.
     AnyLearner<T> learner;
     /// The rows that it was chosen on, and those that were set aside for the test.
     Dataset<T> training;
     Dataset<T> testing;
     /// The target less the chosen candidate's out-of-fold prediction, for each scored row.
     Eigen::VectorXd residuals;
+    /// The learner to refit on all rows. It keeps the formula, columns, splits or settings of
+    /// `model`, which is what was tested, and fits only the numbers.
+    AnyLearner<T> settled;
+    /// The chosen candidate's out-of-fold predictions and then its test predictions, for
+    /// `Conformal`.
+    HeldOut<T> held_out;
 
     /// The standing of the candidate called `family`, or null if it has none.
     const Standing* standing_of(std::string_view family) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/compare/column_kinds.hpp>
+#include <ockham/compare/leaks.hpp>
 #include <ockham/core/order.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/prepare/impute.hpp>
@@ -53,10 +53,14 @@ void name_oddest_cell(DominantRow& found, const Dataset<T>& data, Index row,
 template <Real T>
 std::vector<DominantRow> dominant_rows(const Dataset<T>& given) {
     const double terms = detail::encoded_width(given.schema()) + 1;
-    const Dataset<T> present = detail::training_rows(given, detail::Missing::allow);
+    detail::List<Index> columns = detail::first_indices(given.cols());
+    std::erase_if(columns, [&](Index j) { return detail::is_minute(given.schema().summary(j)); });
+    const Dataset<T> present =
+        detail::training_rows(columns.size() < given.cols() ? given.select_columns(columns) : given,
+                              detail::Missing::allow);
     const auto rows = static_cast<double>(present.rows());
     if (rows < std::max(20.0, 3 * terms) || rows * terms * terms > 1e10) return {};
-    const Dataset<T> data = Impute{}.fit(present).transform(present);
+    const Dataset<T> data = Impute{.indicate_missing = true}.fit(present).transform(present);
     const LeastSquaresModel<T> model = LeastSquares{}.fit(data);
     if (!(model.residual_standard_error() > 1e-5 * data.target_summary().deviation)) return {};
 

@@ -74,13 +74,13 @@ LocalEffects local_effects(const M& model, const Dataset<T>& data, std::string_v
 }
 
 /// A model's formula with the fewest digits, from 3, that raise its MSE on the complete rows of
-/// `data` by at most 1%, or to a millionth of the target's variance.
+/// `data` by at most 0.01%, or to a millionth of the target's variance.
 template <Real T>
 Formula readable_formula(const SymbolicModel<T>& model, const Dataset<T>& data) {
     const Dataset<T> rows = detail::sample_rows(data.drop_missing(), 2000, 0);
     if (rows.rows() == 0) return model.expression();
-    const double allowed =
-        std::max(1.01 * model.error_on(rows), std::pow(1e-3 * rows.target_summary().deviation, 2));
+    const double allowed = std::max(1.0001 * model.error_on(rows),
+                                    std::pow(1e-3 * rows.target_summary().deviation, 2));
     for (int digits = 3; digits < 17; ++digits) {
         const ScoredFormula rounded = model.rounded(digits, rows);
         if (rounded.error <= allowed) return rounded.formula;

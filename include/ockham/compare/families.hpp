@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/compare/tuners.hpp>
+#include <ockham/compare/settled.hpp>
 #include <ockham/linear/lasso.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/mean.hpp>
@@ -77,6 +77,11 @@ Candidate<T> candidate(std::string family, std::string description, L learner, F
     made.size = [](const AnyModel<T>& model) {
         return static_cast<double>(ModelSize<T>::of(*model.template get_if<Fitted<L, T>>()));
     };
+    if constexpr (requires(const Fitted<L, T>& model) { settled_on(model); }) {
+        made.settled = [](const AnyModel<T>& model) -> AnyLearner<T> {
+            return settled_on(*model.template get_if<Fitted<L, T>>());
+        };
+    }
     return made;
 }
 
@@ -87,7 +92,7 @@ Candidate<T> candidate(std::string family, std::string description, L learner, F
 template <Real T = double>
 std::vector<Candidate<T>> every_family(std::uint64_t seed = 0) {
     using detail::candidate;
-    const UpToKFold folds{.seed = seed};
+    const DealtKFold folds{.seed = seed};
     return {
         candidate<T>("mean", "the mean, as a baseline", Mean{}, {}),
         candidate<T>("subset", "least squares on the columns that BIC selects",

@@ -3,11 +3,31 @@
 #include <ockham/compare/column_kinds.hpp>
 #include <ockham/compare/sampling.hpp>
 #include <ockham/linear/least_squares.hpp>
+#include <ockham/stats/quantile.hpp>
 
 #include <array>
 
 namespace ockham {
 namespace detail {
+
+/// Whether a column varies so little that its least-squares slope could overflow.
+inline bool is_minute(const ColumnSummary& seen) {
+    return seen.high > seen.low && seen.high - seen.low < 1e-200;
+}
+
+/// Whether each row is fitted to three digits of its own size. A few huge rows can make all other
+/// errors look small beside the target's deviation.
+template <Real T>
+bool fits_every_row(const LeastSquaresModel<T>& model, const Dataset<T>& data) {
+    const Eigen::ArrayXd y = data.target().template cast<double>();
+    const Eigen::ArrayXd sizes = (y - median_of(y.size(), [&](Index i) { return y[i]; })).abs();
+    List<double> positive;
+    std::ranges::copy_if(sizes, std::back_inserter(positive), [](double size) { return size > 0; });
+    const double typical = median_of(positive.size(), [&](Index i) { return positive[i]; });
+    return ((y - model.predict(data).array().template cast<double>()).abs() <=
+            1e-3 * (sizes + typical))
+        .all();
+}
 
 /// The columns of which the target is a linear function, to five digits of its deviation.
 template <Real T>
@@ -16,7 +36,7 @@ std::vector<std::string> linear_sources(const Dataset<T>& data) {
     if (data.cols() == 0 || data.rows() < data.cols() + 10) return {};
     const LeastSquaresModel<T> model = LeastSquares{}.fit(data);
     const double negligible = 1e-5 * data.target_summary().deviation;
-    if (!(model.residual_standard_error() < negligible)) return {};
+    if (!(model.residual_standard_error() < negligible) || !fits_every_row(model, data)) return {};
 
     std::vector<std::string> names;
     for (Index j = 0; j < data.cols(); ++j) {
@@ -41,6 +61,7 @@ std::vector<std::string> product_sources(const Dataset<T>& data) {
 
 /// Whether the target only rises, or only falls, with column j, as it does with its own logarithm
 /// or rank. That is no news where the rows were in that order anyway, as in a running total.
+/// Nor is it where the targets lie so far apart that a noise of 5% would leave them in order.
 template <Real T>
 bool moves_in_step(const Dataset<T>& data, Index j) {
     if (data.rows() < 30 || data.cols() == 1 || is_sorted_by(data, j)) return false;
@@ -56,14 +77,15 @@ bool moves_in_step(const Dataset<T>& data, Index j) {
     List<std::array<T, 2>> points(data.rows());
     for (Index i = 0; i < data.rows(); ++i) points[i] = {data.features()(i, j), data.target()[i]};
     std::ranges::sort(points);
-    Index rises = 0, falls = 0;
+    Index rises = 0, falls = 0, close = 0;
     for (Index i = 1; i < points.size(); ++i) {
         const auto [x, y] = points[i];
         if (x == points[i - 1][0] && y != points[i - 1][1]) return false;
         rises += y > points[i - 1][1];
         falls += y < points[i - 1][1];
+        close += std::abs(y - points[i - 1][1]) <= std::abs(y) / 20;
     }
-    return (rises == 0) != (falls == 0);
+    return (rises == 0) != (falls == 0) && close >= 8;
 }
 
 }  // namespace detail
@@ -78,7 +100,9 @@ std::vector<std::string> columns_determining_target(const Dataset<T>& given) {
     detail::List<Index> numeric;
     for (Index j = 0, spare = sample.rows() / 2; j < sample.cols(); ++j) {
         const Index gaps = sample.schema().summary(j).missing;
-        if (sample.schema().column(j).categorical() || gaps > spare) continue;
+        if (sample.schema().column(j).categorical() || gaps > spare ||
+            detail::is_minute(sample.schema().summary(j)))
+            continue;
         spare -= gaps;
         numeric.push_back(j);
     }

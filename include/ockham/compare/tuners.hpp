@@ -6,7 +6,7 @@
 #include <ockham/compare/candidate.hpp>
 #include <ockham/compare/column_kinds.hpp>
 #include <ockham/compare/sampling.hpp>
-#include <ockham/linear/polynomial.hpp>
+#include <ockham/compare/tuned_polynomial.hpp>
 #include <ockham/linear/sgd.hpp>
 #include <ockham/neighbors/knn.hpp>
 #include <ockham/symbolic/symbolic.hpp>
@@ -47,6 +47,12 @@ struct Tried {
     }
 };
 
+/// The forest with leaves so large that it can be saved, however long the table.
+inline Forest small_enough_to_save(Forest forest, Index rows) {
+    forest.min_leaf = std::max(forest.min_leaf, rows / most_tuning_rows);
+    return forest;
+}
+
 }  // namespace detail
 
 /// Stochastic gradient descent for about ten million cells' worth of epochs, and at least 100.
@@ -71,49 +77,6 @@ struct BudgetedSymbolic {
     SymbolicModel<T> fit(const Dataset<T>& data) const {
         const Index rounds = std::clamp<Index>(data.rows() / 240, 4, 32);
         return Symbolic{.max_size = 30, .limits = {.iterations = rounds}, .seed = seed}.fit(data);
-    }
-};
-
-/// A polynomial, with or without products of columns, by cross-validation. The degree rises until
-/// two in a row fail to help, or the terms outnumber 300, a third of the rows, or 4 √rows. The
-/// lowest within one standard error of the best is kept.
-struct TunedPolynomial {
-    Index max_degree = 6;
-    std::uint64_t seed = 0;
-
-    /// Chooses the degree and the products, and refits on all rows.
-    template <Real T>
-    TunedModel<T, Polynomial> fit(const Dataset<T>& given) const {
-        const Dataset<T> data = detail::training_rows(given);
-        const auto numeric = static_cast<double>(
-            std::ranges::count(data.schema().columns(), false, &Column::categorical));
-        const auto rows = static_cast<double>(data.rows());
-        const double most =
-            std::min({300.0, rows / 3, 4 * std::sqrt(rows), detail::max_basis_cells / 4.0 / rows}) -
-            (detail::encoded_width(data.schema()) - numeric);
-        // Past an exact fit, higher degrees would compete on rounding alone.
-        const double exact =
-            std::numeric_limits<T>::epsilon() * std::pow(data.target_summary().deviation, 2);
-
-        detail::Tried<Polynomial> tried;
-        const auto attempt = [&](const Polynomial& curve) {
-            const CrossValidation<T> cv = cross_validate(curve, data, UpToKFold{.seed = seed});
-            tried.add(curve, cv.score(mse), cv.standard_error(mse));
-        };
-        attempt({.degree = 1});
-        double products = numeric + 1;  // (numeric + degree) choose degree
-        for (int degree = 2; degree <= max_degree && numeric > 0; ++degree) {
-            const Index best = tried.best();
-            if (degree > tried.learners[best].degree + 2 || tried.scores[best].value < exact) break;
-            products *= (numeric + degree) / degree;
-            if (numeric * degree <= most) attempt({degree, false});
-            if (tried.scores.back().value < exact) break;
-            if (numeric > 1 && products - 1 <= most) attempt({degree, true});
-        }
-        const Index chosen =
-            detail::choose(tried.scores, 1, Choice::one_standard_error, std::less{});
-        const Polynomial& winner = tried.learners[chosen];
-        return {winner.fit(data), data.schema(), winner, chosen, tried.scores};
     }
 };
 
@@ -164,9 +127,7 @@ struct TunedForest {
 
         Forest winner = tried.learners[tried.best()];
         winner.trees = trees;
-        // Keeps the forest to a size that can be saved, however long the table.
-        winner.min_leaf = std::max(winner.min_leaf, data.rows() / detail::most_tuning_rows);
-        return tried.fit(winner, data);
+        return tried.fit(detail::small_enough_to_save(winner, data.rows()), data);
     }
 };
 

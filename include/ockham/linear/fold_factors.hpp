@@ -24,6 +24,18 @@ struct HashedFolds {
     template <Real T>
     std::vector<Index> assign(const Dataset<T>& data) const {
         require_valid();
+        detail::List<Index> chosen;
+        chosen.reserve(data.rows());
+        for (const std::uint64_t key : keys(data)) chosen.push_back(fold_of(key));
+        return chosen;
+    }
+
+    /// The fold of the rows that have this key.
+    Index fold_of(std::uint64_t key) const { return Random(seed, key).below(folds); }
+
+    /// A hash of each row, which is the same for rows that must share a fold.
+    template <Real T>
+    std::vector<std::uint64_t> keys(const Dataset<T>& data) const {
         detail::require(data.groups().empty() && data.times().empty(),
                         "a chunk's groups and times say nothing of the other chunks: name the "
                         "columns in HashedFolds.group, or give each row's fold");
@@ -37,7 +49,7 @@ struct HashedFolds {
                 labels[j].push_back(hash);
             }
         }
-        detail::List<Index> chosen(data.rows());
+        detail::List<std::uint64_t> hashes(data.rows());
         detail::parallel_chunks(data.rows(), 4096, [&](Index begin, Index end) {
             for (Index i = begin; i < end; ++i) {
                 std::uint64_t hash = group.empty() ? bits_of(data.target()[i]) : 0;
@@ -48,10 +60,10 @@ struct HashedFolds {
                         number ? bits_of(cell) : labels[j][static_cast<Index>(cell)];
                     hash = 0x9e3779b97f4a7c15 * hash + Random(key).bits();
                 }
-                chosen[i] = Random(seed, hash).below(folds);
+                hashes[i] = hash;
             }
         });
-        return chosen;
+        return hashes;
     }
 
 private:
