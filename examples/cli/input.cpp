@@ -1,114 +1,119 @@
 #include "input.hpp"
 
+#include "options.hpp"
+
 #include <ockham/compare/leaks.hpp>
 #include <ockham/io/csv.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <iconv.h>
-
 namespace ockham::cli {
 namespace {
 
-/// Turns another encoding into UTF-8, a block at a time.
-class Decoder {
-public:
-    Decoder(ByteSource bytes, const std::string& encoding)
-        : bytes_(std::move(bytes)),
-          encoding_(encoding),
-          state_(iconv_open("UTF-8", encoding.c_str())) {
-        detail::require(reinterpret_cast<std::intptr_t>(state_) != -1, "--encoding is '", encoding,
-                        "', which iconv does not know: try windows-1252, latin1 or utf-16");
-    }
-    Decoder(const Decoder&) = delete;
-    Decoder& operator=(const Decoder&) = delete;
-    ~Decoder() { iconv_close(state_); }
+/// Those of `names` that an option's entries mean. Errors call them the columns of `table`.
+std::vector<std::string> names_meant(const std::vector<std::string>& entries,
+                                     const detail::List<std::string>& names,
+                                     const std::string& table) {
+    const CsvOptions options{.normalize = composed};
+    std::vector<std::string> meant;
+    for (const Index j : detail::find_columns(names, entries, {table, options}))
+        meant.push_back(names[j]);
+    return meant;
+}
 
-    std::size_t read(char* buffer, std::size_t size) {
-        while (decoded_.size() < size && !drained_) decode_block();
-        const std::size_t count = decoded_.copy(buffer, size);
-        decoded_.erase(0, count);
-        return count;
-    }
+/// The columns of a whole file that an option's entries mean.
+std::vector<std::string> columns_meant(const std::vector<std::string>& entries,
+                                       const CsvFormat& format) {
+    detail::List<std::string> names;
+    for (const ColumnFormat& column : format.columns) names.push_back(column.name);
+    return names_meant(entries, names, "the table");
+}
 
-private:
-    void decode_block() {
-        constexpr std::size_t block = 1 << 16;
-        const std::size_t carried = raw_.size(), before = decoded_.size();
-        raw_.resize(carried + block);
-        raw_.resize(carried + bytes_.read(raw_.data() + carried, block));
-        drained_ = raw_.size() < carried + block;
-        std::size_t unread = raw_.size(), room = 16 * unread;
-        decoded_.resize(before + room);
-        char *from = raw_.data(), *to = decoded_.data() + before;
-        iconv(state_, &from, &unread, &to, &room);
-        offset_ += raw_.size() - unread;
-        // A character that the block's end cuts in two is carried to the next.
-        detail::require(unread == 0 || (errno == EINVAL && !drained_), bytes_.name, " is not ",
-                        encoding_, " text at byte ", offset_ + 1, ": check --encoding");
-        decoded_.resize(decoded_.size() - room);
-        raw_.erase(0, raw_.size() - unread);
-    }
-
-    ByteSource bytes_;
-    std::string encoding_;
-    iconv_t state_;
-    std::string raw_;
-    std::string decoded_;
-    std::size_t offset_ = 0;
-    bool drained_ = false;
-};
-
-bool splits_rows(const Input& input, const std::string& column) {
-    const std::string key = detail::loosely(column);
-    return std::ranges::count(input.group, key, detail::loosely) > 0 ||
-           (!input.time.empty() && detail::loosely(input.time) == key);
+std::string marker_note(const Marker& marker) {
+    const std::string fact =
+        fmt::format("{} has {} of {}, far outside its other values ({:g} to {:g}).",
+                    detail::shown(marker.column), detail::counted(marker.count, "cell"),
+                    marker.value, marker.others_low, marker.others_high);
+    return marker.repeated ? fact + " That is read as missing; use --keep on the column to keep it."
+                           : fmt::format("{} It is kept; if it means no value, use --missing={}.",
+                                         fact, marker.value);
 }
 
 }  // namespace
 
 ByteSource open_input(const Input& input) {
-    ByteSource bytes = ByteSource::file(input.file);
-    if (!input.encoding.empty()) {
-        bytes.read =
-            std::bind_front(&Decoder::read, std::make_shared<Decoder>(bytes, input.encoding));
-    }
-    return bytes;
+    const ByteSource bytes = ByteSource::file(input.file);
+    return input.encoding.empty() ? bytes : decoded(bytes, input.encoding);
 }
 
-std::vector<std::string> as_spelled(std::vector<std::string> names, const Dataset<>& data,
+std::vector<std::string> as_spelled(const std::vector<std::string>& names, const Dataset<>& data,
                                     const std::string& option) {
-    const detail::List<std::string> features = data.names();
-    const CsvOptions defaults;
-    const detail::CsvSource source{option + ": the feature table", defaults};
-    for (std::string& name : names) {
-        detail::require(!features.empty(), option, " names a feature, but there are none");
-        name = features[detail::find_column(features, name, source)];
-    }
-    return names;
+    detail::require(names.empty() || data.cols() > 0, option,
+                    " names a feature, but there are none");
+    std::vector<std::string> meant =
+        names_meant(names, data.names(), option + ": the feature table");
+    detail::require(names.empty() || !meant.empty(), option, " is empty, but must name a column");
+    return meant;
+}
+
+std::string one_as_spelled(const std::string& name, const Dataset<>& data,
+                           const std::string& option) {
+    const std::vector<std::string> names = as_spelled({name}, data, option);
+    detail::require(names.size() == 1, option, " must name one column");
+    return names.front();
 }
 
 CsvOptions options_to_read(const Input& input) {
     CsvOptions options = input.csv;
-    std::erase_if(options.drop, [&](const std::string& name) { return splits_rows(input, name); });
+    options.keep.insert(options.keep.end(), input.group.begin(), input.group.end());
+    if (!input.time.empty()) {
+        options.keep.push_back(input.time);
+        options.numeric.push_back(input.time);
+    }
     return options;
 }
 
-std::vector<Index> undropped_columns(const Input& input, const Dataset<>& data) {
+std::vector<Index> undropped_columns(const Input& input, const Dataset<>& data,
+                                     const CsvFormat& format) {
+    const std::vector<std::string> dropped = columns_meant(input.csv.drop, format);
     std::vector<Index> columns = detail::first_indices(data.cols());
-    for (const std::string& name : input.csv.drop) {
-        if (!splits_rows(input, name)) continue;
-        std::erase(columns, data.schema().find(as_spelled({name}, data, "--drop")[0]));
-    }
+    std::erase_if(columns, [&](Index j) {
+        return std::ranges::count(dropped, data.schema().column(j).name) > 0;
+    });
     return columns;
 }
 
+std::vector<std::string> kept_features(const Input& input, const Dataset<>& data,
+                                       const CsvFormat& format) {
+    const std::vector<std::string> kept = columns_meant(input.csv.keep, format);
+    std::vector<std::string> names = data.names();
+    std::erase_if(names,
+                  [&](const std::string& name) { return std::ranges::count(kept, name) == 0; });
+    return names;
+}
+
+std::vector<Marker> adopt_markers(const MarkerSearch<>& search, const Input& input,
+                                  CsvFormat& format, std::vector<std::string>& notes) {
+    const std::vector<std::string> kept = columns_meant(options_to_read(input).keep, format);
+    std::vector<Marker> adopted;
+    for (const Marker& marker : search.found()) {
+        ColumnFormat& column =
+            *std::ranges::find(format.columns, marker.column, &ColumnFormat::name);
+        if (column.kind != CellKind::number || std::ranges::count(kept, column.name) > 0) continue;
+        notes.push_back(marker_note(marker));
+        if (!marker.repeated) continue;
+        column.markers.push_back(marker.value);
+        adopted.push_back(marker);
+    }
+    return adopted;
+}
+
 void require_features(const Schema& columns, const std::string& target,
-                      const std::vector<std::string>& notes, bool some_left_out) {
+                      const std::vector<std::string>& notes) {
     if (columns.size() > 0) return;
-    throw Error(fmt::format("there is no column to predict '{}' from. {}{}", target,
-                            fmt::join(notes, " "), some_left_out ? " --keep keeps a column." : ""));
+    throw Error(
+        fmt::format("there is no column to predict '{}' from. {}", target, fmt::join(notes, " ")));
 }
 
 Table load_table(const Input& input, Screen screen,
@@ -116,18 +121,23 @@ Table load_table(const Input& input, Screen screen,
     std::vector<std::string> notes;
     CsvOptions options = options_to_read(input);
     options.on_note = [&](const std::string& note) { notes.push_back(note); };
-    Dataset<> data = CsvReader<>(open_input(input), options).read_all();
+    CsvReader<> reader(open_input(input), options);
+    Dataset<> data = reader.read_all();
+    CsvFormat format = reader.format();
+    MarkerSearch<> search;
+    search.add(data);
+    data = without_markers(data, adopt_markers(search, input, format, notes));
     if (!input.group.empty()) data = group_by(data, as_spelled(input.group, data, "--group"));
-    if (!input.time.empty()) data = order_by(data, as_spelled({input.time}, data, "--time")[0]);
-    const std::vector<Index> features = undropped_columns(input, data);
+    if (!input.time.empty()) data = order_by(data, one_as_spelled(input.time, data, "--time"));
+    const std::vector<Index> features = undropped_columns(input, data, format);
     if (std::ssize(features) < data.cols()) data = data.select_columns(features);
     data = before_screening(data);
 
-    screen.keep = as_spelled(input.keep, data, "--keep");
-    Table table{screen.apply(data), {input.csv.missing}};
+    screen.keep = kept_features(input, data, format);
+    Table table{screen.apply(data), std::move(format)};
     table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
-    require_features(table.data.schema(), data.target_name(), table.notes,
-                     !table.columns_left_out.empty());
+    for (std::string& note : table.notes) note = with_flags(note);
+    require_features(table.data.schema(), data.target_name(), table.notes);
     if (const auto leaks = columns_determining_target(table.data); !leaks.empty()) {
         table.notes.push_back(fmt::format(
             "'{}' follows exactly from '{}'. Use --drop on what would not be known in advance.",

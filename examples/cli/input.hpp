@@ -1,5 +1,8 @@
 #pragma once
 
+#include "encoding.hpp"
+
+#include <ockham/compare/markers.hpp>
 #include <ockham/compare/screen.hpp>
 #include <ockham/io/csv_bytes.hpp>
 #include <ockham/io/csv_options.hpp>
@@ -11,40 +14,48 @@ struct Input {
     std::string file = {};
     /// Any name that iconv knows. Empty means UTF-8.
     std::string encoding = {};
-    CsvOptions csv = {};
-    std::vector<std::string> keep = {};
+    CsvOptions csv = {.normalize = composed};
     std::vector<std::string> group = {};
     std::string time = {};
     std::uint64_t seed = 0;
     bool json = false;
 };
 
-/// How a table was written, which its model remembers.
-struct TableFormat {
-    std::vector<std::string> missing = {};
-};
-
 /// A table that has been read and screened.
 struct Table : Screened<double> {
-    TableFormat format = {};
+    CsvFormat format = {};
 };
 
 /// The file's text, as UTF-8.
 ByteSource open_input(const Input& input);
 
 /// The features that an option names, matched as `read_csv` matches --target and --drop.
-std::vector<std::string> as_spelled(std::vector<std::string> names, const Dataset<>& data,
+std::vector<std::string> as_spelled(const std::vector<std::string>& names, const Dataset<>& data,
                                     const std::string& option);
+
+/// The same for an option that takes a single column.
+std::string one_as_spelled(const std::string& name, const Dataset<>& data,
+                           const std::string& option);
 
 /// The options to read the table with. A column of --group or --time is read even if it is dropped.
 CsvOptions options_to_read(const Input& input);
 
 /// The positions of the columns that were not read only for --group or --time.
-std::vector<Index> undropped_columns(const Input& input, const Dataset<>& data);
+std::vector<Index> undropped_columns(const Input& input, const Dataset<>& data,
+                                     const CsvFormat& format);
+
+/// The features that --keep names.
+std::vector<std::string> kept_features(const Input& input, const Dataset<>& data,
+                                       const CsvFormat& format);
+
+/// The markers to read as missing: those that repeat, unless --keep, --group or --time names their
+/// column. They are added to `format`, for `predict`, and each finding gets a note.
+std::vector<Marker> adopt_markers(const MarkerSearch<>& search, const Input& input,
+                                  CsvFormat& format, std::vector<std::string>& notes);
 
 /// Refuses a table without features. The `notes` say what became of any that it had.
 void require_features(const Schema& columns, const std::string& target,
-                      const std::vector<std::string>& notes, bool some_left_out);
+                      const std::vector<std::string>& notes);
 
 /// Reads the table, gives it its groups or time order, and screens what
 /// `before_screening` makes of it.

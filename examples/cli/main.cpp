@@ -82,7 +82,7 @@ void add_select(CLI::App& app, SelectCommand& command) {
                       "Forward by default; one of: " + SelectCommand::search_names());
     parser.add_option("--criterion", command.criterion,
                       "BIC for linear, else kfold; one of: " + SelectCommand::criterion_names());
-    add_list(parser, "--force", command.forced, "Columns that every subset has");
+    add_columns(parser, "--force", command.forced, "Columns that every subset has");
     parser.add_option("--max-size", command.max_size, "The most columns in a subset");
     parser.add_option("--seconds", command.seconds, "A time limit for each search");
     parser.add_option("--folds", command.folds, "The number of folds (default 5)");

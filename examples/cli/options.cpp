@@ -1,5 +1,7 @@
 #include "options.hpp"
 
+#include <ockham/io/csv/names.hpp>
+
 namespace ockham::cli {
 namespace {
 
@@ -17,10 +19,19 @@ void add_character(CLI::App& command, const std::string& name, std::optional<cha
 
 void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
               const std::string& help) {
-    command.add_option(name, values, help)
-        ->delimiter(',')
+    const auto split = [&values](const std::vector<std::string>& lists) {
+        values.clear();
+        for (const std::string& list : lists)
+            std::ranges::move(detail::split_list(list), std::back_inserter(values));
+    };
+    command.add_option_function<std::vector<std::string>>(name, split, help)
         ->allow_extra_args(false)
         ->type_name("A,B");
+}
+
+void add_columns(CLI::App& command, const std::string& name, std::vector<std::string>& lists,
+                 const std::string& help) {
+    command.add_option(name, lists, help)->allow_extra_args(false)->type_name("A,B");
 }
 
 CLI::App& add_file_format(CLI::App& parser, Input& input) {
@@ -34,21 +45,27 @@ CLI::App& add_file_format(CLI::App& parser, Input& input) {
     group.add_option("--header", csv.header, "Whether a row names the columns: true or false");
     group.add_option("--day-first", csv.day_first,
                      "Whether 01/02/2024 is in February: true or false");
-    add_list(group, "--missing", csv.missing, "Further cells that mean no value, such as -999");
+    group.add_option("--skip", csv.skip, "Pass over this many lines at the top")->type_name("N");
+    add_list(group, "--names", csv.names, "A name for each column, in place of any header's");
+    add_columns(group, "--missing", csv.missing_lists,
+                "Further cells that mean no value, such as -999");
     return group;
 }
 
 void add_table(CLI::App& parser, Input& input) {
     parser.add_option("file", input.file, "A CSV file, or - for standard input")->required();
     parser.add_option("-t,--target", input.csv.target, "The column to predict")->required();
-    add_list(parser, "--drop", input.csv.drop, "Columns to leave out");
-    add_list(parser, "--keep", input.keep, "Columns to keep, though they look like identifiers");
-    add_list(parser, "--group", input.group, "Keep rows that agree in these columns together");
+    add_columns(parser, "--drop", input.csv.drop, "Columns to leave out");
+    add_columns(parser, "--keep", input.csv.keep,
+                "Columns to keep as they are, though they look like identifiers or hold -9999");
+    add_columns(parser, "--group", input.group, "Keep rows that agree in these columns together");
     parser.add_option("--time", input.time, "Test only on rows that are later in this column");
     parser.add_option("--seed", input.seed, "Fixes every random choice (default 0)");
     parser.add_flag("--json", input.json, "Print one JSON object");
-    add_list(add_file_format(parser, input), "--categorical", input.csv.categorical,
-             "Columns whose numbers are labels");
+    CLI::App& format = add_file_format(parser, input);
+    add_columns(format, "--categorical", input.csv.categorical, "Columns whose numbers are labels");
+    add_columns(format, "--numeric", input.csv.numeric,
+                "Columns whose codes, such as 007, are numbers");
 }
 
 std::string with_flags(std::string message) {
@@ -56,6 +73,7 @@ std::string with_flags(std::string message) {
         {"the option day_first", "--day-first"},
         {"categorical or drop", "categorical or --drop"},
         {"drop or categorical", "drop or --categorical"},
+        {"names or skip", "names or --skip"},
         {"convert it with iconv", "name its encoding, as in --encoding windows-1252 or utf-16"},
         {"the option ", "--"},
         {"KFold.folds", "--folds"},

@@ -12,6 +12,10 @@ namespace ockham::cli {
 void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
               const std::string& help);
 
+/// Adds one whose lists stay whole, since only the table can show which commas are part of an item.
+void add_columns(CLI::App& command, const std::string& name, std::vector<std::string>& lists,
+                 const std::string& help);
+
 /// Adds the options that say how a file is written, and returns their group.
 CLI::App& add_file_format(CLI::App& parser, Input& input);
 

@@ -52,7 +52,7 @@ struct TableFacts {
     std::optional<Index> duplicate_rows;
     std::vector<std::string> columns_left_out;
     std::vector<std::string> notes;
-    TableFormat format;
+    CsvFormat format;
 
     TableFacts() = default;
     TableFacts(const Table& table)

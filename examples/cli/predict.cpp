@@ -11,9 +11,16 @@
 namespace ockham::cli {
 namespace {
 
+/// The input's own headings, or else the names that its columns were given.
+std::vector<std::string> input_headings(const CsvReader<>& reader, const CsvOptions& options) {
+    if (options.names.empty() && !reader.header().empty()) return reader.header();
+    std::vector<std::string> names;
+    for (const ColumnFormat& column : reader.format().columns) names.push_back(column.name);
+    return names;
+}
+
 /// The input's headings, and then ours, with a number where the input has one of them already.
-void write_headings(CsvWriter& out, std::vector<std::string> names, Index width, bool intervals) {
-    if (names.empty()) names = Schema::unnamed(width).names();
+void write_headings(CsvWriter& out, const std::vector<std::string>& names, bool intervals) {
     std::vector<std::string> added = {"prediction", "flags"};
     if (intervals) added.insert(added.begin() + 1, {"lower", "upper"});
     std::string suffix;
@@ -32,35 +39,69 @@ std::string flag_text(const RowFlag& flag, const Schema& columns) {
     return fmt::format("{}: {}", describe(flag.kind), columns.column(flag.column).name);
 }
 
-/// The text of rows [begin, end) of a chunk, with their predictions.
-std::string predicted_rows(const CsvReader<>& reader, const Forecast& forecast,
-                           const Schema& columns, Index begin, Index end) {
-    CsvWriter out(reader.delimiter(), reader.decimal());
-    auto flag = std::ranges::lower_bound(forecast.flags, begin, {}, &RowFlag::row);
-    for (Index i = begin; i < end; ++i) {
-        const CsvRecord record = reader.record(i);
-        for (const std::string_view cell : record.cells) out.text(cell);
-        out.number(forecast.estimate[i]);
-        if (forecast.lower.size() > 0) {
-            out.number(forecast.lower[i]);
-            out.number(forecast.upper[i]);
-        }
-        std::string flags;
-        for (; flag != forecast.flags.end() && flag->row == i; ++flag)
-            flags.append(flags.empty() ? "" : " | ").append(flag_text(*flag, columns));
+/// A column that has % in this table or had it in training. Where only one of them has the sign,
+/// 0.4 may be meant as 40%.
+struct PercentColumn {
+    std::string name;
+    Index cell;     ///< Its place in a record.
+    Index feature;  ///< Its place in a chunk.
+    bool had_sign;
+};
 
-        out.text(flags);
-        out.end_row();
+std::vector<PercentColumn> percent_columns(const CsvFormat& format, const CsvFormat& trained,
+                                           const Schema& features) {
+    std::vector<PercentColumn> found;
+    for (Index j = 0; j < features.size(); ++j) {
+        const std::string& name = features.column(j).name;
+        const ColumnFormat *const now = format.find(name), *const before = trained.find(name);
+        if (before != nullptr && now->unit == "%")
+            found.push_back({name, now - format.columns.data(), j, before->unit == "%"});
     }
-    return out.take();
+    return found;
 }
 
-Index flagged_rows(const Forecast& forecast) {
-    Index count = 0, last = -1;
-    for (const RowFlag& flag : forecast.flags)
-        count += std::exchange(last, flag.row) != flag.row ? 1 : 0;
-    return count;
-}
+/// A chunk of the table with its predictions.
+struct PredictedChunk {
+    const CsvReader<>& reader;
+    const Dataset<>& rows;
+    const Schema& columns;
+    Forecast forecast;
+    std::vector<PercentColumn> percents;
+
+    /// Writes rows [begin, end), and returns how many of them have flags.
+    Index write(CsvWriter& out, Index begin, Index end) const {
+        Index flagged = 0;
+        for (Index i = begin; i < end; ++i) {
+            const CsvRecord record = reader.record(i);
+            for (const std::string_view cell : record.cells) out.text(cell);
+            out.number(forecast.estimate[i]);
+            if (forecast.lower.size() > 0) {
+                out.number(forecast.lower[i]);
+                out.number(forecast.upper[i]);
+            }
+            const std::string text = flags(i, record);
+            flagged += text.empty() ? 0 : 1;
+            out.text(text);
+            out.end_row();
+        }
+        return flagged;
+    }
+
+    std::string flags(Index row, const CsvRecord& record) const {
+        std::string text;
+        const auto add = [&](const std::string& flag) {
+            text.append(text.empty() ? "" : " | ").append(flag);
+        };
+        for (const RowFlag& flag : std::ranges::equal_range(forecast.flags, row, {}, &RowFlag::row))
+            add(flag_text(flag, columns));
+        for (const PercentColumn& column : percents) {
+            const bool has_sign = record.cells[column.cell].find('%') != std::string_view::npos;
+            if (has_sign != column.had_sign && !std::isnan(rows.features()(row, column.feature)))
+                add((has_sign ? "unexpected %: " : "no %: ") + column.name);
+        }
+        return text;
+    }
+};
 
 }  // namespace
 
@@ -73,30 +114,34 @@ void PredictCommand::run() const {
 
     CsvOptions options = options_for_model(input.csv, saved, forecaster.columns());
     options.keep_text = true;
+    options.keep_rows = true;
     options.chunk_bytes = 1 << 20;
     CsvReader<> reader(open_input(input), options);
-    CsvWriter out(reader.delimiter(), reader.decimal());
-    Index rows = 0, flagged = 0, unpredicted = 0;
+    CsvWriter headings(reader.delimiter());
+    write_headings(headings, input_headings(reader, options), wanted.has_value());
+    Index rows = 0, unpredicted = 0;
+    std::atomic<Index> flagged = 0;
     while (const std::optional<Dataset<>> chunk = reader.next()) {
-        if (rows == 0)
-            write_headings(out, reader.header(), reader.record(0).cells.size(), wanted.has_value());
-        const Forecast forecast = forecaster.predict(*chunk, wanted);
+        const PredictedChunk predicted{
+            reader, *chunk, forecaster.columns(), forecaster.predict(*chunk, wanted),
+            percent_columns(reader.format(), saved.format, chunk->schema())};
         const Index part = detail::rows_per_chunk(8 * chunk->cols());
         detail::List<std::string> texts(detail::divide_up(chunk->rows(), part));
         detail::parallel_chunks(chunk->rows(), part, [&](Index begin, Index end) {
-            texts[begin / part] =
-                predicted_rows(reader, forecast, forecaster.columns(), begin, end);
+            CsvWriter out(reader.delimiter(), reader.decimal());
+            flagged += predicted.write(out, begin, end);
+            texts[begin / part] = out.take();
         });
-        flagged += flagged_rows(forecast);
-        unpredicted += forecast.estimate.array().isNaN().count();
-        rows += chunk->rows();
-        destination.write(out.take());
+        if (rows == 0) destination.write((reader.has_bom() ? "\ufeff" : "") + headings.take());
         for (const std::string& text : texts) destination.write(text);
+        unpredicted += predicted.forecast.estimate.array().isNaN().count();
+        rows += chunk->rows();
     }
     destination.commit();
     if (flagged == 0) return;
     fmt::print(
-        stderr, "Flagged {} of {}{}: see the last column.\n", flagged, detail::counted(rows, "row"),
+        stderr, "Flagged {} of {}{}: see the last column.\n", flagged.load(),
+        detail::counted(rows, "row"),
         unpredicted > 0 ? fmt::format(", and left {} without a prediction", unpredicted) : "");
 }
 

@@ -18,7 +18,7 @@ struct FitToSave {
 };
 
 /// Writes the model file of a fit to a table in this format, replacing any old one atomically.
-void save_fit(const std::string& path, const FitToSave& fit, const TableFormat& format);
+void save_fit(const std::string& path, const FitToSave& fit, const CsvFormat& format);
 
 /// Reads a model file.
 SavedModel<> load_fit(const std::string& path);

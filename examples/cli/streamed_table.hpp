@@ -1,13 +1,10 @@
 #pragma once
 
-#include "input.hpp"
-#include "output.hpp"
+#include "options.hpp"
+#include "table_passes.hpp"
 
-#include <ockham/io/csv_reader.hpp>
 #include <ockham/linear/fold_factors.hpp>
 #include <ockham/prepare/impute.hpp>
-
-#include <filesystem>
 
 namespace ockham::cli {
 
@@ -27,28 +24,23 @@ class StreamedTable {
 public:
     /// With `rule`, rows get folds; its groups are those of `input`.
     StreamedTable(const Input& input, std::optional<HashedFolds> rule)
-        : input_(input), rule_(std::move(rule)) {}
+        : input_(input), rule_(std::move(rule)), passes_(input) {}
 
     void pour_into(const Sink& sink) {
-        survey(sink);
+        survey_without_markers(sink);
         detail::require(seen_.rows > 0, "no row has a value for the target '", input_.csv.target,
                         "'");
         leave_out_columns(true);
-        require_features(seen_.schema, seen_.target_name, facts_.notes,
-                         !facts_.columns_left_out.empty());
+        require_features(seen_.schema, seen_.target_name, facts().notes);
         if (seen_.schema.has_gaps())
             imputer_ = Impute::indicating(seen_.schema).fit_means<double>(seen_.schema, seen_.rows);
         if (state_ == State::pouring) return;
 
         sink.restart(imputer_ ? imputer_->output_schema() : seen_.schema);
-        for (const Dataset<>& chunk : held_) pour(chunk, sink);
-        if (state_ == State::holding) return;
-        require_second_pass();
-        CsvReader<> reader(open_input(input_), options_to_read(input_));
-        for (Index rows = 0; const std::optional<Dataset<>> chunk = reader.next();) {
-            pour(with_target(*chunk), sink);
-            show_progress("Second pass", rows += chunk->rows());
-        }
+        if (state_ == State::surveying) require_second_pass();
+        passes_.read("Second pass", [&](const Dataset<>& chunk) {
+            pour(with_target(without_markers(chunk, markers_)), sink);
+        });
     }
 
     const TableSummary& summary() const { return seen_; }
@@ -59,12 +51,14 @@ public:
         TableFacts all = facts_;
         all.target = seen_.target_name;
         all.rows = seen_.rows;
-        all.format = {input_.csv.missing};
+        all.format = format_;
+        all.notes.insert(all.notes.begin(), reading_notes_.begin(), reading_notes_.end());
         all.columns = seen_.schema.names();
         if (all.rows_without_target > 0) {
             all.notes.push_back(detail::dropped_rows_note(all.rows_without_target, all.target));
         }
         if (imputer_) all.notes.push_back(gaps_note(seen_.schema, filled_in));
+        for (std::string& note : all.notes) note = with_flags(note);
         return all;
     }
 
@@ -74,47 +68,62 @@ private:
         pouring,    ///< The sink has every row so far.
         surveying,  ///< The sink must start again.
     };
-    static constexpr Index held_cells = 1 << 20;
 
     static Dataset<> with_target(const Dataset<>& chunk) {
         return chunk.target_summary().missing > 0 ? chunk.drop_missing_target() : chunk;
     }
 
-    void survey(const Sink& sink) {
-        CsvOptions options = options_to_read(input_);
-        options.on_note = [&](const std::string& note) {
-            if (facts_.notes.size() < 100) facts_.notes.push_back(note);
-        };
-        CsvReader<> reader(open_input(input_), options);
-        for (Index cells = 0; const std::optional<Dataset<>> given = reader.next();) {
-            if (cells == 0) match_names(*given);
-            cells += given->rows() * (given->cols() + 1);
-            facts_.rows_without_target += given->target_summary().missing;
-            const Dataset<> chunk = with_target(*given);
-            seen_.merge(TableSummary::of(chunk).select_columns(kept_));
-            show_progress("Reading", seen_.rows);
-            if (seen_.rows == 0) continue;
-            leave_out_columns(false);
-            if (state_ == State::holding) {
-                held_.push_back(chunk);
-                if (cells < held_cells) continue;
-                state_ = seen_.schema.has_gaps() ? State::surveying : State::pouring;
-                if (state_ == State::pouring) sink.restart(seen_.schema);
-                for (const Dataset<>& early : std::exchange(held_, {})) {
-                    if (state_ == State::pouring) pour(early, sink);
-                }
-            } else if (seen_.schema.has_gaps()) {
-                state_ = State::surveying;
-            } else if (state_ == State::pouring) {
-                pour(chunk, sink);
+    /// Only the whole table shows its markers. Where it has any, the survey starts again.
+    void survey_without_markers(const Sink& sink) {
+        MarkerSearch<> search;
+        passes_.read("Reading", [&](const Dataset<>& chunk) {
+            search.add(chunk);
+            survey(chunk, sink);
+        });
+        format_ = passes_.format();
+        reading_notes_ = passes_.notes();
+        markers_ = adopt_markers(search, input_, format_, reading_notes_);
+        if (markers_.empty()) return;
+        passes_.require_another_pass(fmt::format("The {} in '{}' seems to mean no value.",
+                                                 markers_[0].value, markers_[0].column),
+                                     "--keep");
+        state_ = State::holding;
+        cells_ = 0;
+        held_.clear();
+        seen_ = {};
+        facts_ = {};
+        passes_.read("Reading again", [&](const Dataset<>& chunk) {
+            survey(without_markers(chunk, markers_), sink);
+        });
+    }
+
+    void survey(const Dataset<>& given, const Sink& sink) {
+        if (cells_ == 0) match_names(given);
+        cells_ += given.rows() * (given.cols() + 1);
+        facts_.rows_without_target += given.target_summary().missing;
+        const Dataset<> chunk = with_target(given);
+        seen_.merge(TableSummary::of(chunk).select_columns(kept_));
+        if (seen_.rows == 0) return;
+        leave_out_columns(false);
+        if (state_ == State::holding) {
+            held_.push_back(chunk);
+            if (cells_ < TablePasses::kept_cells) return;
+            state_ = seen_.schema.has_gaps() ? State::surveying : State::pouring;
+            if (state_ == State::pouring) sink.restart(seen_.schema);
+            for (const Dataset<>& early : std::exchange(held_, {})) {
+                if (state_ == State::pouring) pour(early, sink);
             }
-            if (state_ == State::surveying) require_second_pass();
+        } else if (seen_.schema.has_gaps()) {
+            state_ = State::surveying;
+        } else if (state_ == State::pouring) {
+            pour(chunk, sink);
         }
+        if (state_ == State::surveying) require_second_pass();
     }
 
     void match_names(const Dataset<>& chunk) {
-        kept_ = undropped_columns(input_, chunk);
-        wanted_ = as_spelled(input_.keep, chunk, "--keep");
+        kept_ = undropped_columns(input_, chunk, passes_.format());
+        wanted_ = kept_features(input_, chunk, passes_.format());
         const std::vector<std::string> group = as_spelled(input_.group, chunk, "--group");
         if (rule_) rule_->group = group;
     }
@@ -130,9 +139,9 @@ private:
             if (at_end && values.missing == seen_.rows) {
                 reason = "is empty";
             } else if (at_end || column.level_count() > screen.max_levels) {
-                reason = screen.reason_in_labels(values, seen_.rows);
+                reason = screen.reason_in_labels(column, values, seen_.rows);
             }
-            if (reason.empty() || detail::is_listed(wanted_, column.name)) {
+            if (reason.empty() || std::ranges::count(wanted_, column.name) > 0) {
                 detail::require(column.level_count() <= OneHot::max_levels, "column '", column.name,
                                 "' has more than the ", OneHot::max_levels,
                                 " labels that can be encoded: leave it out of --keep");
@@ -141,7 +150,7 @@ private:
                 continue;
             }
             facts_.columns_left_out.push_back(column.name);
-            facts_.notes.push_back(fmt::format("Left out '{}', which {}.", column.name, reason));
+            facts_.notes.push_back(detail::left_out_note(column.name, reason));
         }
         if (std::ssize(staying) == kept_.size()) return;
         seen_ = seen_.select_columns(staying);
@@ -150,11 +159,10 @@ private:
     }
 
     void require_second_pass() const {
-        detail::require(input_.file != "-" && std::filesystem::is_regular_file(input_.file),
-                        seen_.schema.has_gaps() ? gaps_note(seen_.schema, "need the columns' means")
-                                                : facts_.notes.back(),
-                        " That takes a second pass, which a pipe does not allow: save the table "
-                        "to a file, or use --drop");
+        passes_.require_another_pass(seen_.schema.has_gaps()
+                                         ? gaps_note(seen_.schema, "need the columns' means")
+                                         : facts_.notes.back(),
+                                     "--drop");
     }
 
     void pour(const Dataset<>& chunk, const Sink& sink) const {
@@ -165,20 +173,20 @@ private:
         sink.add(rows, rule_ ? rule_->assign(chunk) : std::vector<Index>());
     }
 
-    void show_progress(const char* pass, Index rows) const {
-        status_.show(fmt::format("{}: {} rows ...", pass, rows));
-    }
-
     const Input& input_;
     std::optional<HashedFolds> rule_;
+    TablePasses passes_;
+    CsvFormat format_;
+    std::vector<std::string> reading_notes_;
+    std::vector<Marker> markers_;
     State state_ = State::holding;
+    Index cells_ = 0;
     std::vector<Dataset<>> held_;
     detail::List<Index> kept_;
     std::vector<std::string> wanted_;
     TableSummary seen_;
     std::optional<ImputeModel<double>> imputer_;
     TableFacts facts_;
-    StatusLine status_;
 };
 
 }  // namespace ockham::cli

@@ -7,6 +7,7 @@
 #include <ockham/compare/families.hpp>
 #include <ockham/compare/grouping.hpp>
 #include <ockham/compare/leaks.hpp>
+#include <ockham/compare/markers.hpp>
 #include <ockham/compare/screen.hpp>
 #include <ockham/compare/structure.hpp>
 #include <ockham/compare/tuners.hpp>

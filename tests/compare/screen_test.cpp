@@ -42,6 +42,38 @@ TEST_CASE("Screening leaves out identifiers, row numbers and constants, and says
     CHECK(Screen{}.apply(cluttered_table().select_columns({"row"})).data.cols() == 1);
 }
 
+TEST_CASE("A name alone leaves no column out, and a time may count") {
+    const auto left_out = [](const std::string& name, double step) {
+        RowMatrix<double> x = normal_matrix(40, 2, 1);
+        x.col(0) = step * Eigen::VectorXd::LinSpaced(40, 1, 40);
+        return !Screen{}.apply(Dataset<>(x, x.col(1), {{name}, {"size"}})).columns_left_out.empty();
+    };
+    for (const char* name : {"cost_per_patient", "Price per key", "doseSubject", "amount_paid"})
+        CHECK_FALSE(left_out(name, 37));
+    for (const char* name : {"day", "Week No", "Time (s)", "month", "t"})
+        CHECK_FALSE(left_out(name, 1));
+    for (const char* name : {"id", "patientId", "Subject"}) CHECK(left_out(name, 37));
+    CHECK(left_out("no", 1));
+}
+
+TEST_CASE("Times in an unknown form are not called identifiers") {
+    const auto note_on = [](const std::string& before, const std::string& after) {
+        Names labels;
+        for (int i = 10; i < 22; ++i) labels.push_back(before + std::to_string(i).append(after));
+        const Eigen::VectorXd codes = Eigen::VectorXd::LinSpaced(12, 0, 11);
+        return all_notes(Screen{}.apply(Dataset<>(codes, codes, {{"x", labels}})));
+    };
+    for (const auto& [before, after] : {std::pair{"2024-W", ""},
+                                        {"", "h30"},
+                                        {"", " mai 2024"},
+                                        {"Q1 20", ""},
+                                        {"202403", "T1430"},
+                                        {"2024年3月", "日"}})
+        CHECK_THAT(note_on(before, after), mentions({"times", "2024-03-31", "keep"}));
+    for (const auto& [before, after] : {std::pair{"P", ""}, {"INV-2024-00", ""}, {"Ann ", " Lee"}})
+        CHECK_THAT(note_on(before, after), mentions({"identifier", "keep"}));
+}
+
 TEST_CASE("Copies of a row stay on one side of a split, gaps and all") {
     RowMatrix<double> x = normal_matrix(50, 2, 2);
     x.col(1).head(25).setConstant(detail::not_a_number);

@@ -20,66 +20,23 @@ bool same_bits(const Eigen::MatrixXd& a, const Eigen::MatrixXd& b) {
                0;
 }
 
-template <Real T>
-void check_scanned(const std::string& text) {
-    T expected = 0, actual = 0;
-    const bool valid = detail::parse_plain(text, expected);
-    for (const std::string& line : {text, text + ",123.4567890"}) {
-        const char* const stop =
-            detail::scan_number(line.data(), line.data() + line.size(), '.', actual);
-        if (valid != (stop == line.data() + text.size()) ||
-            (valid && (actual != expected || std::signbit(actual) != std::signbit(expected)))) {
-            FAIL_CHECK(line);
-        }
-    }
-}
-
-TEST_CASE("Numbers are scanned to the bits that from_chars gives") {
+TEST_CASE("Numbers with either mark have the bits that strtod gives") {
     Random generator(3);
-    const auto digits = [&](Index most) {
-        std::string text;
-        for (Index k = generator.below(most + 1); k > 0; --k) {
-            text += static_cast<char>('0' + generator.below(10));
-        }
-        return text;
-    };
-    for (int trial = 0; trial < 50'000; ++trial) {
-        std::string text = (generator.chance(0.5) ? "-" : "") + digits(12);
-        if (generator.chance(0.8)) text += "." + digits(14);
-        if (generator.chance(0.3)) text += (generator.chance(0.5) ? "e-" : "E") + digits(3);
-        check_scanned<double>(text);
-        check_scanned<float>(text);
-        check_scanned<double>(digits(1) + "." + std::to_string(generator.bits() >> 5));
-        check_scanned<double>("0.000" + digits(21));
+    std::string points, commas;
+    Eigen::VectorXd expected(5000);
+    for (double& value : expected) {
+        std::string cell = generator.chance(0.5) ? "-" : "";
+        cell.append(std::to_string(generator.below(100'000))).append(".");
+        cell += std::to_string(generator.bits() >> generator.below(64));
+        if (generator.chance(0.3))
+            cell.append("e").append(std::to_string(generator.below(500) - 250));
+        value = std::strtod(cell.c_str(), nullptr);
+        points += cell + ";1\n";
+        std::ranges::replace(cell, '.', ',');
+        commas += cell + ";1\n";
     }
-    for (const char* text : {"9007199254740993", "18446744073709551617", "1e23", "1e22", "16777217",
-                             "-0", "1e", "-", ".", "1/2345678", "12:345678"}) {
-        check_scanned<double>(text);
-        check_scanned<float>(text);
-    }
-    CHECK(read_late("x;y\n1,5;1\n", "0,12345678901234567;2\n").features()(1, 0) ==
-          0.12345678901234567);
-}
-
-TEST_CASE("A plain cell is judged quickly as it is in full") {
-    Random generator(4);
-    Index plain_cells = 0;
-    for (int trial = 0; trial < 20'000; ++trial) {
-        std::string cell;
-        for (Index k = generator.below(9); k > 0; --k)
-            cell += "00123456789.,-e "[generator.below(16)];
-        const detail::Plain shape = detail::plain_shape(cell);
-        if (shape == detail::Plain::no) continue;
-        ++plain_cells;
-        const auto point = detail::parse_written(cell, '.'),
-                   comma = detail::parse_written(cell, ',');
-        INFO(cell);
-        REQUIRE((shape != detail::Plain::comma) == point.has_value());
-        REQUIRE((shape != detail::Plain::point) == comma.has_value());
-        REQUIRE((shape == detail::Plain::either) ==
-                (point && comma && point->digits != comma->digits));
-    }
-    CHECK(plain_cells > 5000);
+    CHECK(same_bits(read_late("x;y\n0.5;1\n", points).features().col(0).tail(5000), expected));
+    CHECK(same_bits(read_late("x;y\n0,5;1\n", commas).features().col(0).tail(5000), expected));
 }
 
 TEST_CASE("The threads' shortcut reads what the parser does, in blocks of any size") {
@@ -91,6 +48,7 @@ TEST_CASE("The threads' shortcut reads what the parser does, in blocks of any si
                                             ",,\n",
                                             "\"a\",\"-1.25\" ,\"2\"\n",
                                             "Total,1,1\n",
+                                            "# a \"remark, 1\n",
                                             "k,x,y\n",
                                             "c,\"1,234\",NA,,\n",
                                             "a,7,8\rb,9,1\n"};

@@ -1,27 +1,7 @@
-#include "support/testing.hpp"
-
-#include <ockham/io/csv.hpp>
+#include "io/csv_text.hpp"
 
 namespace ockham::testing {
 namespace {
-
-using Names = std::vector<std::string>;
-
-template <Real T = double>
-Dataset<T> parsed(const std::string& text, const CsvOptions& options = {}) {
-    std::istringstream in(text);
-    return read_csv<T>(in, options, "t.csv");
-}
-
-/// The value of each of `cells`, as the only feature of a table.
-Eigen::VectorXd column_of(const Names& cells, CsvOptions options = {}) {
-    std::string text = "x\ty\n";
-    for (const std::string& cell : cells) text += cell + "\t1\n";
-    options.target = "y";
-    const Dataset<> data = parsed(text, options);
-    REQUIRE_FALSE(data.schema().has_categories());
-    return data.features().col(0);
-}
 
 std::string repeated(const std::string& text, int count) {
     std::string all;
@@ -150,7 +130,7 @@ TEST_CASE("What is left out is noted") {
     std::string notes;
     parsed("Title\n,x,none,y\n1,5,,2\n2,6,,3\nTotal,11,,5\n",
            {.target = "y", .on_note = [&](const std::string& note) { notes += note; }});
-    CHECK_THAT(notes, mentions({"line 2", "first column", "'none' is empty", "Line 5"}));
+    CHECK_THAT(notes, mentions({"line 2", "first column", "'none', which is empty", "Line 5"}));
     parsed("land,y\nUSA,1\nusa.,2\n", {.on_note = [&](const std::string& note) { notes = note; }});
     CHECK_THAT(notes, mentions({"'USA' and 'usa.'"}));
 }

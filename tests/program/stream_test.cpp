@@ -41,7 +41,8 @@ void check_same_line(const Json& actual, const Json& expected) {
 TEST_CASE("fit --stream agrees with the fit in memory, with a level or a gap in the last row") {
     const ScratchFolder folder;
     for (const char* last : {"1700220000,1,1,1,1,1,1,1,1,east,900\n",
-                             "1700220000,,1,1,1,1,1,1,1,,90\n1,1,1,1,1,1,1,1,1,north,\n"}) {
+                             "1700220000,,1,1,1,1,1,1,1,north,90\n1700220001,1,1,1,1,1,1,1,1,,900\n"
+                             "1,1,1,1,1,1,1,1,1,north,\n"}) {
         const std::string command = "fit -t y " + folder.write("t.csv", long_table(last));
         const Json streamed = result_of(command + " --stream"), held = result_of(command);
         CHECK(streamed.at("streamed") == true);

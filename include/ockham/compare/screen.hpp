@@ -33,15 +33,20 @@ struct Screen {
     }
 
     /// Why a column's labels make it useless, or nothing if they do not.
-    std::string reason_in_labels(const ColumnSummary& summary, Index rows) const {
+    std::string reason_in_labels(const Column& column, const ColumnSummary& summary,
+                                 Index rows) const {
         const Index present = rows - summary.missing;
         const Index levels = std::ranges::count_if(summary.shares, [](double s) { return s > 0; });
-        if ((levels > 2 && levels == present) || (levels > enough_rows && 2 * levels > present)) {
-            return "looks like an identifier: " + detail::counted(levels, "different label") +
-                   " in " + detail::counted(present, "row");
+        const bool distinct =
+            (levels > 2 && levels == present) || (levels > enough_rows && 2 * levels > present);
+        if (!distinct && levels <= max_levels) return "";
+        if (detail::labels_resemble_times(column)) {
+            return "seems to hold times in a form that is not understood, such as " +
+                   detail::shown(column.levels.front()) + ": write them as 2024-03-31 14:30";
         }
-        if (levels > max_levels) return "has too many labels: " + std::to_string(levels);
-        return "";
+        if (!distinct) return "has too many labels: " + std::to_string(levels);
+        return "looks like an identifier: " + detail::counted(levels, "different label") + " in " +
+               detail::counted(present, "row");
     }
 
 private:
@@ -62,11 +67,7 @@ private:
             }
             const std::string& name = data.schema().column(j).name;
             result.columns_left_out.push_back(name);
-            result.notes.push_back(std::string("Left out '")
-                                       .append(name)
-                                       .append("', which ")
-                                       .append(reason)
-                                       .append("."));
+            result.notes.push_back(detail::left_out_note(name, reason));
         }
         if (kept.size() < data.cols()) result.data = data.select_columns(kept);
     }
@@ -75,7 +76,7 @@ private:
     std::string reason_to_leave_out(const Dataset<T>& data, Index j) const {
         const ColumnSummary& summary = data.schema().summary(j);
         const Index present = data.rows() - summary.missing;
-        std::string reason = reason_in_labels(summary, data.rows());
+        std::string reason = reason_in_labels(data.schema().column(j), summary, data.rows());
         if (!reason.empty() || !idle_columns) return reason;
         if (present == 0) return "is empty";
         if (summary.low == summary.high && summary.missing == 0) return "is constant";
@@ -83,10 +84,12 @@ private:
         if (data.cols() == 1 || data.rows() < 2 * enough_rows || !detail::holds_integers(data, j)) {
             return "";
         }
+        const std::string& name = data.schema().column(j).name;
+        if (detail::may_count_time(name)) return "";
         if (counts_rows(data, j)) return "only numbers the rows";
-        if (!detail::named_like_identifier(data.schema().column(j).name)) return "";
+        if (!detail::named_like_identifier(name)) return "";
         const Index values = detail::equal_rows(data.select_columns({j}), false).count;
-        return 2 * values > data.rows()
+        return 10 * values >= 9 * data.rows()
                    ? "looks like an identifier: " + detail::counted(values, "different number") +
                          " in " + detail::counted(data.rows(), "row")
                    : "";

@@ -4,6 +4,7 @@
 
 #include <ockham/core/types.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <string>
 #include <string_view>
@@ -39,6 +40,24 @@ inline std::string printable(std::string_view given) {
         }
     }
     return text;
+}
+
+/// A cell or name as a message shows it: in quotes, printable and not too long.
+inline std::string shown(std::string_view text) {
+    std::size_t size = std::min<std::size_t>(text.size(), 60);
+    while (size < text.size() && size > 0 && (text[size] & 0xc0) == 0x80) --size;  // inside UTF-8
+    return std::string("'")
+        .append(printable(text.substr(0, size)))
+        .append(size < text.size() ? "...'" : "'");
+}
+
+/// The note on a column that is left out, for a `reason` such as "is constant".
+inline std::string left_out_note(std::string_view column, std::string_view reason) {
+    std::string note = "Left out ";
+    return note.append(shown(column))
+        .append(", which ")
+        .append(reason)
+        .append("; use the option keep to keep it.");
 }
 
 /// The shortest text that reads back as `value`.

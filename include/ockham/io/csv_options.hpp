@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/column.hpp>
+#include <ockham/io/csv_format.hpp>
 
 #include <functional>
 #include <optional>
@@ -9,7 +10,8 @@
 
 namespace ockham {
 
-/// How to read a table. What is left empty is worked out from the start of the file.
+/// How to read a table. What is left empty is worked out from the start of the file. In a list of
+/// columns, an entry that is no column's name may hold several, with commas between them.
 struct CsvOptions {
     /// The column to predict. Without one, every column is a feature and the target is missing.
     std::string target = {};
@@ -17,7 +19,7 @@ struct CsvOptions {
     std::vector<std::string> drop = {};
     /// Columns to read as labels, even where they look like numbers.
     std::vector<std::string> categorical = {};
-    /// Further cells that mean "no value", such as "-999".
+    /// Further cells that mean "no value", such as "-999". Numbers match by value.
     std::vector<std::string> missing = {};
     std::optional<char> delimiter = {};
     /// The decimal mark, '.' or ','. The other one may then separate thousands.
@@ -39,22 +41,27 @@ struct CsvOptions {
     bool keep_text = false;
     /// Is told the name of each feature that holds dates.
     std::function<void(const std::string&)> on_dates = {};
+    /// How many lines at the top to pass over, whatever they hold.
+    Index skip = 0;
+    /// A name for each column. They replace those of a header, if there is one.
+    std::vector<std::string> names = {};
+    /// Columns to read as numbers or times, even where they look like codes.
+    std::vector<std::string> numeric = {};
+    /// Columns to read though they would be left out: empty ones, row numbers and those in `drop`.
+    std::vector<std::string> keep = {};
+    /// More for `missing`, as lists that were typed with commas between their items. In a file with
+    /// decimal commas, "-999,0" is one item.
+    std::vector<std::string> missing_lists = {};
+    /// How a model's training table was written. It settles what this file leaves open, and a
+    /// column in another unit or of another kind is refused.
+    CsvFormat trained_on = {};
+    /// Whether to read rows of empty cells and of totals too, so that each row gets a prediction.
+    bool keep_rows = false;
+    /// Gives names and labels that are not ASCII one spelling, such as Unicode's NFC.
+    std::function<std::string(const std::string&)> normalize = {};
 
     /// The most labels in a column: as many as a float can number.
     static constexpr Index max_levels = 1 << 24;
 };
 
-namespace detail {
-
-/// One reading's options, with the name that its messages give the input.
-struct CsvSource {
-    std::string name;
-    const CsvOptions& options;
-
-    void note(const std::string& sentence) const {
-        if (options.on_note) options.on_note(sentence);
-    }
-};
-
-}  // namespace detail
 }  // namespace ockham

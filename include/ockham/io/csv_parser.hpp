@@ -2,9 +2,9 @@
 
 #include <ockham/core/error.hpp>
 #include <ockham/core/types.hpp>
+#include <ockham/io/csv/tokens.hpp>
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <string_view>
 
@@ -15,6 +15,8 @@ struct CsvRecord {
     detail::List<std::string_view> cells = {};
     /// The line that the row starts on, from 1.
     Index line = 0;
+    /// Whether it starts with an unquoted '#', as a comment does.
+    bool starts_with_hash = false;
 };
 
 /// Cuts text into RFC 4180 records, however it is divided into chunks. Lines end in LF, CRLF or
@@ -26,12 +28,13 @@ public:
     static constexpr Index max_cell_bytes = 1 << 20;
     static constexpr Index max_row_bytes = 1 << 24;
 
-    /// `source` is what errors call the input.
-    explicit CsvParser(char delimiter = ',', std::string source = "the input")
-        : delimiter_(delimiter), source_(std::move(source)) {
+    /// `source` is what errors call the input. With `comments`, a line that starts with "# " or
+    /// "##" is one record, and may have quotes that do not pair up.
+    explicit CsvParser(char delimiter = ',', std::string source = "the input",
+                       bool comments = false)
+        : tokens_(delimiter), source_(std::move(source)), comments_(comments) {
         detail::require(delimiter != '"' && delimiter != '\n' && delimiter != '\r',
                         "the delimiter must not be a quote or a line end");
-        for (const char stop : {delimiter, '\n', '\r'}) stops_[byte(stop)] = true;
     }
 
     /// Appends more of the text.
@@ -79,37 +82,40 @@ private:
                         record.line, " is longer than the limit of ", max_row_bytes, " bytes");
     }
 
-    static unsigned char byte(char c) { return static_cast<unsigned char>(c); }
-    static bool blank(char c) { return c == ' ' || c == '\t'; }
-    const char* end() const { return buffer_.data() + buffer_.size(); }
-
-    const char* skip_blanks(const char* at) const {
-        while (*at == ' ' || (*at == '\t' && delimiter_ != '\t')) ++at;
-        return at;
+    /// Whether the text starts with a comment whose quotes are only text.
+    bool is_prose(std::string_view text) const {
+        if (!comments_ || !(text.starts_with("# ") || text.starts_with("##"))) return false;
+        text = text.substr(0, text.find_first_of("\r\n"));
+        return !tokens_.quotes_pair_up(text.data(), text.data() + text.size());
     }
 
     bool scan(CsvRecord& record) {
-        record.cells.clear();
-        escaped_.clear();
-        record.line = line_;
-        Index line = line_;
-        const char* const last = end();
+        const char* const last = buffer_.data() + buffer_.size();
         const char* const row = buffer_.data() + start_;
+        const bool prose = is_prose({row, last});
+        record.cells.clear();
+        record.line = line_;
+        record.starts_with_hash = *row == '#';
+        escaped_.clear();
+        Index line = line_;
         const char* at = row;
         for (;; ++at) {
-            const char* const first = at = skip_blanks(at);
-            if (*at == '"') {
-                at = scan_quoted(first + 1, record, line);
-            } else {
-                while (at != last && !stops_[byte(*at)]) ++at;
-                const char* stop = at;
-                while (stop != first && blank(stop[-1])) --stop;
-                record.cells.emplace_back(first, static_cast<std::size_t>(stop - first));
-            }
+            const char* const first = tokens_.skip_blanks(at);
+            const detail::Token token =
+                prose ? tokens_.unquoted(first, first, last) : tokens_.cell(first, first, last);
+            detail::require(token.end != nullptr || !finished_, source_, ", line ", line,
+                            ": a quote is never closed");
+            at = token.end != nullptr ? token.end : last;
+            if (token.escaped) escaped_.push_back(record.cells.size());
+            record.cells.push_back(token.text);
+            detail::require(at == last || tokens_.is_stop(*at), source_, ", line ", line,
+                            ": text follows the closing quote of cell ", record.cells.size(),
+                            "; a quote inside quotes must be doubled");
+            if (*first == '"') line += std::ranges::count(token.text, '\n');
             // No limit is lower than that on cells, each of which takes a byte.
             if (at - row >= max_cells) require_within_limits(record, first, at);
             if (at == last) return false;
-            if (*at != delimiter_) break;
+            if (*at != tokens_.delimiter()) break;
         }
         if (*at == '\r' && at + 1 == last) return false;  // an LF may follow
         at += *at == '\r' && at[1] == '\n' ? 2 : 1;
@@ -117,24 +123,6 @@ private:
         line_ = line + 1;
         for (const Index cell : escaped_) unescape(record.cells[cell]);
         return true;
-    }
-
-    /// Adds the cell whose text starts at `first`, and returns what follows it.
-    const char* scan_quoted(const char* first, CsvRecord& record, Index& line) {
-        const char* at = std::find(first, end(), '"');
-        if (at != end() && at[1] == '"') escaped_.push_back(record.cells.size());
-        while (at != end() && at[1] == '"') at = std::find(at + 2, end(), '"');
-        if (at == end()) {
-            detail::require(!finished_, source_, ", line ", line, ": a quote is never closed");
-            return at;
-        }
-        record.cells.emplace_back(first, at);
-        const char* const after = delimiter_ == ' ' ? at + 1 : skip_blanks(at + 1);
-        detail::require(after == end() || stops_[byte(*after)], source_, ", line ", line,
-                        ": text follows the closing quote of cell ", record.cells.size(),
-                        "; a quote inside quotes must be doubled");
-        line += std::count(first, at, '\n');
-        return after;
     }
 
     /// Halves the doubled quotes, in place.
@@ -148,9 +136,9 @@ private:
         cell = {first, out};
     }
 
-    char delimiter_;
+    detail::Tokenizer tokens_;
     std::string source_;
-    std::array<bool, 256> stops_ = {};
+    bool comments_;
     std::string buffer_;  // its terminating NUL makes it safe to look one character ahead
     std::size_t start_ = 0;
     std::size_t retry_size_ = 0;

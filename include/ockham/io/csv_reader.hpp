@@ -1,8 +1,9 @@
 #pragma once
 
-#include <ockham/io/csv_bytes.hpp>
-#include <ockham/io/csv_lines.hpp>
-#include <ockham/io/csv_table.hpp>
+#include <ockham/io/csv/blocks.hpp>
+#include <ockham/io/csv/delimiter.hpp>
+#include <ockham/io/csv/lines.hpp>
+#include <ockham/io/csv/table.hpp>
 
 namespace ockham {
 
@@ -17,7 +18,7 @@ public:
     explicit CsvReader(ByteSource input, CsvOptions options = {})
         : options_(std::move(options)),
           source_{std::move(input.name), options_},
-          read_(std::move(input.read)) {
+          input_(std::move(input.read), source_) {
         start();
     }
 
@@ -44,11 +45,15 @@ public:
     }
 
     /// The names of all of the file's columns, also those left out; empty without a header.
-    const std::vector<std::string>& header() const { return table_->plan().header; }
+    const std::vector<std::string>& header() const { return table_->plan().layout.header; }
     /// What separates the cells, whether given or detected.
     char delimiter() const { return table_->plan().delimiter; }
     /// The decimal mark that most numbers at the start of the file have.
     char decimal() const { return table_->plan().decimal; }
+    /// Whether the file starts with a byte order mark, by which Excel knows UTF-8.
+    bool has_bom() const { return input_.had_bom(); }
+    /// How the file is written, as far as it has been read. Save it with a model.
+    CsvFormat format() const { return table_->plan().format(); }
 
     /// With `keep_text`, a row of the latest chunk as it was written, with one cell for each of the
     /// file's columns. It lasts until the next chunk is read.
@@ -68,48 +73,29 @@ private:
         const T* values;
     };
 
-    void read_into(std::string& text, std::size_t size) {
-        // The buffer grows by steps, so that a short file does not pay for zeroing a whole chunk.
-        text.reserve(size);
-        std::size_t got = 0;
-        do {
-            text.resize(std::min(size, std::max(text.size(), 2 * got + (1 << 16))));
-            got += read_(text.data() + got, text.size() - got);
-        } while (got == text.size() && got < size);
-        text.resize(got);
-        drained_ = got < size;
-    }
-
-    /// Enough of the start to judge the file by, however wide its rows are.
-    std::string read_head() {
-        std::string head, more;
-        for (Index line_ends = 0;
-             !drained_ && line_ends < 100 && std::ssize(head) <= 2 * CsvParser::max_row_bytes;) {
-            read_into(more, static_cast<std::size_t>(options_.sample_bytes));
-            detail::require(more.find('\0') == std::string::npos, source_.name, detail::not_utf8);
-            for (std::size_t i = 0; i < more.size() && line_ends < 100; ++i)
-                line_ends += more[i] == '\n' || more[i] == '\r' ? 1 : 0;
-            head += more;
-        }
-        return head;
+    /// A parser whose first line is the one after `lines_above`.
+    CsvParser parser_below(Index lines_above, char divider) const {
+        CsvParser parser(divider, source_.name, true);
+        parser.skip_lines(lines_above);
+        return parser;
     }
 
     /// The records of the head. If its line ends lie inside a quoted cell, it may stop short of the
     /// first row, and is doubled until that row ends or passes a limit.
     detail::List<CsvRecord> parse_sample(std::string& head, char divider) {
         for (std::string more;; head += more) {
-            parser_ = CsvParser(divider, source_.name);
+            parser_ = parser_below(options_.skip, divider);
             parser_.feed(head);
-            if (drained_) parser_.finish();
+            if (input_.drained()) parser_.finish();
             detail::List<CsvRecord> sample;
             while (parser_.next(record_)) {
                 if (detail::filled_cells(record_) > 0) sample.push_back(record_);
             }
-            if (sample.size() > 1 || drained_ || parser_.idle() ||
+            if (sample.size() > 1 || input_.drained() || parser_.idle() ||
                 std::ssize(head) > CsvParser::max_row_bytes) {
                 return sample;
             }
-            read_into(more, head.size());
+            input_.read_into(more, head.size());
         }
     }
 
@@ -121,31 +107,28 @@ private:
         detail::require(options_.chunk_bytes >= 1 && options_.sample_bytes >= 1, "chunk_bytes is ",
                         options_.chunk_bytes, " and sample_bytes is ", options_.sample_bytes,
                         ", but both must be at least 1");
-        std::string text = read_head();
-        std::string_view head = text;
-        detail::take_prefix(head, {"\ufeff"});
-        std::optional<char> divider = detail::take_delimiter_line(head);
+        detail::require(options_.skip >= 0, "the option skip is ", options_.skip,
+                        ", but must be at least 0");
+        std::string text = input_.read_head();
+        std::optional<char> divider = detail::take_delimiter_line(text);
         if (options_.delimiter) divider = options_.delimiter;
-        if (!divider) divider = detail::detect_delimiter(head, drained_);
+        if (!divider) divider = detail::detect_delimiter(text, input_.drained(), source_);
 
-        text.erase(0, text.size() - head.size());
-        const detail::List<CsvRecord> sample = parse_sample(text, *divider);
+        detail::List<CsvRecord> sample = parse_sample(text, *divider);
         detail::require(!sample.empty(), source_.name,
-                        drained_ ? " is empty" : " does not start with a table");
+                        input_.drained() ? " is empty" : " does not start with a table");
         table_ = std::make_unique<detail::CsvTable<T>>(
-            detail::CsvPlan<T>(sample, *divider, source_), source_);
+            detail::CsvPlan<T>(std::move(sample), *divider, source_), source_);
         add_head(text);
     }
 
     /// Reads the sampled text again, now by the plan, so that its rows can take the shortcut.
     void add_head(std::string_view head) {
-        parser_ = CsvParser(delimiter(), source_.name);
+        parser_ = parser_below(options_.skip, delimiter());
         parser_.feed(head);
-        while (parser_.line() < table_->plan().first_line && parser_.next(record_)) continue;
+        while (parser_.line() < table_->plan().layout.first_line && parser_.next(record_)) continue;
         head.remove_prefix(head.size() - parser_.unread());
-        const Index lines_above = parser_.line() - 1;
-        parser_ = CsvParser(delimiter(), source_.name);
-        parser_.skip_lines(lines_above);
+        parser_ = parser_below(parser_.line() - 1, delimiter());
         // The blocks start short, since the shortcut knows only the labels of earlier ones.
         for (Index size = std::min<Index>(2048, options_.chunk_bytes); !head.empty();
              size = std::min(8 * size, options_.chunk_bytes)) {
@@ -154,18 +137,18 @@ private:
             add_block([] {});
         }
         block_.clear();  // it is the next to be read ahead into
-        if (!drained_) return;
+        if (!input_.drained()) return;
         parser_.finish();
         parse({});
     }
 
     void read_block(Index bytes) {
         const auto size = static_cast<std::size_t>(bytes);
-        if (ahead_.empty() && !drained_) read_into(ahead_, size);
+        if (ahead_.empty() && !input_.drained()) input_.read_into(ahead_, size);
         block_.swap(ahead_);
-        finished_ = drained_;
+        finished_ = input_.drained();
         add_block([&] {
-            if (!finished_) read_into(ahead_, size);
+            if (!finished_) input_.read_into(ahead_, size);
         });
         if (!finished_) return;
         parser_.finish();
@@ -205,7 +188,7 @@ private:
             const auto accept_rows = [&](Index end) {
                 if (end == row) return;
                 runs.push_back({table_->claim(end - row), end - row, &piece.values[row * width]});
-                if (const Index cells = table_->plan().widest; options_.keep_text)
+                if (const Index cells = table_->plan().layout.widest; options_.keep_text)
                     table_->texts().add(&piece.cells[row * cells], end - row, cells,
                                         parser_.line());
                 parser_.skip_lines(end - row);
@@ -246,8 +229,7 @@ private:
 
     CsvOptions options_;
     detail::CsvSource source_;
-    std::function<std::size_t(char*, std::size_t)> read_;
-    bool drained_ = false;   // all bytes are read
+    detail::TextBlocks input_;
     bool finished_ = false;  // all rows are in the table
     CsvParser parser_;
     CsvRecord record_;

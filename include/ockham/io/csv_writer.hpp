@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/io/csv_layout.hpp>
+#include <ockham/io/csv/time.hpp>
 
 #include <array>
 #include <charconv>
@@ -23,15 +23,20 @@ public:
         }
     }
 
-    /// Adds a cell of text. One that a spreadsheet would run, such as `=1+1`, gets a leading `'`.
+    /// Adds a cell of text. One that a spreadsheet would run, such as `=1+1`, gets a leading `'`,
+    /// which `read_csv` takes off again.
     void text(std::string_view cell) {
-        if (!std::exchange(row_start_, false)) buffer_ += delimiter_;
-        if (is_plain(cell)) {
+        const bool first = std::exchange(row_start_, false);
+        if (!first) buffer_ += delimiter_;
+        // Between spaces an empty cell would vanish, and a row that starts with # would be a
+        // comment.
+        const bool at_risk = cell.empty() ? delimiter_ == ' ' : first && cell.front() == '#';
+        if (!at_risk && is_plain(cell)) {
             buffer_.append(cell);
             return;
         }
         const bool formula = is_formula(cell);
-        if (!needs_quotes(cell)) {
+        if (!at_risk && !needs_quotes(cell)) {
             buffer_.append(formula ? "'" : "").append(cell);
             return;
         }
@@ -80,7 +85,9 @@ private:
         if (first == cell.end()) return false;
         if (*first == '=' || *first == '@') return true;
         if (*first != '+' && *first != '-') return false;
-        return !only_digits_and_marks({first + 1, cell.end()}) && !detail::looks_numeric(cell);
+        if (only_digits_and_marks({first + 1, cell.end()})) return false;
+        const std::optional<detail::WrittenNumber> number = detail::recognize_number(cell);
+        return !number || number->unit.find_first_of("+-*&(|!=") != cell.npos;
     }
 
     /// A reader may take another delimiter for ours, and so find a new cell within this one.
@@ -88,7 +95,7 @@ private:
         if (!cell.empty() && (cell.front() == ' ' || cell.back() == ' ')) return true;
         return std::ranges::any_of(cell, [&](char c) {
             return c == delimiter_ || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t' ||
-                   (c == ',' && !detail::looks_numeric(cell));
+                   (c == ',' && (delimiter_ == ' ' || !detail::recognize_number(cell)));
         });
     }
 

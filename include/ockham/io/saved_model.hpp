@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/any_model.hpp>
+#include <ockham/io/csv_format.hpp>
 #include <ockham/validate/conformal.hpp>
 
 namespace ockham {
@@ -17,6 +18,9 @@ struct SavedModel {
     Conformal held_out = {};
     /// The cells that meant "no value" in the training table, besides the usual ones.
     std::vector<std::string> missing = {};
+    /// How the training table was written, for `CsvOptions::trained_on`. Its `missing` cells are
+    /// saved with those above, and a loaded model has them all in both places.
+    CsvFormat format = {};
 };
 
 }  // namespace ockham

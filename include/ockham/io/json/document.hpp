@@ -7,6 +7,7 @@
 #include <ockham/io/json/linear.hpp>
 #include <ockham/io/json/neighbors.hpp>
 #include <ockham/io/json/symbolic.hpp>
+#include <ockham/io/json/table_format.hpp>
 #include <ockham/io/json/text.hpp>
 #include <ockham/io/json/trees.hpp>
 #include <ockham/io/saved_model.hpp>
@@ -37,6 +38,7 @@ Value write_document(const SavedModel<T>& saved) {
         {"format", format_name},  {"version", format_version},        {"scalar", scalar_name<T>},
         {"target", saved.target}, {"description", saved.description}, {"missing", saved.missing},
         {"columns", columns}};
+    write_table_format(saved.format, saved.missing, document);
     write_held_out(saved.held_out, document);
     Value& stages = document["stages"];
     Schema latest = saved.model.schema();
@@ -122,8 +124,12 @@ SavedModel<T> read_content(const Field& file) {
     require_supplied(model.schema(), columns);
     if (!is_copy(model.schema(), columns) && write(model.schema()) != write(columns))
         model = AnyModel<T>(model, columns);
-    return {std::move(model), file["target"].text(), file["description"].text(),
-            read_held_out(file), file["missing"].each(&Field::text)};
+    return {std::move(model),
+            file["target"].text(),
+            file["description"].text(),
+            read_held_out(file),
+            file["missing"].each(&Field::text),
+            read_table_format(file)};
 }
 
 template <Real T>

@@ -3,7 +3,7 @@
 // The shortcut that lets threads share a file. Most lines are one record of ordinary cells, and can
 // be read without knowing what came before. The rest are set aside for `CsvParser`.
 
-#include <ockham/io/csv_plan.hpp>
+#include <ockham/io/csv/plan.hpp>
 
 namespace ockham::detail {
 
@@ -29,19 +29,20 @@ template <Real T>
 class LineReader {
 public:
     LineReader(const CsvPlan<T>& plan, bool keep_text)
-        : delimiter_(plan.delimiter),
+        : tokens_(plan.delimiter),
           keep_text_(keep_text),
           width_(plan.features.size() + 1),
-          fields_(plan.widest) {
-        const bool usual = is_one_of({&delimiter_, 1}, {",", ";", "\t", "|", " "});
+          narrowest_(plan.layout.narrowest),
+          fields_(plan.layout.widest) {
+        // `from_chars` would run past a delimiter that can be part of a number.
+        const bool usual = is_one_of({&plan.delimiter, 1}, {",", ";", "\t", "|", " "});
         const auto add = [&](const ColumnReader<T>& column, Index slot) {
-            const char mark = column.plain_mark().value_or(delimiter_);
-            fields_[column.position()] = {&column, slot, usual && mark != delimiter_ ? mark : '\0'};
+            fields_[column.position()] = {&column, slot, usual && column.expects_plain()};
         };
         for (Index j = 0; j < plan.features.size(); ++j) add(plan.features[j], j);
         if (plan.target) add(*plan.target, width_ - 1);
-        const auto named = std::ranges::find_if_not(plan.header, &std::string::empty);
-        if (named != plan.header.end()) first_name_ = *named;
+        const auto named = std::ranges::find_if_not(plan.layout.header, &std::string::empty);
+        if (named != plan.layout.header.end()) first_name_ = *named;
     }
 
     void read(CsvPiece<T>& piece) const {
@@ -74,66 +75,45 @@ private:
     struct Field {
         const ColumnReader<T>* column = nullptr;  // null if it is left out
         Index slot = 0;
-        char mark = '\0';  // the decimal mark, if numbers can be read in place
+        bool plain = false;  // whether to try for a number before looking for the cell's end
     };
-
-    bool is_stop(char c) const { return c == delimiter_ || c == '\n' || c == '\r'; }
-    bool is_blank(char c) const { return c == ' ' || (c == '\t' && delimiter_ != '\t'); }
 
     /// Returns the start of the next line, or null if this one is odd. A line end precedes `last`.
     const char* read_line(const char* at, const char* last, T* row, std::string_view* texts) const {
-        const char delimiter = delimiter_;
+        if (*at == '#') return nullptr;
         std::string_view lead;  // the first cell that is not empty
         bool more = true;
         for (const Field& field : fields_) {
-            if (!more) return nullptr;
-            while (is_blank(*at)) ++at;
-            const char* first = at;
-            if (*at == '"') [[unlikely]]
-                ++first;
-            const char* stop = field.mark != '\0'
-                                   ? scan_number(first, last, field.mark, row[field.slot])
-                                   : nullptr;
-            std::string_view cell;
-            if (stop != nullptr &&
-                (first == at ? is_stop(*stop) : *stop == '"' && is_stop(stop[1]))) {
-                cell = {first, stop};
-                if (first != at) ++stop;
-            } else {
-                std::string_view found;  // its own, so that `cell` can stay in registers
-                stop = read_cell(at, field, row, found);
-                if (stop == nullptr) return nullptr;
-                cell = found;
-            }
-            if (lead.empty()) lead = cell;
-            if (texts != nullptr) *texts++ = cell;
-            more = *stop == delimiter;
-            at = more ? stop + 1 : stop;
+            // A short row's other cells are read as the empty text before its line end.
+            if (!more && &field - fields_.data() < narrowest_) return nullptr;
+            const char* const first = tokens_.skip_blanks(at);
+            const char* const number_end =
+                field.plain ? scan_plain(*first == '"' ? first + 1 : first, last, row[field.slot])
+                            : nullptr;
+            const Token token =
+                tokens_.cell(first, number_end != nullptr ? number_end : first, last);
+            if (token.end == nullptr || token.escaped || !tokens_.is_stop(*token.end))
+                return nullptr;
+            const bool plain = number_end == token.text.data() + token.text.size() &&
+                               field.column->takes_plain(token.text, row[field.slot]);
+            if (!plain && !read_cell(token.text, *first == '"', field, row)) return nullptr;
+            if (lead.empty()) lead = token.text;
+            if (texts != nullptr) *texts++ = token.text;
+            more = *token.end == tokens_.delimiter();
+            at = more ? token.end + 1 : token.end;
         }
         if (*at == '\r') ++at;
         return *at == '\n' && is_ordinary(lead) ? at + 1 : nullptr;
     }
 
-    /// Reads any cell that has no quote or line end in it, and returns its end.
-    [[gnu::noinline]] const char* read_cell(const char* at, const Field& field, T* row,
-                                            std::string_view& cell) const {
-        const char* stop = at;
-        if (*at == '"') {
-            for (++stop; *stop != '"'; ++stop) {
-                if (*stop == '\n') return nullptr;
-            }
-            cell = {at + 1, stop++};
-            if (!is_stop(*stop)) return nullptr;
-        } else {
-            while (!is_stop(*stop)) ++stop;
-            cell = {at, stop};
-            while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
-        }
-        if (field.column == nullptr) return stop;
+    /// Reads any other cell, unless it has a line end or is new to its column.
+    [[gnu::noinline]] static bool read_cell(std::string_view cell, bool quoted, const Field& field,
+                                            T* row) {
+        if (quoted && cell.find('\n') != cell.npos) return false;
+        if (field.column == nullptr) return true;
         const std::optional<T> value = field.column->read_known(cell);
-        if (!value) return nullptr;
-        row[field.slot] = *value;
-        return stop;
+        if (value) row[field.slot] = *value;
+        return value.has_value();
     }
 
     /// Whether a row that starts so is not empty, a total or a repeat of the header.
@@ -143,9 +123,10 @@ private:
         return lead != first_name_ && (lead.front() == '-' || !is_total(lead));
     }
 
-    char delimiter_;
+    Tokenizer tokens_;
     bool keep_text_;
     Index width_;
+    Index narrowest_;
     List<Field> fields_;
     std::string_view first_name_;
 };

@@ -1,39 +1,10 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
-#include <ockham/io/csv_plan.hpp>
+#include <ockham/io/csv/plan.hpp>
+#include <ockham/io/csv/row_texts.hpp>
 
 namespace ockham::detail {
-
-/// The cells of some rows as text, all of one width.
-struct RowTexts {
-    std::deque<std::string> kept = {};  // which never moves what the cells point into
-    List<std::string_view> cells = {};
-    List<Index> lines = {};
-
-    void add(const CsvRecord& record, Index width) {
-        const Index count = std::min(width, record.cells.size());
-        std::string& copy = kept.emplace_back();
-        for (Index j = 0; j < count; ++j) copy += record.cells[j];
-        std::string_view rest = copy;
-        for (Index j = 0; j < width; ++j) {
-            cells.push_back(rest.substr(0, j < count ? record.cells[j].size() : 0));
-            rest.remove_prefix(cells.back().size());
-        }
-        lines.push_back(record.line);
-    }
-
-    /// Adds rows of one line each, whose cells point into `kept`.
-    void add(const std::string_view* first, Index count, Index width, Index first_line) {
-        cells.insert(cells.end(), first, first + count * width);
-        for (Index i = 0; i < count; ++i) lines.push_back(first_line + i);
-    }
-
-    CsvRecord record(Index row) const {
-        const Index width = cells.size() / lines.size();
-        return {{cells.begin() + row * width, cells.begin() + (row + 1) * width}, lines[row]};
-    }
-};
 
 /// Collects records into datasets, in little more memory than their matrices.
 template <Real T>
@@ -46,17 +17,31 @@ public:
     Index rows() const { return rows_; }
 
     void add(const CsvRecord& record) {
+        const CsvLayout& layout = plan_.layout;
+        if (record.line < layout.first_line) return;
+        if (layout.comments.is_comment(record)) {
+            if (comments_++ == 0) first_comment_line_ = record.line;
+            return;
+        }
+        const bool keep_rows = source_.options.keep_rows;
         const auto first = std::ranges::find_if_not(record.cells, &std::string_view::empty);
-        if (record.line < plan_.first_line || first == record.cells.end()) return;
+        if (first == record.cells.end()) {
+            // An empty line is a row only where a row has a single cell.
+            if (keep_rows && (record.cells.size() > 1 || layout.widest == 1)) append(record);
+            return;
+        }
         release_held_row();
-        const bool word = !is_digit(first->front());
-        if (word && is_total(*first)) {
+        const bool word = !is_digit(first->front()), total = word && is_total(*first);
+        if (total && keep_rows) {
+            append(record, first - record.cells.begin());
+        } else if (total) {
             // It is a sum of the others only if it turns out to be the last.
             held_cells_.assign(record.cells.begin(), record.cells.end());
             held_line_ = record.line;
         } else if (word && is_header(record)) {
-            source_.note("Line " + std::to_string(record.line) +
-                         " repeats the header, and is left out.");
+            source_.note("Line " + std::to_string(record.line) + " repeats the header, and " +
+                         (keep_rows ? "has no values." : "is left out."));
+            if (keep_rows) append(record, every_cell);
         } else {
             append(record);
         }
@@ -85,6 +70,14 @@ public:
         if (!held_cells_.empty()) {
             source_.note("Line " + std::to_string(held_line_) + " holds totals, and is left out.");
         }
+        require(taken_ + rows_ > 0, source_.name, " has a header, but no rows");
+        if (comments_ > 0) {
+            source_.note("Lines that start with # are comments, and are left out: " +
+                         std::to_string(comments_) + " from line " +
+                         std::to_string(first_comment_line_) + " on.");
+        }
+        // Rows to predict may well have no missing cell.
+        if (!source_.options.columns) plan_.missing->note_unmet(source_);
     }
 
     /// Hands over the rows. The first call chooses the columns; `whole` says that it is the only.
@@ -101,11 +94,11 @@ public:
                         " in the option drop");
                 continue;
             }
-            columns.push_back(column.sorted_column(recodes.emplace_back()));
+            columns.push_back({column.name(), column.labels().sorted(recodes.emplace_back())});
             if (taken_ == 0 && source_.options.on_note)
                 note_similar_labels(columns.back(), source_);
             // An identifier's labels would otherwise fill the memory.
-            if (column.label_count() > remembered_labels) column.forget_labels();
+            if (column.labels().size() > remembered_labels) column.forget_labels();
         }
         compact(recodes);
         target_.conservativeResize(rows_);
@@ -120,9 +113,17 @@ public:
 
 private:
     static constexpr Index remembered_labels = 4096;
+    static constexpr Index no_cell = -1, every_cell = -2;
 
     bool is_header(const CsvRecord& record) const {
-        return plan_.header.size() > 1 && std::ranges::equal(record.cells, plan_.header);
+        const std::vector<std::string>& header = plan_.layout.header;
+        return header.size() > 1 && std::ranges::equal(record.cells, header);
+    }
+
+    bool is_unnamed(Index j) const {
+        const std::vector<std::string>& header = plan_.layout.header;
+        return source_.options.names.empty() &&
+               (header.empty() || header[static_cast<std::size_t>(j)].empty());
     }
 
     void release_held_row() {
@@ -144,26 +145,32 @@ private:
         return std::exchange(rows_, rows_ + count);
     }
 
-    void append(const CsvRecord& record) {
-        const List<std::string_view>& cells = record.cells;
-        Index width = cells.size();
-        while (width > plan_.widest && cell_at(record, width - 1).empty()) --width;
-        if (width < plan_.narrowest || width > plan_.widest) {
-            fail(source_.name, ", line ", record.line, " has ", width,
-                 width == 1 ? " cell" : " cells", ", but the ",
-                 plan_.header.empty() ? "first row" : "header", " has ",
-                 width > plan_.widest ? plan_.widest : plan_.narrowest,
-                 width > plan_.widest ? ": a cell that holds the delimiter needs quotes" : "");
-        }
+    void require_width(const CsvRecord& record) const {
+        const CsvLayout& layout = plan_.layout;
+        const bool wide = filled_width(record) > layout.widest;
+        if (!wide && (record.cells.size() >= layout.narrowest || filled_cells(record) == 0)) return;
+        const Index width = wide ? filled_width(record) : record.cells.size();
+        fail(source_.name, ", line ", record.line, " has ", width, width == 1 ? " cell" : " cells",
+             ", but the ", layout.header.empty() ? "first row" : "header", " has ",
+             wide ? layout.widest : layout.narrowest,
+             wide ? ": a cell that holds the delimiter needs quotes" : ": correct the line",
+             "; if the header is at fault, use the option names or skip");
+    }
+
+    /// The cell at `caption`, if any, is a word such as "Total", and no fault among numbers.
+    void append(const CsvRecord& record, Index caption = no_cell) {
+        require_width(record);
         const auto read = [&](ColumnReader<T>& column) {
             const Index j = column.position();
-            return column.read(j < width ? cells[j] : std::string_view(), record.line);
+            const bool absent = j >= record.cells.size() || caption == every_cell ||
+                                (j == caption && column.kind() != CellKind::label);
+            return column.read(absent ? std::string_view() : record.cells[j], record.line);
         };
         const Index row = extend(1);
         T* out = values_.data() + row * values_.cols();
         for (ColumnReader<T>& column : plan_.features) *out++ = read(column);
         target_[row] = plan_.target ? read(*plan_.target) : std::numeric_limits<T>::quiet_NaN();
-        if (source_.options.keep_text) texts_.add(record, plan_.widest);
+        if (source_.options.keep_text) texts_.add(record, plan_.layout.widest);
     }
 
     /// An empty column teaches nothing, but a model may expect it, and a later chunk may fill it.
@@ -176,10 +183,14 @@ private:
                              " are read as days since 1970.");
                 if (source_.options.on_dates) source_.options.on_dates(column.name());
             }
-            if (column.kind() == CellKind::unknown && !expected) {
-                if (plan_.unnamed(column.position())) continue;
+            if (column.kind() == CellKind::time_of_day)
+                source_.note("The times in " + shown(column.name()) +
+                             " are read as days since midnight.");
+            if (column.kind() == CellKind::unknown && !expected &&
+                !plan_.columns.kept[column.position()]) {
+                if (is_unnamed(column.position())) continue;
                 if (whole && plan_.target) {
-                    source_.note(shown(column.name()) + " is empty, and is left out.");
+                    source_.note(left_out_note(column.name(), "is empty"));
                     continue;
                 }
             }
@@ -223,6 +234,8 @@ private:
     Index taken_ = 0;
     std::vector<std::string> held_cells_;
     Index held_line_ = 0;
+    Index comments_ = 0;
+    Index first_comment_line_ = 0;
     bool has_totals_ = false;  // "Total" is then an ordinary label
 };
 
