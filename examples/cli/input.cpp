@@ -4,6 +4,7 @@
 
 #include <ockham/compare/leaks.hpp>
 #include <ockham/io/csv.hpp>
+#include <ockham/stats/metrics.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -138,6 +139,7 @@ Table load_table(const Input& input, Screen screen,
     table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
     for (std::string& note : table.notes) note = with_flags(note);
     require_features(table.data.schema(), data.target_name(), table.notes);
+    detail::require_scorable(table.data.target_summary(), data.target_name());
     if (const auto leaks = columns_determining_target(table.data); !leaks.empty()) {
         table.notes.push_back(fmt::format(
             "'{}' follows exactly from '{}'. Use --drop on what would not be known in advance.",

@@ -160,7 +160,7 @@ FitOutcome fit_streamed_by(StreamedLearner&& learner, const FitCommand& command,
     const Input& input = command.input;
     const bool grouped = !input.group.empty();
     const DealtKFold rule{.folds = command.folds.value_or(5), .seed = input.seed};
-    StreamedTable table(input, {});
+    StreamedTable table(input);
     FoldDealer dealer(rule, grouped);
     RowSample sample(input.seed);
     std::vector<Index> folds;
@@ -175,11 +175,7 @@ FitOutcome fit_streamed_by(StreamedLearner&& learner, const FitCommand& command,
         if (learner.needs_folds()) folds = dealer.deal(rows);
         if (command.save) sample.add(std::move(rows));
     };
-    table.pour_into({restart,
-                     [&](const Dataset<>& rows, const std::vector<Index>& /*none*/) {
-                         learner.add(rows, folds);
-                     },
-                     watch});
+    table.pour_into({restart, [&](const Dataset<>& rows) { learner.add(rows, folds); }, watch});
 
     const TableSummary& all = table.summary();
     detail::require_scorable(all.target, all.target_name);

@@ -12,8 +12,8 @@ namespace ockham::cli {
 struct Sink {
     /// Forgets all rows. Those that follow have the given columns, and perhaps more levels.
     std::function<void(const Schema&)> restart;
-    /// Takes complete rows with, if there are folds, each one's fold.
-    std::function<void(const Dataset<>&, const std::vector<Index>&)> add;
+    /// Takes complete rows.
+    std::function<void(const Dataset<>&)> add;
     /// If given, is shown the same rows just before, as they were read: with all columns and gaps.
     std::function<void(const Dataset<>&)> watch = {};
 };
@@ -22,9 +22,7 @@ struct Sink {
 /// the whole table can tell, such as the mean that fills a gap, takes a second.
 class StreamedTable {
 public:
-    /// With `rule`, rows get folds; its groups are those of `input`.
-    StreamedTable(const Input& input, std::optional<HashedFolds> rule)
-        : input_(input), rule_(std::move(rule)), passes_(input) {}
+    explicit StreamedTable(const Input& input) : input_(input), passes_(input) {}
 
     void pour_into(const Sink& sink) {
         survey_without_markers(sink);
@@ -124,8 +122,7 @@ private:
     void match_names(const Dataset<>& chunk) {
         kept_ = undropped_columns(input_, chunk, passes_.format());
         wanted_ = kept_features(input_, chunk, passes_.format());
-        const std::vector<std::string> group = as_spelled(input_.group, chunk, "--group");
-        if (rule_) rule_->group = group;
+        as_spelled(input_.group, chunk, "--group");  // which refuses the target
     }
 
     /// Before the end, only a column with too many labels is sure to be left out.
@@ -170,11 +167,10 @@ private:
         Dataset<> rows = kept_.size() < chunk.cols() ? chunk.select_columns(kept_) : chunk;
         if (imputer_) rows = imputer_->transform(rows);
         if (sink.watch) sink.watch(chunk);
-        sink.add(rows, rule_ ? rule_->assign(chunk) : std::vector<Index>());
+        sink.add(rows);
     }
 
     const Input& input_;
-    std::optional<HashedFolds> rule_;
     TablePasses passes_;
     CsvFormat format_;
     std::vector<std::string> reading_notes_;

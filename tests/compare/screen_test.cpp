@@ -65,12 +65,15 @@ TEST_CASE("Times in an unknown form are not called identifiers") {
     };
     for (const auto& [before, after] : {std::pair{"2024-W", ""},
                                         {"", "h30"},
+                                        {"", "-Mar"},
+                                        {"1h ", "m"},
                                         {"", " mai 2024"},
                                         {"Q1 20", ""},
                                         {"202403", "T1430"},
                                         {"2024年3月", "日"}})
         CHECK_THAT(note_on(before, after), mentions({"times", "2024-03-31", "keep"}));
-    for (const auto& [before, after] : {std::pair{"P", ""}, {"INV-2024-00", ""}, {"Ann ", " Lee"}})
+    for (const auto& [before, after] :
+         {std::pair{"P", ""}, {"INV-2024-00", ""}, {"Ann ", " Lee"}, {"1.", " m2"}})
         CHECK_THAT(note_on(before, after), mentions({"identifier", "keep"}));
 }
 

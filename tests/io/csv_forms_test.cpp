@@ -8,6 +8,8 @@ namespace {
 TEST_CASE("The header is found among comments and rows of words") {
     const std::string text = GENERATE(
         as<std::string>(), "# a b y\n1 2 3\n4 5 6\n7 8 9\n", "# a,b,y\n1,2,3\n4,5,6\n7,8,9\n",
+        "a,b,y\nm,1,kg\n1,2,3\n4,5,6\n7,8,9\n", "a,b,y\n-,-,$\n1,2,3\n4,5,6\n7,8,9\n",
+        "a,b,y\n1,2,3\n4,5,6\n7,8,9\nTotal,12,18\n\nSource: the agency\nAll rights reserved\n",
         "#a\tb\ty\n1\t2\t3\n4\t5\t6\n7\t8\t9\n", "# a, b, y\n1 2 3\n4 5 6\n7 8 9\n",
         "# run 7, \"cold\n# a b y\n1,2,3\n4,5,6\n7,8,9\n",
         "# made by me, today\na,b,y\n1,2,3\n#0,0,0\n4,5,6\n# checked\n7,8,9\n# end\n",
@@ -20,6 +22,13 @@ TEST_CASE("The header is found among comments and rows of words") {
     REQUIRE(data.names() == Names{"a", "b"});
     CHECK(gap(data.features().col(1), values({2, 5, 8})) == 0);
     CHECK(gap(data.target(), values({3, 6, 9})) == 0);
+}
+
+TEST_CASE("Prose is told from names and from rows") {
+    CHECK(parsed("# t (s) v [V] y\n1 2 3\n4 5 6\n").names() == Names{"t (s)", "v [V]", "y"});
+    CHECK(parsed("# made by me\n1 2 3\n4 5 6\n", {.target = "x2"}).target() == values({3, 6}));
+    CHECK(parsed("id,y\ns4,1\n#s5,2\ns6,3\n", {.target = "y"}).target() == values({1, 3}));
+    CHECK_REFUSED(parsed("a,b\n1,2\nsensor off\n3,4\n5,6\n"), "line 3", "too few cells");
 }
 
 TEST_CASE("A label or a name may start with #") {
@@ -75,6 +84,9 @@ TEST_CASE("A dash is zero in accounts, and missing elsewhere") {
     CHECK(column_of({" 12.00 ", " -   ", " 7.25 "}) == values({12, 0, 7.25}));
     CHECK(column_of({"1,200.00", "-", "(5.00)"}) == values({1200, 0, -5}));
     CHECK(column_of({"1.200,00 €", "- €", "-5,00 €"}) == values({1200, 0, -5}));
+    CHECK(column_of({"$3.10", "-", "$7.00"}) == values({3.1, 0, 7}));
+    CHECK(column_of({" 12 ", " - ", " 7 "}) == values({12, 0, 7}));
+    CHECK(std::isnan(column_of({"$3.10", "-", "$0.00"})[1]));
     CHECK(std::isnan(column_of({"1.5", "-", "2"})[1]));
     CHECK(std::isnan(column_of({"1,200.00", "-", "(5.00)"}, {.missing = {"-"}})[1]));
 }

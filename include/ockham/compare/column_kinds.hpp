@@ -81,9 +81,14 @@ inline bool resembles_time(std::string_view label) {
         letters += !rest.empty() && in_identifier(rest[0]) ? 1 : 0;
         at = end + 1;
     }
-    const bool month = letters >= 3;
-    return years == 1 ? fields > 0 || (month && label.find(' ') != label.npos)
-                      : fields >= (month && is_digit(label[0]) ? 2 : 3);
+    const bool named_month = has_word(label, {"jan", "feb", "mar", "apr", "may", "jun", "jul",
+                                              "aug", "sep", "oct", "nov", "dec"});
+    if (years == 1)
+        return fields > 0 || named_month || (letters >= 3 && label.find(' ') != label.npos);
+    if (fields == 0) return false;
+    const bool duration = has_word(label, {"h", "hr", "min", "days"});
+    return named_month || duration ||
+           (letters == 0 ? fields >= 3 : letters >= 3 && fields >= 2 && is_digit(label[0]));
 }
 
 /// Whether a column's labels are probably times, by its name or by most of the first of them.

@@ -102,7 +102,7 @@ private:
         for (;; ++at) {
             const char* const first = tokens_.skip_blanks(at);
             const detail::Token token =
-                prose ? tokens_.unquoted(first, first, last) : tokens_.cell(first, first, last);
+                prose ? tokens_.unquoted(first, last) : tokens_.cell(first, last);
             detail::require(token.end != nullptr || !finished_, source_, ", line ", line,
                             ": a quote is never closed");
             at = token.end != nullptr ? token.end : last;

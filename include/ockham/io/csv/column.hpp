@@ -32,10 +32,15 @@ public:
     CellKind kind() const { return format_.kind; }
     const LabelCodes& labels() const { return labels_; }
 
-    /// Whether its cells are likely to be numbers in C's spelling.
-    bool expects_plain() const { return kind() == CellKind::number && format_.decimal != ','; }
+    /// The decimal mark to try `scan_plain` with, or NUL if its cells are not numbers.
+    char plain_mark() const {
+        return kind() == CellKind::number ? format_.decimal.value_or('.') : '\0';
+    }
 
-    /// Whether a cell of such a column, which is `value` in C's spelling, means just that.
+    /// Whether a cell in which `scan_plain` finds a number always means just that.
+    bool takes_all_plain() const { return suspects_.empty() && format_.decimal; }
+
+    /// Whether this one, in which it finds `value`, does.
     bool takes_plain(std::string_view cell, T value) const {
         return std::ranges::find(suspects_, value) == suspects_.end() &&
                (format_.decimal || std::ranges::find(cell, '.') == cell.end());
@@ -45,11 +50,13 @@ public:
     /// call this together.
     std::optional<T> read_known(std::string_view cell) const {
         if (cell.empty()) return gap;
-        if (T value = 0; expects_plain() && parse_plain(cell, value) && takes_plain(cell, value))
+        if (T value = 0; plain_mark() != '\0' && parse_plain(cell, value, plain_mark()) &&
+                         takes_plain(cell, value))
             return value;
         if (const std::optional<Index> code = labels_.find(cell)) return static_cast<T>(*code);
         cell = bare(cell);
-        if (const std::optional<Index> entry = missing_->find(cell, format_.decimal))
+        if (const auto entry =
+                missing_->empty() ? std::nullopt : missing_->find(cell, format_.decimal))
             return missing_->was_met(*entry) ? std::optional(gap) : std::nullopt;
         if (kind() == CellKind::label)
             return is_missing_label(cell) ? std::optional(gap) : std::nullopt;
@@ -163,16 +170,23 @@ private:
                             "is in " + shown(written->unit) + ", but the model was fitted on " +
                                 shown(format_.unit) + ": convert the column");
         }
-        std::string remedy =
-            ": correct it, list it in the option missing, or name the column in "
-            "the option categorical or drop";
-        if (context_.never_labels) {
-            remedy = name() == source().options.target
-                         ? ": the target must be numeric"
-                         : ": the column must be numeric, or hold times";
-            remedy += "; correct the cell, or list it in the option missing";
+        std::string fault = fault_of(cell);
+        if (context_.trained != nullptr && !context_.trained->unit.empty())
+            fault += " in " + shown(format_.unit) + ", as in training";
+        if (!context_.never_labels) {
+            source().refuse(line, name(), cell,
+                            fault +
+                                ": correct it, list it in the option missing, or name the column "
+                                "in the option categorical or drop");
         }
-        source().refuse(line, name(), cell, fault_of(cell) + remedy);
+        fault += ": ";
+        if (kind() == CellKind::number) {
+            fault += name() == source().options.target
+                         ? "the target must be numeric; "
+                         : "the column must be numeric, or hold times; ";
+        }
+        source().refuse(line, name(), cell,
+                        fault + "correct the cell, or list it in the option missing");
     }
 
     Index position_;

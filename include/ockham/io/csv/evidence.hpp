@@ -50,7 +50,9 @@ struct CellCount {
 /// space, and the dash with as many as keep it left of the decimals.
 struct AccountingSigns {
     bool currency_dash = false;
-    bool padded_dash = false;
+    /// The most spaces after a bare dash.
+    Index dash_padding = 0;
+    bool currency = false;
     bool padded_numbers = true;
     bool grouped = false;
     bool bracketed = false;
@@ -62,6 +64,7 @@ struct AccountingSigns {
         currency_dash = currency_dash || digits.empty();
         if (digits.empty()) return;
         padded_numbers = padded_numbers && (padding == 1 || number.bracketed);
+        currency = currency || is_currency(number.unit);
         grouped = grouped || number.grouped();
         bracketed = bracketed || number.bracketed;
         two_decimals = two_decimals && digits.size() > 3 && !is_digit(digits[digits.size() - 3]);
@@ -70,10 +73,11 @@ struct AccountingSigns {
     }
 
     /// Whether the dashes themselves are written as in accounts.
-    bool certain() const { return currency_dash || (padded_dash && padded_numbers); }
+    bool certain() const { return currency_dash || (dash_padding > 1 && padded_numbers); }
     /// Whether the numbers are, so that a bare dash among them would be 0.
     bool likely() const {
-        return !written_zero && (bracketed || (grouped && (two_decimals || padded_numbers)));
+        return !written_zero && (bracketed || currency || (grouped && two_decimals) ||
+                                 (padded_numbers && (grouped || dash_padding > 0)));
     }
 };
 
@@ -85,7 +89,7 @@ public:
         const std::optional<WrittenNumber> number = recognize_number(cell);
         if (number && number->unit.empty()) return add_number(*number, cell, line, padding);
         if (words_.distinct.contains(cell)) return words_.add(cell);
-        if (is_dash(cell) && padding > 1) accounting_.padded_dash = true;
+        if (is_dash(cell)) accounting_.dash_padding = std::max(accounting_.dash_padding, padding);
         if (is_missing_number(cell)) return;
         // Times come before units, for "3 PM".
         if (parse_time_of_day(cell)) return times_.add(cell);

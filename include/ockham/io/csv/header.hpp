@@ -29,7 +29,12 @@ inline CsvRecord names_in_comment(CsvRecord comment, char delimiter, const RowPa
         while (!rest.empty()) {
             const std::string_view name =
                 rest.substr(0, rest.find_first_of(delimiter == ' ' ? ",;\t" : ",;\t "));
-            if (!name.empty()) names.cells.push_back(name);
+            if (!names.cells.empty() && (name.starts_with('(') || name.starts_with('['))) {
+                // The unit of "t (s)" belongs to its name.
+                names.cells.back() = {names.cells.back().data(), name.data() + name.size()};
+            } else if (!name.empty()) {
+                names.cells.push_back(name);
+            }
             rest.remove_prefix(std::min(name.size() + 1, rest.size()));
         }
     }
@@ -44,6 +49,10 @@ public:
         if (options.columns) {
             for (const Column& column : *options.columns) expected_[column.name] = 1;
         }
+        std::string_view name = options.target;
+        if (name.empty() && options.columns && !options.columns->empty())
+            name = options.columns->front().name;
+        expects_invented_ = take_prefix(name, {"x"}) && !take_digits(name).empty() && name.empty();
         expects_none_ =
             !options.header && (!options.names.empty() || (options.trained_on.header.empty() &&
                                                            !options.trained_on.columns.empty()));
@@ -68,8 +77,8 @@ public:
 
     /// Offers the names in a comment above the rows. Among equals, the last is the header.
     void offer_comment(const CsvRecord& names) {
-        const bool plausible =
-            expected_names(names) > 0 || std::ranges::none_of(names.cells, is_value);
+        const bool plausible = expected_names(names) > 0 ||
+                               (!expects_invented_ && std::ranges::none_of(names.cells, is_value));
         if (plausible && pattern_.takes_names(filled_width(names))) offer(names, false, names.line);
     }
 
@@ -93,6 +102,7 @@ private:
     const RowPattern& pattern_;
     TextNumbers expected_;
     bool expects_none_ = false;
+    bool expects_invented_ = false;  // a name such as x2, so that a comment without it is prose
     std::optional<CsvRecord> best_;
     Rank best_rank_;
 };

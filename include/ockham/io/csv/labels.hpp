@@ -12,15 +12,19 @@ class TextCodes {
 public:
     std::optional<Index> find(std::string_view text) const {
         if (entries_.empty()) return std::nullopt;
-        const Slot& slot = slots_[place_of(text, hash_of(text))];
-        return slot.entry > 0 ? std::optional(entries_[slot.entry - 1].code) : std::nullopt;
+        const std::uint32_t hash = hash_of(text);
+        for (Index at = hash;; ++at) {
+            const Slot& slot = slots_[at &= slots_.size() - 1];
+            if (slot.entry == 0) return std::nullopt;
+            if (slot.hash == hash && entries_[slot.entry - 1].text == text)
+                return entries_[slot.entry - 1].code;
+        }
     }
 
     /// Adds a text that is new, and returns the copy that is kept.
     std::string_view add(std::string text, Index code) {
         if (2 * entries_.size() >= std::size_t(slots_.size())) grow();
-        const std::uint32_t hash = hash_of(text);
-        slots_[place_of(text, hash)] = {hash, static_cast<std::uint32_t>(entries_.size() + 1)};
+        insert({hash_of(text), static_cast<std::uint32_t>(entries_.size() + 1)});
         return entries_.emplace_back(Entry{std::move(text), code}).text;
     }
 
@@ -38,19 +42,16 @@ private:
         return static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
     }
 
-    /// The slot that holds a text, or else the free one that would.
-    Index place_of(std::string_view text, std::uint32_t hash) const {
-        for (Index at = hash;; ++at) {
-            const Slot& slot = slots_[at &= slots_.size() - 1];
-            if (slot.entry == 0 || (slot.hash == hash && entries_[slot.entry - 1].text == text))
-                return at;
-        }
+    void insert(Slot slot) {
+        Index at = slot.hash;
+        while (slots_[at &= slots_.size() - 1].entry > 0) ++at;
+        slots_[at] = slot;
     }
 
     void grow() {
         for (const Slot& slot :
              std::exchange(slots_, List<Slot>(std::max<Index>(16, 4 * slots_.size())))) {
-            if (slot.entry > 0) slots_[place_of(entries_[slot.entry - 1].text, slot.hash)] = slot;
+            if (slot.entry > 0) insert(slot);
         }
     }
 
@@ -95,11 +96,14 @@ public:
     /// The labels in order. `recode` receives the position there of each code.
     template <Real T>
     std::vector<std::string> sorted(List<T>& recode) const {
-        // Most pairs differ in their first eight bytes, which compare as one number.
+        // Most pairs differ in the eight bytes after what all share, which compare as one number.
+        std::string_view shared = labels_.empty() ? "" : first();
+        for (const std::string_view label : labels_)
+            shared = {shared.begin(), std::ranges::mismatch(shared, label).in1};
         List<std::pair<std::uint64_t, Index>> order;
         for (const std::string_view label : labels_) {
             std::uint64_t start = 0;
-            for (std::size_t k = 0; k < 8; ++k)
+            for (std::size_t k = shared.size(); k < shared.size() + 8; ++k)
                 start = start << 8 | (k < label.size() ? static_cast<unsigned char>(label[k]) : 0U);
             order.emplace_back(start, order.size());
         }

@@ -114,9 +114,8 @@ private:
         }
         // Between spaces, a wide header more likely has a space in a name.
         if (fewest == most && most < narrowest && rows.size() > 1 && delimiter != ' ') {
-            source.note("The header has " + std::to_string(narrowest) +
-                        " names, and the rows have cells for only the first " +
-                        std::to_string(most) + ".");
+            source.note(
+                "The header has more names than the rows have cells; its last columns are empty.");
             narrowest = most;
         }
     }

@@ -37,7 +37,9 @@ public:
         // `from_chars` would run past a delimiter that can be part of a number.
         const bool usual = is_one_of({&plan.delimiter, 1}, {",", ";", "\t", "|", " "});
         const auto add = [&](const ColumnReader<T>& column, Index slot) {
-            fields_[column.position()] = {&column, slot, usual && column.expects_plain()};
+            const char mark =
+                usual && column.plain_mark() != plan.delimiter ? column.plain_mark() : '\0';
+            fields_[column.position()] = {&column, slot, mark, column.takes_all_plain()};
         };
         for (Index j = 0; j < plan.features.size(); ++j) add(plan.features[j], j);
         if (plan.target) add(*plan.target, width_ - 1);
@@ -75,7 +77,9 @@ private:
     struct Field {
         const ColumnReader<T>* column = nullptr;  // null if it is left out
         Index slot = 0;
-        bool plain = false;  // whether to try for a number before looking for the cell's end
+        char mark =
+            '\0';  // the decimal mark, if a number is tried for before the cell's end is found
+        bool takes_all_plain = false;
     };
 
     /// Returns the start of the next line, or null if this one is odd. A line end precedes `last`.
@@ -86,17 +90,8 @@ private:
         for (const Field& field : fields_) {
             // A short row's other cells are read as the empty text before its line end.
             if (!more && &field - fields_.data() < narrowest_) return nullptr;
-            const char* const first = tokens_.skip_blanks(at);
-            const char* const number_end =
-                field.plain ? scan_plain(*first == '"' ? first + 1 : first, last, row[field.slot])
-                            : nullptr;
-            const Token token =
-                tokens_.cell(first, number_end != nullptr ? number_end : first, last);
-            if (token.end == nullptr || token.escaped || !tokens_.is_stop(*token.end))
-                return nullptr;
-            const bool plain = number_end == token.text.data() + token.text.size() &&
-                               field.column->takes_plain(token.text, row[field.slot]);
-            if (!plain && !read_cell(token.text, *first == '"', field, row)) return nullptr;
+            const Token token = read_cell(tokens_.skip_blanks(at), last, field, row);
+            if (token.end == nullptr) return nullptr;
             if (lead.empty()) lead = token.text;
             if (texts != nullptr) *texts++ = token.text;
             more = *token.end == tokens_.delimiter();
@@ -106,14 +101,32 @@ private:
         return *at == '\n' && is_ordinary(lead) ? at + 1 : nullptr;
     }
 
-    /// Reads any other cell, unless it has a line end or is new to its column.
-    [[gnu::noinline]] static bool read_cell(std::string_view cell, bool quoted, const Field& field,
-                                            T* row) {
-        if (quoted && cell.find('\n') != cell.npos) return false;
-        if (field.column == nullptr) return true;
-        const std::optional<T> value = field.column->read_known(cell);
-        if (value) row[field.slot] = *value;
-        return value.has_value();
+    /// Reads the cell that starts at `first`. Its `end` is null if it makes the line odd.
+    Token read_cell(const char* first, const char* last, const Field& field, T* row) const {
+        const bool quoted = *first == '"';
+        const char* const digits = quoted ? first + 1 : first;
+        const char* const stop =
+            field.mark != '\0' ? scan_plain(digits, last, field.mark, row[field.slot]) : nullptr;
+        if (stop != nullptr && (!quoted || *stop == '"')) {
+            const Token number{{digits, stop}, quoted ? stop + 1 : stop};
+            if (tokens_.is_stop(*number.end) &&
+                (field.takes_all_plain || field.column->takes_plain(number.text, row[field.slot])))
+                return number;
+        }
+        return read_other_cell(first, last, field, row);
+    }
+
+    /// A cell is odd if it holds a quote or a line end, or is new to its column.
+    [[gnu::noinline]] Token read_other_cell(const char* first, const char* last, const Field& field,
+                                            T* row) const {
+        const Token token = tokens_.cell(first, last);
+        if (token.end == nullptr || token.escaped || !tokens_.is_stop(*token.end)) return {};
+        if (*first == '"' && token.text.find('\n') != token.text.npos) return {};
+        if (field.column == nullptr) return token;
+        const std::optional<T> value = field.column->read_known(token.text);
+        if (!value) return {};
+        row[field.slot] = *value;
+        return token;
     }
 
     /// Whether a row that starts so is not empty, a total or a repeat of the header.

@@ -37,6 +37,8 @@ public:
         for (const std::string& cell : options.trained_on.missing) add(source.canonical(cell));
     }
 
+    bool empty() const { return entries_.empty(); }
+
     /// Which entry a cell matches. Without a decimal mark, either may apply.
     std::optional<Index> find(std::string_view cell, std::optional<char> decimal) const {
         if (entries_.empty()) return std::nullopt;

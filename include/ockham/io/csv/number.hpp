@@ -14,16 +14,36 @@ namespace ockham::detail {
 
 /// Reads a finite number in C's spelling from the start of a text, and returns its end, or null.
 template <Real T>
-const char* scan_plain(const char* first, const char* last, T& value) {
+[[gnu::always_inline]] inline const char* scan_plain(const char* first, const char* last,
+                                                     T& value) {
     const auto [stop, error] = std::from_chars(first, last, value);
     return error == std::errc() && std::isfinite(value) ? stop : nullptr;
 }
 
+/// The same with a decimal comma. `from_chars` knows only the point, so this takes a copy.
+template <Real T>
+const char* scan_with_comma(const char* first, const char* last, T& value) {
+    std::array<char, 32> copy;
+    std::size_t size = 0;
+    for (const char* at = first; at != last && size < copy.size(); ++at) {
+        if (!is_digit(*at) && *at != ',' && *at != '-') break;
+        copy[size++] = *at == ',' ? '.' : *at;
+    }
+    const char* const stop = scan_plain(copy.data(), copy.data() + size, value);
+    return stop != nullptr ? first + (stop - copy.data()) : nullptr;
+}
+
+template <Real T>
+[[gnu::always_inline]] inline const char* scan_plain(const char* first, const char* last,
+                                                     char decimal, T& value) {
+    return decimal == '.' ? scan_plain(first, last, value) : scan_with_comma(first, last, value);
+}
+
 /// Whether all of a text is such a number.
 template <Real T>
-bool parse_plain(std::string_view text, T& value) {
-    return !text.empty() &&
-           scan_plain(text.data(), text.data() + text.size(), value) == text.data() + text.size();
+bool parse_plain(std::string_view text, T& value, char decimal = '.') {
+    const char* const last = text.data() + text.size();
+    return !text.empty() && scan_plain(text.data(), last, decimal, value) == last;
 }
 
 /// How the marks among a number's digits read, if `Decimal` is the decimal one.
@@ -140,6 +160,10 @@ inline std::string_view take_symbol(std::string_view& text) {
     return start.substr(0, start.size() - text.size());
 }
 
+inline bool is_currency(std::string_view unit) {
+    return unit != "%" && !unit.starts_with("°") && !take_symbol(unit).empty();
+}
+
 /// Whether the text after a number's digits is its unit. A word must stand apart from them or be a
 /// well-known unit, or else "4B" and "1st" would be numbers.
 inline bool is_unit(std::string_view text) {
@@ -156,7 +180,7 @@ inline std::optional<WrittenNumber> recognize_dash(std::string_view text) {
     text = trimmed(text);
     const std::string_view unit = take_symbol(text);
     text = trimmed(text);
-    if (unit.empty() || unit == "%" || unit.starts_with("°")) return std::nullopt;
+    if (!is_currency(unit)) return std::nullopt;
     if (!(dash_first || take_dash(text)) || !text.empty()) return std::nullopt;
     return WrittenNumber{.unit = unit};
 }

@@ -29,20 +29,22 @@ inline Index filled_width(const CsvRecord& record) {
 class CommentRule {
 public:
     explicit CommentRule(const List<CsvRecord>& sample) {
-        TextNumbers firsts;
+        List<std::string> shapes;
         Index others = 0, values = 0;
         for (const CsvRecord& record : sample) {
             if (!is_spaced(record)) several_columns_ = record.cells.size() > 1;
             if (is_marked(record) || ++others > 200) continue;
-            ++firsts[record.cells[0]];
+            shapes.push_back(without_digits(record.cells[0]));
             values += is_value(cell_at(record, 0)) ? 1 : 0;
         }
         // A table whose every row starts with '#' has no comments among them.
         const bool only_header = others <= 1 && values == 0 && is_marked(sample.back());
         spaced_ = !(only_header && is_spaced(sample.back()));
+        // Among the labels s4 and s6, #s5 is a row that was commented out.
         const auto hides_label = [&](const CsvRecord& record) {
-            return is_marked(record) && !is_spaced(record) &&
-                   firsts.contains(record.cells[0].substr(1));
+            if (!is_marked(record) || is_spaced(record)) return false;
+            const std::string shape = without_digits(record.cells[0].substr(1));
+            return !shape.empty() && std::ranges::count(shapes, shape) > 0;
         };
         all_ = !only_header && (2 * std::min<Index>(values, 100) >= std::min<Index>(others, 200) ||
                                 std::ranges::any_of(sample, hides_label));
@@ -62,6 +64,12 @@ public:
     }
 
 private:
+    static std::string without_digits(std::string_view cell) {
+        std::string text(cell);
+        std::erase_if(text, is_digit);
+        return text;
+    }
+
     static bool is_marked(const CsvRecord& record) {
         return record.starts_with_hash && !is_missing_number(record.cells[0]);
     }
@@ -117,13 +125,14 @@ public:
     /// Whether a record has a word where a number should be.
     bool has_words(const CsvRecord& record) const { return count(record).second > 0; }
 
-    /// Whether it has words there and no number, as a row of units has. One word could be a
-    /// mistyped number, so it must stand alone in its row and not start with a digit.
+    /// Whether it has words there and no number but the 1 of a ratio, as a row of units has. One
+    /// word could be a mistyped number, so it must stand alone and not start with a digit.
     bool is_words(const CsvRecord& record) const {
         const auto [numbers, words] = count(record);
-        if (numbers > 0 || words != 1) return numbers == 0 && words > 1;
-        return width_ > 1 && filled_cells(record) == 1 &&
-               !is_digit(cell_at(record, filled_width(record) - 1).front());
+        if (words != 1) return words > 1 && numbers <= std::ranges::count(record.cells, "1");
+        const auto is_present = [](std::string_view cell) { return !is_missing_number(cell); };
+        return numbers == 0 && width_ > 1 && std::ranges::count_if(record.cells, is_present) == 1 &&
+               !is_digit(std::ranges::find_if(record.cells, is_present)->front());
     }
 
 private:

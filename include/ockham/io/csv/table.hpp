@@ -30,6 +30,10 @@ public:
             if (keep_rows && (record.cells.size() > 1 || layout.widest == 1)) append(record);
             return;
         }
+        if (is_footnote(record)) {
+            if (footnote_line_ == 0) footnote_line_ = record.line;
+            return;
+        }
         release_held_row();
         const bool word = !is_digit(first->front()), total = word && is_total(*first);
         if (total && keep_rows) {
@@ -66,6 +70,9 @@ public:
 
     /// Says that there are no more records.
     void finish() {
+        if (const Index line = std::exchange(footnote_line_, 0); line > 0)
+            source_.note("The text below the table, from line " + std::to_string(line) +
+                         " on, is left out.");
         if (has_totals_ || taken_ + rows_ == 0) release_held_row();
         if (!held_cells_.empty()) {
             source_.note("Line " + std::to_string(held_line_) + " holds totals, and is left out.");
@@ -126,7 +133,17 @@ private:
                (header.empty() || header[static_cast<std::size_t>(j)].empty());
     }
 
+    /// Whether a line is prose that is too short for a row, as agencies put below their tables.
+    bool is_footnote(const CsvRecord& record) const {
+        if (record.cells.size() >= plan_.layout.narrowest || taken_ + rows_ == 0) return false;
+        return record.cells[0].find(' ') != std::string_view::npos &&
+               std::ranges::none_of(record.cells, is_value);
+    }
+
+    /// More rows follow, so what looked like the end of the table was not.
     void release_held_row() {
+        require(footnote_line_ == 0, source_.name, ", line ", footnote_line_,
+                " has too few cells, and rows follow it: correct the line, or put # before it");
         if (held_cells_.empty()) return;
         append({{held_cells_.begin(), held_cells_.end()}, held_line_});
         held_cells_.clear();
@@ -234,6 +251,7 @@ private:
     Index taken_ = 0;
     std::vector<std::string> held_cells_;
     Index held_line_ = 0;
+    Index footnote_line_ = 0;
     Index comments_ = 0;
     Index first_comment_line_ = 0;
     bool has_totals_ = false;  // "Total" is then an ordinary label

@@ -106,8 +106,9 @@ inline DateFields take_after_number(std::string_view& text, int first, bool day_
 }
 
 inline DateFields take_date(std::string_view& text, bool day_first) {
-    if (take_name(text,
-                  {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"})) {
+    const Spellings weekdays = {"monday", "tuesday",  "wednesday", "thursday",
+                                "friday", "saturday", "sunday"};
+    if (!text.empty() && !is_digit(text.front()) && take_name(text, weekdays)) {
         take_date_mark(text);
     }
     if (const std::optional<int> year = take_field(text, 4, 4)) return take_after_year(text, *year);
@@ -132,11 +133,13 @@ inline std::optional<int> parse_zone(std::string_view text) {
 
 /// Takes the "05" or "05.25" of seconds.
 inline std::optional<double> take_seconds(std::string_view& text) {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.,"));
-    text.remove_prefix(digits.size());
-    if (double seconds = 0; parse_plain(digits, seconds)) return seconds;
-    const std::optional<WrittenNumber> number = recognize_number(digits);
-    return number && number->fits(',') ? number->value<double>(',') : std::nullopt;
+    const char* const first = text.data();
+    take_digits(text);
+    if (take_prefix(text, {".", ","})) take_digits(text);
+    const std::string_view digits(first, text.data());
+    double seconds = 0;
+    const bool fine = parse_plain(digits, seconds) || parse_plain(digits, seconds, ',');
+    return fine ? std::optional(seconds) : std::nullopt;
 }
 
 /// The days since midnight UTC of "14:30", "2:30:05.25 PM", "2 pm" or "14:30+05:30". A time that
@@ -149,6 +152,10 @@ inline std::optional<double> parse_time_of_day(std::string_view text) {
     const std::optional<double> seconds = has_seconds ? take_seconds(text) : 0;
     if (!hours || !minutes || !seconds || *minutes > 59 || *seconds >= 61) return std::nullopt;
 
+    const auto days = [&](int ahead) {
+        return (*seconds + 3600 * *hours + 60 * *minutes - ahead) / 86400;
+    };
+    if (text.empty() && has_seconds) return days(0);
     text = trimmed(text);
     const bool morning = take_prefix(text, {"AM", "am", "a.m.", "A.M."});
     if (morning || take_prefix(text, {"PM", "pm", "p.m.", "P.M."})) {
@@ -158,8 +165,7 @@ inline std::optional<double> parse_time_of_day(std::string_view text) {
         return std::nullopt;
     }
     const std::optional<int> ahead = parse_zone(trimmed(text));
-    if (!ahead) return std::nullopt;
-    return (*seconds + 3600 * *hours + 60 * *minutes - *ahead) / 86400;
+    return ahead ? std::optional(days(*ahead)) : std::nullopt;
 }
 
 /// A date, with or without a time, as days since 1970-01-01 UTC.

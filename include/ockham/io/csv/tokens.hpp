@@ -36,33 +36,32 @@ public:
         return at;
     }
 
-    /// The cell that starts at `first`. The search for its end starts at `from`, so that a caller
-    /// who has read a number up to there does not pay for those characters twice.
-    Token cell(const char* first, const char* from, const char* last) const {
-        return *first == '"' ? quoted(first + 1, std::max(from, first + 1), last)
-                             : unquoted(first, from, last);
+    /// The cell that starts at `first`.
+    Token cell(const char* first, const char* last) const {
+        return *first == '"' ? quoted(first + 1, last) : unquoted(first, last);
     }
 
     /// The same, where a quote is a character like any other.
-    Token unquoted(const char* first, const char* from, const char* last) const {
-        while (from != last && !is_stop(*from)) ++from;
-        const char* stop = from;
+    Token unquoted(const char* first, const char* last) const {
+        const char* end = first;
+        while (end != last && !is_stop(*end)) ++end;
+        const char* stop = end;
         while (stop != first && (stop[-1] == ' ' || stop[-1] == '\t')) --stop;
-        return {{first, stop}, from};
+        return {{first, stop}, end};
     }
 
     /// Whether each quote that opens a cell of a line also closes it.
     bool quotes_pair_up(const char* at, const char* last) const {
         for (;; ++at) {
             at = skip_blanks(at);
-            at = cell(at, at, last).end;
+            at = cell(at, last).end;
             if (at == nullptr || at == last || *at != delimiter_) return at == last;
         }
     }
 
 private:
-    Token quoted(const char* first, const char* from, const char* last) const {
-        const char* at = std::find(from, last, '"');
+    Token quoted(const char* first, const char* last) const {
+        const char* at = std::find(first, last, '"');
         const bool escaped = at != last && at[1] == '"';
         while (at != last && at[1] == '"') at = std::find(at + 2, last, '"');
         if (at == last) return {};
