@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace ockham::cli {
 namespace {
@@ -72,6 +73,27 @@ Axis Axis::logarithmic(double high) {
     return axis;
 }
 
+Axis Axis::decades(double low, double high) {
+    const double first = std::log10(low), last = std::log10(high);
+    if (last - first < 1.5) return linear(low, high);
+    Axis axis;
+    axis.logarithmic_ = true;
+    axis.low_ = std::pow(10, first - (last - first) / 30);
+    axis.high_ = std::pow(10, last + (last - first) / 30);
+    const int step = static_cast<int>((last - first) / 7) + 1;
+    for (int power = static_cast<int>(std::ceil(std::log10(axis.low_)));
+         power <= std::log10(axis.high_); power += step) {
+        const double tick = std::pow(10, power);
+        axis.ticks_.emplace_back(tick, tick_label(tick, tick));
+    }
+    return axis;
+}
+
+double Axis::value_at(double place) const {
+    return logarithmic_ ? low_ * std::pow(high_ / low_, place / 100)
+                        : std::lerp(low_, high_, place / 100);
+}
+
 double Axis::percent(double value) const {
     const double held = std::clamp(value, low_, high_);
     return logarithmic_ ? 100 * std::log(held / low_) / std::log(high_ / low_)
@@ -79,21 +101,54 @@ double Axis::percent(double value) const {
 }
 
 void Plot::line(Point from, Point to, std::string_view style) {
-    marks_ += html(R"(<line class="{}" x1="{:.1f}%" y1="{:.1f}%" x2="{:.1f}%" y2="{:.1f}%"/>)",
+    marks_ += html(R"(<line class="{}" x1="{:.2f}%" y1="{:.1f}%" x2="{:.2f}%" y2="{:.1f}%"/>)",
                    style, x_.percent(from.x), 100 - y_.percent(from.y), x_.percent(to.x),
                    100 - y_.percent(to.y));
 }
 
-void Plot::scatter(const std::vector<Point>& points) {
+void Plot::scatter(const std::vector<Point>& points, std::string_view style) {
     const std::size_t count = std::min<std::size_t>(points.size(), 2000);
     const bool crowded = count > 400;
     Html dots;
     for (std::size_t i = 0; i < count; ++i) {
         const Point& point = points[i * points.size() / count];
-        dots += html(R"(<circle cx="{:.1f}%" cy="{:.1f}%" r="{}"/>)", x_.percent(point.x),
+        dots += html(R"(<circle cx="{:.2f}%" cy="{:.1f}%" r="{}"/>)", x_.percent(point.x),
                      100 - y_.percent(point.y), crowded ? 2 : 3);
     }
-    marks_ += html(R"(<g class="cloud" fill-opacity="{}">{}</g>)", crowded ? 0.3 : 0.55, dots);
+    marks_ += html(R"(<g class="cloud{}{}" fill-opacity="{}">{}</g>)", style.empty() ? "" : " ",
+                   style, crowded ? 0.3 : 0.55, dots);
+}
+
+std::string Plot::steps_through(const std::vector<Point>& points, bool breaks) const {
+    std::string steps;
+    char verb = 'M';
+    for (const Point& point : points) {
+        if (std::isfinite(point.y)) {
+            steps += fmt::format("{}{:.2f} {:.2f}", std::exchange(verb, 'L'), x_.percent(point.x),
+                                 100 - y_.percent(point.y));
+        } else if (breaks) {
+            verb = 'M';
+        }
+    }
+    return steps;
+}
+
+void Plot::shape(const std::string& steps, std::string_view style) {
+    // A path takes no percentages, so it gets a stretched view box of its own.
+    marks_ += html(R"(<svg viewBox="0 0 100 100" preserveAspectRatio="none">)"
+                   R"(<path class="{}" d="{}"/></svg>)",
+                   style, steps);
+}
+
+void Plot::path(const std::vector<Point>& points, std::string_view style) {
+    shape(steps_through(points, true), style);
+}
+
+void Plot::band(const std::vector<Point>& lower, const std::vector<Point>& upper,
+                std::string_view style) {
+    std::vector<Point> outline = lower;
+    outline.insert(outline.end(), upper.rbegin(), upper.rend());
+    shape(steps_through(outline, false), style);
 }
 
 void Plot::named_dot(Point at, const std::string& name, std::string_view style) {

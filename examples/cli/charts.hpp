@@ -15,9 +15,13 @@ public:
     static Axis linear(double low, double high);
     /// For values of at least 1.
     static Axis logarithmic(double high);
+    /// Logarithmic, for any values above 0.
+    static Axis decades(double low, double high);
 
     /// Where a value lies, from 0 to 100. Values outside are held to the ends.
     double percent(double value) const;
+    /// The value that lies there.
+    double value_at(double place) const;
     double low() const { return low_; }
     double high() const { return high_; }
     const std::vector<std::pair<double, std::string>>& ticks() const { return ticks_; }
@@ -40,7 +44,12 @@ public:
 
     void line(Point from, Point to, std::string_view style);
     /// A faint dot for each point, or for an even selection of 2,000.
-    void scatter(const std::vector<Point>& points);
+    void scatter(const std::vector<Point>& points, std::string_view style = {});
+    /// A line through the points, which breaks where one is not finite.
+    void path(const std::vector<Point>& points, std::string_view style);
+    /// The area between two such lines.
+    void band(const std::vector<Point>& lower, const std::vector<Point>& upper,
+              std::string_view style);
     /// A dot with its name. Earlier names get the better places; a dot that touches a named one
     /// joins that name as "+1", and all show their own on hovering.
     void named_dot(Point at, const std::string& name, std::string_view style);
@@ -55,6 +64,8 @@ private:
     };
 
     Html names() const;
+    std::string steps_through(const std::vector<Point>& points, bool breaks) const;
+    void shape(const std::string& steps, std::string_view style);
 
     Axis x_, y_;
     Html marks_, dots_;

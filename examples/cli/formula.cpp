@@ -65,8 +65,6 @@ AnyModel<> find_formulas(const FormulaCommand& command, const Dataset<>& data) {
     const auto fit = [&](const AnyLearner<>& learner) {
         return Candidate<>("formula", learner).learner_for(data).fit(data);
     };
-    if (command.curve.formula)
-        return fit(CurveFit{.formula = *command.curve.formula, .seed = command.input.seed});
     const StatusLine status;
     Symbolic search = search_for(command);
     search.progress = [&](const Progress& now) {
@@ -111,7 +109,7 @@ Json front_as_json(const SymbolicModel<double>& model, const Dataset<>& rows) {
                                    {"rounded", line.text},
                                    {"rounded_training_rmse", line.rmse}});
     }
-    if (!model.parameters().empty()) fields["parameters"] = parameter_fields(model.parameters());
+    if (!model.parameters().empty()) fields["parameters"] = parameter_fields(model.statistics());
     return fields;
 }
 
@@ -128,7 +126,7 @@ void print_front(const SymbolicModel<double>& model, const Dataset<>& rows) {
         "`ockham compare` tests on new ones. The one marked *, in full:\n\n  {} = {}\n",
         why_it_ended(model.stop_reason()), rows.target_name(), model.formula());
     if (!model.parameters().empty()) fmt::print("\n");
-    fmt::print("{}", parameter_lines(model.parameters()));
+    fmt::print("{}", parameter_lines(model.statistics()));
 }
 
 }  // namespace
@@ -136,8 +134,9 @@ void print_front(const SymbolicModel<double>& model, const Dataset<>& rows) {
 void FormulaCommand::run() const {
     if (save) require_output_path(*save, input.file);
     // A formula may well use a column that counts 1, 2, 3.
-    Table table = load_table(input, {.idle_columns = false});
+    Table table = load_table(curve_input(*this), {.idle_columns = false});
     table.data = weighted(table.data, *this);
+    if (curve.formula) return run_curve_fit(*this, table);
     note_gaps(table, filled_in);
     const AnyModel<> fitted = find_formulas(*this, table.data);
     if (save) save_fit(*save, {fitted, table.data.target_name(), "a formula"}, table.format);

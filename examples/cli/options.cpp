@@ -71,6 +71,8 @@ void add_table(CLI::App& parser, Input& input) {
 std::string with_flags(std::string message) {
     const std::initializer_list<std::pair<std::string_view, std::string_view>> spellings = {
         {"the option day_first", "--day-first"},
+        {"the option per_group", "--per-group"},
+        {"the option fixed", "--fix"},
         {"categorical or drop", "categorical or --drop"},
         {"drop or categorical", "drop or --categorical"},
         {"names or skip", "names or --skip"},

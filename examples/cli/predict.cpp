@@ -6,7 +6,7 @@
 
 #include <ockham/io/csv_reader.hpp>
 #include <ockham/io/csv_writer.hpp>
-#include <ockham/io/forecaster.hpp>
+#include <ockham/io/inverse_forecaster.hpp>
 
 namespace ockham::cli {
 namespace {
@@ -20,8 +20,9 @@ std::vector<std::string> input_headings(const CsvReader<>& reader, const CsvOpti
 }
 
 /// The input's headings, and then ours, with a number where the input has one of them already.
-void write_headings(CsvWriter& out, const std::vector<std::string>& names, bool intervals) {
-    std::vector<std::string> added = {"prediction", "flags"};
+void write_headings(CsvWriter& out, const std::vector<std::string>& names,
+                    const std::string& result, bool intervals) {
+    std::vector<std::string> added = {result, "flags"};
     if (intervals) added.insert(added.begin() + 1, {"lower", "upper"});
     std::string suffix;
     const auto taken = [&](const std::string& name) {
@@ -108,22 +109,30 @@ struct PredictedChunk {
 void PredictCommand::run() const {
     Destination destination(output, {model, input.file});
     const SavedModel<> saved = load_fit(model);
-    const Forecaster<> forecaster(saved.model, saved.held_out);
-    const std::optional<double> wanted = intervals ? level.value_or(0.95) : level;
+    Forecaster<> forecaster(saved.model, saved.held_out);
+    if (confidence) forecaster = forecaster.of_true_curve();
+    std::optional<InverseForecaster<>> inverse;
+    if (solve_for) inverse.emplace(forecaster, composed(*solve_for), saved.target);
+    const Schema& columns = inverse ? inverse->columns() : forecaster.columns();
+    const bool bounded = intervals || confidence || (inverse && forecaster.has_intervals(0.95));
+    const std::optional<double> wanted = bounded ? level.value_or(0.95) : level;
+    if (inverse && !wanted) std::fputs("The model has too few errors for intervals.\n", stderr);
     if (wanted) forecaster.require_intervals(*wanted);
 
-    CsvOptions options = options_for_model(input.csv, saved, forecaster.columns());
+    CsvOptions options = options_for_model(input.csv, saved, columns);
     options.keep_text = true;
     options.keep_rows = true;
     options.chunk_bytes = 1 << 20;
     CsvReader<> reader(open_input(input), options);
     CsvWriter headings(reader.delimiter());
-    write_headings(headings, input_headings(reader, options), wanted.has_value());
+    write_headings(headings, input_headings(reader, options), solve_for.value_or("prediction"),
+                   wanted.has_value());
     Index rows = 0, unpredicted = 0;
     std::atomic<Index> flagged = 0;
     while (const std::optional<Dataset<>> chunk = reader.next()) {
         const PredictedChunk predicted{
-            reader, *chunk, forecaster.columns(), forecaster.predict(*chunk, wanted),
+            reader, *chunk, columns,
+            inverse ? inverse->predict(*chunk, wanted) : forecaster.predict(*chunk, wanted),
             percent_columns(reader.format(), saved.format, chunk->schema())};
         const Index part = detail::rows_per_chunk(8 * chunk->cols());
         detail::List<std::string> texts(detail::divide_up(chunk->rows(), part));
@@ -154,6 +163,12 @@ void add_predict(CLI::App& app, PredictCommand& command) {
         ->type_name("FILE");
     parser.add_flag("--intervals", command.intervals, "Add 95% prediction intervals");
     parser.add_option("--level", command.level, "Add intervals of another level, such as 0.9");
+    parser.add_flag("--confidence", command.confidence,
+                    "Add intervals for a fitted curve itself, not for a new observation");
+    parser
+        .add_option("--solve-for", command.solve_for,
+                    "Read the model backwards: find this input from the target's column")
+        ->type_name("COLUMN");
     add_file_format(parser, command.input);
 }
 

@@ -12,6 +12,10 @@ struct PredictCommand {
     std::optional<std::string> output = {};
     bool intervals = false;
     std::optional<double> level = {};
+    /// Whether the intervals are those of a fitted curve itself.
+    bool confidence = false;
+    /// An input to find from the target's column, in place of predicting the target.
+    std::optional<std::string> solve_for = {};
 
     void run() const;
 };

@@ -1,26 +1,16 @@
 #include "report.hpp"
 
 #include "charts.hpp"
+#include "page.hpp"
 #include "report_model.hpp"
-#include "report_style.hpp"
 #include "show.hpp"
 
 #include <ockham/compare/explain.hpp>
-
-#include <filesystem>
 
 namespace ockham::cli {
 namespace {
 
 using Importances = std::vector<ColumnImportance>;
-
-Html section(std::string_view title, std::string_view hint, const Html& body) {
-    return html("<section><h2>{}</h2><p class=\"hint\">{}</p>\n{}</section>\n", title, hint, body);
-}
-
-Html pair(const Html& left, const Html& right) {
-    return html(R"(<div class="pair">{}{}</div>)", left, right);
-}
 
 const char* style_of(const Standing& entry, const Comparison<double>& result) {
     if (entry.family == result.chosen) return "chosen";
@@ -42,10 +32,6 @@ double highest_shown_error(const Comparison<double>& result) {
 Html summary(const Analysis& analysis) {
     const Comparison<double>& result = analysis.result;
     const TestScores& test = result.test;
-    const std::string file = std::filesystem::path(analysis.input.file).filename().string();
-    const auto card = [](std::string_view name, std::string_view value, std::string_view note) {
-        return html("<div>{}<b>{}</b>{}</div>", name, value, note);
-    };
     Html cards =
         card("Chosen model", result.chosen, fmt::format("of {} compared", result.ranking.size()));
     cards += card("Test error (RMSE)", figure(test.rmse),
@@ -59,7 +45,7 @@ Html summary(const Analysis& analysis) {
     return html(
         "<header><p class=\"source\">{} · {} · {}</p><h1>Predicting {}</h1>\n"
         "<p class=\"verdict\">{} {}</p><div class=\"cards\">{}</div></header>\n",
-        file == "-" ? "standard input" : file, detail::counted(analysis.table.data.rows(), "row"),
+        source_name(analysis.input.file), detail::counted(analysis.table.data.rows(), "row"),
         detail::counted(analysis.table.data.cols(), "column"), analysis.target(), analysis.choice(),
         analysis.test(), cards);
 }
@@ -271,14 +257,7 @@ std::string report_page(const Analysis& analysis) {
         html("{}<main>{}{}{}{}{}{}</main>{}", summary(analysis), notes(analysis), ranking(analysis),
              test_plots(analysis), pair(complexity(analysis.result), importance(columns)),
              chosen_model(analysis, columns), formula_beside(analysis), method(analysis));
-    return fmt::format(R"(<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-{}<style>{}</style></head>
-<body>{}</body></html>
-)",
-                       html("<title>Predicting {}</title>", analysis.target()).markup(),
-                       report_style, body.markup());
+    return page("Predicting " + analysis.target(), body);
 }
 
 }  // namespace ockham::cli

@@ -48,14 +48,26 @@ svg .name { fill: var(--ink); stroke: #fff; stroke-width: 3px; paint-order: stro
 .bar line { stroke: var(--ink); stroke-width: 1.2 }
 .plot { break-inside: avoid; margin-bottom: 8px }
 .plot p { margin: 0 0 10px; color: var(--soft); font-size: 13px }
-.plot svg { height: 240px; border: solid #aab3c0; border-width: 0 0 1px 1px }
+.plot svg svg { overflow: hidden }
+.plot div > svg { height: 240px; border: solid #aab3c0; border-width: 0 0 1px 1px }
 .plot svg + p { margin: 24px 0 0; text-align: center }
-.curves .plot svg { height: 150px }
+.curves .plot div > svg { height: 150px }
 .grid { stroke: var(--rule) }
 .guide { stroke: var(--warm); stroke-width: 1.5; stroke-dasharray: 5 4 }
 .front { stroke: #aab3c0; stroke-width: 1.5 }
 .curve { stroke: var(--accent); stroke-width: 2.5; stroke-linecap: round }
 .cloud, circle.chosen { fill: var(--accent) }
+.tall .plot div > svg { height: 380px }
+.series0 { --hue: var(--accent) } .series1 { --hue: var(--warm) } .series2 { --hue: #1d8a5b }
+.series3 { --hue: #9350b8 } .series4 { --hue: #a88600 } .series5 { --hue: #0f94a8 }
+.series6 { --hue: #c93d78 } .series7 { --hue: var(--soft) }
+.cloud[class*=series] { fill: var(--hue) }
+.fitted { fill: none; stroke: var(--hue); stroke-width: 1.8; vector-effect: non-scaling-stroke }
+.band { fill: var(--hue); opacity: .12 }
+.band.inner { opacity: .25 }
+.whisker { stroke: var(--hue); opacity: .55 }
+.legend span { margin-right: 16px; font-size: 14px; white-space: nowrap }
+.legend span::before { content: "● "; color: var(--hue) }
 circle.other, circle.near { stroke: var(--soft) }
 code, .formula { font-family: ui-monospace, Menlo, Consolas, monospace; font-size: 13px }
 .formula { padding: 14px 16px; border-radius: 8px; background: var(--tint); font-size: 15px }

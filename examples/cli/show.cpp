@@ -1,6 +1,6 @@
 #include "show.hpp"
 
-#include "curve.hpp"
+#include "parameters.hpp"
 #include "save.hpp"
 
 #include <ockham/io/forecaster.hpp>
@@ -90,7 +90,9 @@ struct Viewer {
                                      member.formula.size(), figure(std::sqrt(member.error)),
                                      member.formula.text());
         }
-        view.text += parameter_lines(model.parameters());
+        view.text += parameter_lines(model.statistics());
+        if (!model.parameters().empty())
+            view.fields["parameters"] = parameter_fields(model.statistics());
     }
 
 private:
@@ -173,6 +175,8 @@ void print_inputs(const Schema& columns) {
 std::string interval_sentence(IntervalMethod method, const Conformal& held_out) {
     if (method == IntervalMethod::exact)
         return "Its prediction intervals are exact for normal errors.";
+    if (method == IntervalMethod::band)
+        return "Its prediction intervals are the band of the fitted curve.";
     if (method == IntervalMethod::none)
         return "It has no held-out errors, and so no prediction intervals.";
     const double margin = held_out.margin(0.95);
@@ -222,7 +226,7 @@ void ShowCommand::run() const {
     const Forecaster<> forecaster(saved.model, saved.held_out);
     const ModelView view = view_of(saved.model, false);
     if (json) {
-        constexpr const char* methods[] = {"none", "exact", "conformal"};
+        constexpr const char* methods[] = {"none", "exact", "conformal", "band"};
         Json fields = {{"target", saved.target},
                        {"description", saved.description},
                        {"columns", column_fields(forecaster.columns())},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/io/model_needs.hpp>
+#include <ockham/symbolic/curve_bands.hpp>
 #include <ockham/validate/conformal.hpp>
 
 namespace ockham {
@@ -11,7 +12,9 @@ enum class IntervalMethod {
     /// Student's t with each row's leverage: for least squares whose terms the target did not
     /// choose, and whose held-out errors do not speak against its assumptions.
     exact,
-    conformal
+    conformal,
+    /// The `prediction_band` of a fitted curve that has no held-out errors.
+    band
 };
 
 /// A reason to doubt a row's prediction.
@@ -25,12 +28,15 @@ struct RowFlag {
         /// The model has no finite value at the row, as with the logarithm of 0.
         undefined,
         /// The row is nearer to a pole of the formula than almost all training rows were.
-        near_pole
+        near_pole,
+        /// Read backwards, the model does not reach the measurement, or does so more than once.
+        no_solution,
+        not_monotone
     };
 
     Index row = 0;
     Kind kind = Kind::undefined;
-    /// A position in `Forecaster::columns()`; -1 for `undefined` and `near_pole`.
+    /// A position in `Forecaster::columns()`; -1 where no one column is at fault.
     Index column = -1;
     bool operator==(const RowFlag&) const = default;
 };
@@ -38,7 +44,8 @@ struct RowFlag {
 /// The kind in a word or two, such as "below range".
 inline std::string_view describe(RowFlag::Kind kind) {
     constexpr std::string_view words[] = {"below range", "above range", "unseen level",
-                                          "missing",     "undefined",   "near a pole"};
+                                          "missing",     "undefined",   "near a pole",
+                                          "no solution", "not monotone"};
     return words[static_cast<int>(kind)];
 }
 
@@ -74,6 +81,17 @@ public:
         if (held_out_.count() > 0) method_ = IntervalMethod::conformal;
         if (held_out_.shape().classical && is_plain_least_squares())
             method_ = IntervalMethod::exact;
+        if (method_ == IntervalMethod::none && curve() != nullptr) method_ = IntervalMethod::band;
+    }
+
+    /// The same with intervals for a fitted curve itself, and not for a new observation.
+    Forecaster of_true_curve() const {
+        detail::require(method_ == IntervalMethod::band,
+                        "confidence intervals need a fitted curve ",
+                        "of independent rows, but the model's intervals are of another kind");
+        Forecaster copy = *this;
+        copy.with_noise_ = false;
+        return copy;
     }
 
     /// The columns that rows must have.
@@ -86,7 +104,8 @@ public:
 
     /// Whether there are finite intervals of this level.
     bool has_intervals(double level) const {
-        return std::isfinite(held_out_.margin(level)) || method_ == IntervalMethod::exact;
+        return std::isfinite(held_out_.margin(level)) || method_ == IntervalMethod::exact ||
+               method_ == IntervalMethod::band;
     }
 
     /// Refuses a level at which there would be no finite intervals.
@@ -141,6 +160,12 @@ public:
     }
 
 private:
+    /// The model, if it is a formula with bands.
+    const SymbolicModel<T>* curve() const {
+        const auto* formula = model_.template get_if<SymbolicModel<T>>();
+        return formula != nullptr && has_bands(*formula) ? formula : nullptr;
+    }
+
     /// After a search or tuning, t intervals are too narrow.
     bool is_plain_least_squares() const {
         bool plain = true, has_freedom = false;
@@ -161,6 +186,8 @@ private:
             detail::as_dataset<T>(model_.schema(), {rows.data(), rows.rows(), rows.cols()});
         if (method_ == IntervalMethod::conformal)
             return held_out_.around(given, model_.predict(rows).template cast<double>(), *level);
+        if (method_ == IntervalMethod::band)
+            return (with_noise_ ? prediction_band<T> : confidence_band<T>)(*curve(), given, *level);
         Intervals found;
         Dataset<T> data = given;
         detail::visit_stages(model_, "given exact intervals", [&](const auto& part) {
@@ -240,6 +267,7 @@ private:
     detail::List<Index> read_;  // the model's columns, and then any that only its intervals read
     Schema columns_;
     IntervalMethod method_ = IntervalMethod::none;
+    bool with_noise_ = true;
 };
 
 }  // namespace ockham

@@ -85,7 +85,7 @@ private:
                     name_of(node.operation), ", which is not among the functions");
         }
         if (!names.empty()) {
-            start = Estimator(problem_, start, {names.size(), not_a_number})(32, Random(seed));
+            start = estimated(start, names.size(), problem_, Random(seed));
         }
         // Text does not say which numbers were fitted, but those have many digits.
         for (Node& node : start) {

@@ -3,6 +3,7 @@
 // The bounds of a prediction interval in C, as `Forecaster` computes them.
 
 #include <ockham/io/c/chain.hpp>
+#include <ockham/io/c/curve_band.hpp>
 #include <ockham/io/forecaster.hpp>
 
 namespace ockham::detail::c {
@@ -176,6 +177,9 @@ IntervalCode translate_interval(const std::string& name, bool single, const AnyM
     Reach reach;
     if (forecaster.interval_method() == IntervalMethod::exact) {
         reach = exact_reach(code, model, inputs, level);
+    } else if (forecaster.interval_method() == IntervalMethod::band) {
+        const auto& curve = *model.template get_if<SymbolicModel<T>>();
+        reach.below = reach.above = band_half_width(code, curve, inputs, prediction, level);
     } else {
         const auto [below, above] = forecaster.held_out().reach(level);
         reach = {interpolated(code, below, prediction), interpolated(code, above, prediction)};

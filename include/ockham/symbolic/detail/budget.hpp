@@ -1,0 +1,33 @@
+#pragma once
+
+#include <ockham/core/limits.hpp>
+
+namespace ockham::detail::curve {
+
+/// The user's limits, which count the steps of all descents together.
+struct StepCounter {
+    Monitor monitor;
+    std::optional<StopReason> reason = {};
+};
+
+/// How much a fit may do.
+struct Budget {
+    /// The most starts of a global search.
+    Index starts = 256;
+    /// Scales the work that a global search is allowed, and the starts that it must make.
+    double effort = 1;
+    StepCounter* counter = nullptr;
+
+    bool stopped() const { return counter != nullptr && counter->reason.has_value(); }
+
+    /// Counts a step from this mean squared error, unless a limit has been reached.
+    bool take_step(double error) const {
+        if (stopped()) return false;
+        if (counter != nullptr) counter->reason = counter->monitor.record(error);
+        return true;
+    }
+
+    Budget scaled(double share) const { return {starts, effort * share, counter}; }
+};
+
+}  // namespace ockham::detail::curve

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <ockham/symbolic/detail/variable_projection.hpp>
+
+namespace ockham::detail::curve {
+
+/// When a descent ends.
+struct Stopping {
+    Index steps = 500;
+    /// It has converged once a Gauss-Newton step promises less than this share of the error.
+    double tolerance = 1e-22;
+    /// It gives up once it is settling at an error above this.
+    double rival = infinity;
+    /// Is told the error before each step, and returns whether to take it.
+    std::function<bool(double)> proceed = {};
+};
+
+/// The damped Gauss-Newton steps from one point. They are found as z = Dd, where D holds the
+/// lengths of the Jacobian's columns, so that the parameters' units do not matter (Moré, 1978).
+class Steps {
+public:
+    /// Updates `scale`, which is D. It shrinks only slowly, lest a parameter that has little effect
+    /// for the moment be flung far away.
+    Steps(VariableProjection& problem, const Solution& from, Vector& scale)
+        : curve_(problem.curve()),
+          from_(from),
+          local_(problem.linearise(from.values)),
+          scale_(scale),
+          low_(scale.size()),
+          high_(scale.size()),
+          gradient_(local_.q.transpose() * from.residuals) {
+        for (Index j = 0; const Index k : curve_.nonlinear()) {
+            scale[j] = std::max({length_of(local_.r.col(j)), scale[j] / 2, 1e-300});
+            local_.r.col(j) /= scale[j];
+            low_[j] = (curve_.low()[k] - from.values[k]) * scale[j];
+            high_[j] = (curve_.high()[k] - from.values[k]) * scale[j];
+            ++j;
+        }
+    }
+
+    /// Minimises ‖r − Jz‖² + damping ‖z‖² within the bounds.
+    Vector step(double damping) const { return towards(gradient_, damping); }
+
+    /// The same for the residuals that the step z would have had to start from, to end where it did
+    /// if it were straight. This second-order correction follows a curved valley, as geodesic
+    /// acceleration does (Transtrum and Sethna, 2012), with no further derivative.
+    Vector corrected(const Vector& z, const Solution& reached, double damping) const {
+        return towards(local_.q.transpose() * reached.residuals + local_.r * z, damping);
+    }
+
+    /// The fall in the error that the linearisation predicts.
+    double promise(const Vector& z) const {
+        const Vector change = local_.r * z;
+        return change.dot(2 * gradient_ - change);
+    }
+
+    Vector values_after(const Vector& z) const {
+        Vector values = from_.values;
+        for (Index j = 0; const Index k : curve_.nonlinear()) {
+            values[k] += z[j] / scale_[j];
+            if (z[j] <= low_[j]) values[k] = curve_.low()[k];
+            if (z[j] >= high_[j]) values[k] = curve_.high()[k];
+            ++j;
+        }
+        return curve_.clamped(values);
+    }
+
+private:
+    Vector towards(const Vector& projected, double damping) const {
+        const Index count = projected.size();
+        Matrix a = Matrix::Zero(2 * count, count);
+        a.topRows(count) = local_.r;
+        a.bottomRows(count).diagonal().setConstant(std::sqrt(damping));
+        Vector b = Vector::Zero(2 * count);
+        b.head(count) = projected;
+        return bounded_least_squares(a, b, low_, high_);
+    }
+
+    const Curve& curve_;
+    const Solution& from_;
+    Linearisation local_;
+    const Vector& scale_;
+    Vector low_, high_, gradient_;
+};
+
+/// Takes one step, with more damping until the error falls; nothing if no step lowers it. A change
+/// in the error of less than `blur` is rounding, so a step that promises no more is taken on trust.
+inline std::optional<Solution> damped_step(VariableProjection& problem, const Steps& steps,
+                                           const Solution& from, double blur, double& damping) {
+    for (double growth = 3; damping < 1e40; damping *= growth, growth *= 2) {
+        const Vector z = steps.step(damping);
+        const double promise = steps.promise(z);
+        Solution next = problem.solve(steps.values_after(z));
+        if (promise <= blur) {
+            damping = std::max(damping / 100, 1e-30);
+            if (next.error <= from.error + blur) return next;
+            break;
+        }
+        if (next.finite() && from.error - next.error < promise / 2) {
+            const Vector bent = steps.corrected(z, next, damping);
+            if ((bent - z).norm() < z.norm()) {
+                Solution other = problem.solve(steps.values_after(bent));
+                if (other.error < next.error) next = std::move(other);
+            }
+        }
+        const double gain = (from.error - next.error) / promise;
+        if (gain > 0) {
+            const double factor = gain > 0.9 ? 0.05 : gain > 0.6 ? 0.3 : gain > 0.25 ? 1 : 3;
+            damping = std::max(damping * factor, 1e-30);
+            return next;
+        }
+        damping = std::max(damping, 1e-18);
+    }
+    return std::nullopt;
+}
+
+/// Descends from `best` to the nearest minimum. Convergence is judged by what an undamped step
+/// promises, which a narrow valley does not shrink as it does the steps themselves.
+inline Solution levenberg_marquardt(VariableProjection& problem, Solution best,
+                                    const Stopping& stopping = {}) {
+    if (!best.finite()) return best;
+    const double rounding = problem.rows().rounding();
+    Vector scale = Vector::Zero(problem.curve().nonlinear().size());
+    double damping = 1e-3, last_promise = infinity;
+    best.converged = false;
+    for (Index step = 0, idle = 0; scale.size() > 0; ++step) {
+        const Steps steps(problem, best, scale);
+        const double promise = steps.promise(steps.step(0));
+        const double blur = rounding * (2 * std::sqrt(best.error) + rounding);
+        if (promise <= stopping.tolerance * best.error || idle == 30) break;
+        if (promise <= blur && promise >= last_promise) break;
+        if (promise < 0.01 * best.error && best.error - 10 * promise > stopping.rival) return best;
+        if (step == stopping.steps || (stopping.proceed && !stopping.proceed(best.error))) {
+            if (promise <= blur) break;
+            return best;
+        }
+        std::optional<Solution> next = damped_step(problem, steps, best, blur, damping);
+        if (!next) break;
+        idle = best.error - next->error > blur ? 0 : idle + 1;
+        last_promise = promise;
+        best = *std::move(next);
+    }
+    best.converged = true;
+    return best;
+}
+
+}  // namespace ockham::detail::curve

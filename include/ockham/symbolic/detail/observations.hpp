@@ -1,0 +1,143 @@
+#pragma once
+
+#include <ockham/core/order.hpp>
+#include <ockham/symbolic/detail/thin_qr.hpp>
+#include <ockham/symbolic/sample.hpp>
+
+#include <memory>
+
+namespace ockham::detail::curve {
+
+/// The rows that a curve is fitted to. Its error is Σ (root_weight × (y − f))².
+struct Observations {
+    std::shared_ptr<const gp::Sample<double>> x;
+    Vector y;
+    /// √weight / unit.
+    Vector root_weight;
+    /// Brings the weighted target near 1, so that its squares stay in range.
+    double unit = 1;
+
+    Index size() const { return y.size(); }
+    double at(Index i, Index j) const { return x->at(i, j); }
+
+    /// An error as a weighted mean of squares.
+    double mean_square(double error) const { return error / root_weight.squaredNorm(); }
+
+    /// What rounding alone leaves of the weighted residuals' length.
+    double rounding() const {
+        return 4 * std::numeric_limits<double>::epsilon() * y.cwiseProduct(root_weight).norm();
+    }
+
+    /// The weighted residuals of the best constant.
+    Vector centred() const {
+        const Vector weighted = y.cwiseProduct(root_weight);
+        const Vector direction = root_weight / length_of(root_weight);
+        return weighted - direction.dot(weighted) * direction;
+    }
+
+    Observations subset(const List<Index>& rows) const {
+        const auto cell = [&](Index i, Index j) { return at(rows[i], j); };
+        Observations some{std::make_shared<gp::Sample<double>>(rows.size(), x->cols(), cell),
+                          Vector(rows.size()), Vector(rows.size()), unit};
+        for (Index i = 0; i < rows.size(); ++i) {
+            some.y[i] = y[rows[i]];
+            some.root_weight[i] = root_weight[rows[i]];
+        }
+        return some;
+    }
+
+    /// For noise that is a share of `fitted`.
+    Observations relative_to(const Vector& fitted) const {
+        Observations relative{x, y, root_weight * unit};
+        for (Index i = 0; i < size(); ++i)
+            relative.root_weight[i] /= gp::relative_divisor(y[i], fitted[i]);
+        return relative;
+    }
+};
+
+/// The given columns of numeric data.
+template <Real T>
+Observations observations_of(const Dataset<T>& data, const List<Index>& columns) {
+    const auto cell = [&](Index i, Index j) { return data.features()(i, columns[j]); };
+    Observations rows{std::make_shared<gp::Sample<double>>(data.rows(), columns.size(), cell),
+                      data.target().template cast<double>(), Vector::Ones(data.rows())};
+    if (data.has_weights()) rows.root_weight = data.weights().template cast<double>().cwiseSqrt();
+    const double largest = rows.y.cwiseProduct(rows.root_weight).cwiseAbs().maxCoeff();
+    // A power of 2 scales without rounding.
+    rows.unit = std::isnormal(largest) ? std::exp2(std::ilogb(largest)) : 1;
+    rows.root_weight /= rows.unit;
+    return rows;
+}
+
+/// In ascending order of the variable with the most distinct values, so that neighbouring rows are
+/// neighbouring points of the curve.
+inline Observations sorted(const Observations& rows) {
+    const Index glance = std::min<Index>(rows.size(), 1024);
+    const auto distinct = [&](Index j) {
+        List<double> cells(glance);
+        for (Index i = 0; i < glance; ++i) cells[i] = rows.at(i * rows.size() / glance, j);
+        std::ranges::sort(cells);
+        return std::unique(cells.begin(), cells.end()) - cells.begin();
+    };
+    const Index axis = std::ranges::max(first_indices(rows.x->cols()), {}, distinct);
+    List<Index> order = first_indices(rows.size());
+    sort_by(order, [&](Index i) { return rows.at(i, axis); });
+    return rows.subset(order);
+}
+
+/// Chooses rows, half of the time evenly and half in proportion to their squared residuals.
+class RowChances {
+public:
+    explicit RowChances(const Vector& residuals) : chances_(residuals.cwiseAbs2()) {
+        const double total = chances_.sum(), even = 1 / static_cast<double>(chances_.size());
+        const bool usable = std::isnormal(total);
+        double sum = 0;
+        for (double& chance : chances_) {
+            chance = usable ? (even + chance / total) / 2 : even;
+            cumulative_.push_back(sum += chance);
+        }
+    }
+
+    double of(Index row) const { return chances_[row]; }
+
+    /// The row at which the cumulative chance passes `share`.
+    Index row_at(double share) const {
+        const Index row = std::ranges::upper_bound(cumulative_, share) - cumulative_.begin();
+        return std::min(row, cumulative_.size() - 1);
+    }
+
+private:
+    Vector chances_;
+    List<double> cumulative_;
+};
+
+/// About `count` rows, which favour large residuals so that a narrow feature is not missed. Each is
+/// weighted by the inverse of its chance, so that errors on them estimate errors on all.
+inline Observations importance_sample(const Observations& rows, const Vector& residuals,
+                                      Index count, Random& generator) {
+    const RowChances chances(residuals);
+    const auto draws = static_cast<double>(count);
+    List<Index> chosen;
+    List<double> weights;
+    for (Index k = 0; k < count; ++k) {
+        const Index row = chances.row_at((static_cast<double>(k) + generator.uniform()) / draws);
+        if (chosen.empty() || chosen.back() != row) {
+            chosen.push_back(row);
+            weights.push_back(0);
+        }
+        weights.back() += 1 / (draws * chances.of(row));
+    }
+    Observations some = rows.subset(chosen);
+    for (Index i = 0; i < some.size(); ++i) some.root_weight[i] *= std::sqrt(weights[i]);
+    return some;
+}
+
+/// Whether neighbouring residuals are correlated, as when a curve has missed a feature. In white
+/// noise the lag-1 autocorrelation has the deviation 1/√n.
+inline bool is_patterned(const Vector& residuals) {
+    const Index n = residuals.size();
+    const double lagged = residuals.head(n - 1).dot(residuals.tail(n - 1));
+    return lagged * std::sqrt(static_cast<double>(n)) > 2 * residuals.squaredNorm();
+}
+
+}  // namespace ockham::detail::curve

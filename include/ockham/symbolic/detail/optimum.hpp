@@ -1,0 +1,89 @@
+#pragma once
+
+#include <ockham/symbolic/detail/global_search.hpp>
+#include <ockham/symbolic/detail/plain_solution.hpp>
+
+namespace ockham::detail::curve {
+
+/// A finished fit.
+struct Optimum : Solution {
+    /// The rows with the weights that it was fitted at.
+    Observations rows = {};
+    /// The lower error of another minimum, which was passed over for the one at the given values.
+    double passed_over = not_a_number;
+};
+
+/// The minimum nearest to `values`, to the last digit.
+inline Solution polish(const Curve& curve, const Observations& rows, const Vector& values,
+                       const Budget& budget) {
+    VariableProjection problem(curve, rows);
+    const auto proceed = [&](double error) { return budget.take_step(rows.mean_square(error)); };
+    return levenberg_marquardt(problem, problem.solve(values), {.proceed = proceed});
+}
+
+inline Solution plain(const Curve& curve, const Observations& rows, Solution found,
+                      const Vector& given) {
+    if (!found.finite()) return found;
+    VariableProjection problem(curve, rows);
+    return PlainSolution(problem, std::move(found), given)();
+}
+
+/// Whether a descent ended where no nonlinear parameter has a standard error above its own size.
+inline bool is_well_determined(const Curve& curve, const Observations& rows, const Solution& end) {
+    if (!end.converged) return false;
+    const ThinQr qr(VariableProjection(curve, rows).linearise(end.values).r);
+    const double deviation = std::sqrt(end.error / static_cast<double>(rows.size()));
+    Vector variances = Vector::Zero(qr.size());
+    for (Index j = 0; j < qr.size(); ++j) {
+        if (!qr.independent(j)) return false;
+        variances += qr.back_substitute(deviation * Vector::Unit(qr.size(), j)).cwiseAbs2();
+    }
+    for (Index j = 0; const Index k : curve.nonlinear()) {
+        if (std::sqrt(variances[j++]) > std::abs(end.values[k]) && curve.inside(k, end.values[k]))
+            return false;
+    }
+    return true;
+}
+
+/// Whether `local` explains a feature that `lowest` does not, by five times the noise or more. The
+/// noise is taken from differences of neighbouring residuals, which a smooth feature hardly moves.
+inline bool explains_another_feature(const Solution& local, const Solution& lowest) {
+    const Vector& r = lowest.residuals;
+    const Index gaps = r.size() - 1;
+    const double variance =
+        (r.head(gaps) - r.tail(gaps)).squaredNorm() / static_cast<double>(2 * gaps);
+    return local.converged && r.dot(r - local.residuals) > 25 * variance;
+}
+
+/// The best fit to sorted rows. `given` has a value to start from, or NaN, for each parameter.
+///
+/// Given values may be meant to pick one feature, such as the smaller of two peaks, and then their
+/// minimum is kept. If it is merely a worse account of the same data, the lowest is taken.
+inline Optimum find_optimum(const Curve& curve, const Observations& rows, const Vector& given,
+                            const Budget& budget, Random& generator) {
+    const auto search = [&](const Vector& start) {
+        const Solution found = search_globally(curve, rows, start, budget, generator);
+        return found.finite() ? polish(curve, rows, found.values, budget) : found;
+    };
+    const auto is_given = [&](Index k) { return !std::isnan(given[k]); };
+    const auto beyond_doubt = [&](const Solution& end) {
+        // A pattern in the residuals takes many rows to show.
+        return rows.size() >= 100 && is_well_determined(curve, rows, end) &&
+               !is_patterned(end.residuals);
+    };
+    Solution best = search(given);
+    double passed_over = not_a_number;
+    if (std::ranges::any_of(curve.nonlinear(), is_given) && !budget.stopped() &&
+        !beyond_doubt(best)) {
+        Solution other = search(Vector::Constant(given.size(), not_a_number));
+        const bool lower = other.error + std::pow(16 * rows.rounding(), 2) < 0.9999 * best.error;
+        if (lower && explains_another_feature(best, other)) {
+            passed_over = other.error;
+        } else if (lower || (other.converged && !best.converged)) {
+            best = std::move(other);
+        }
+    }
+    return {plain(curve, rows, std::move(best), given), rows, passed_over};
+}
+
+}  // namespace ockham::detail::curve

@@ -1,0 +1,283 @@
+#pragma once
+
+// Draws parameters on the scales of the data, from the formula's structure alone. Each operation
+// asks something of its operands: exp wants an argument near 1 in size, a sine wants a frequency
+// that the residuals have, and the two sides of a sum want to be alike at some row. Passed down
+// through products and powers, that makes m in x - m a place among the rows, s in (x - m)/s a
+// distance between rows, and k in exp(-k*t) the inverse of a time, in any units.
+
+#include <ockham/symbolic/detail/curve.hpp>
+#include <ockham/symbolic/detail/observations.hpp>
+#include <ockham/symbolic/detail/periodogram.hpp>
+
+#include <map>
+
+namespace ockham::detail::curve {
+
+class StartingValues {
+public:
+    /// All three must outlive it, and the rows be sorted.
+    StartingValues(const Curve& curve, const Observations& rows, Random& generator)
+        : curve_(curve), rows_(rows), generator_(generator), chances_(rows.y) {}
+
+    /// Places and frequencies will be drawn where these weighted residuals are large.
+    void aim_at(const Vector& residuals) {
+        residuals_ = residuals;
+        chances_ = RowChances(residuals);
+        periodograms_.clear();
+    }
+
+    /// `values` with new ones for the parameters `open`.
+    Vector draw(Vector values, const List<Index>& open) {
+        values_ = std::move(values);
+        open_ = open;
+        tree_ = curve_.at(values_, curve_.linear());
+        anchor_ = generator_.chance(0.7) ? 0 : any_row();
+        steer(tree_, {rows_.y[any_row()], Wish::size});
+        work_ += static_cast<double>(200 * tree_.size());
+        return values_;
+    }
+
+    /// As `VariableProjection::work`.
+    double work() const { return work_; }
+
+private:
+    /// What a part of the formula should come to, if a parameter can scale it.
+    struct Wish {
+        enum Kind {
+            size,   ///< About ±`value`.
+            exact,  ///< `value`, with its sign.
+            angle   ///< An argument of a wave, in which one radian is `value`.
+        };
+        double value = 1;
+        Kind kind = size;
+    };
+
+    Index any_row() { return generator_.below(rows_.size()); }
+    double between(double low, double high) {
+        return std::exp(generator_.uniform(std::log(low), std::log(high)));
+    }
+    double any_sign(double positive) { return generator_.chance(positive) ? 1 : -1; }
+    /// Mostly within a decade of 1.
+    double moderate() { return generator_.chance(0.75) ? between(0.2, 5) : between(0.01, 100); }
+
+    /// A parameter's index outlives its mark, and a literal has none.
+    bool is_open(const Node& node) const {
+        return node.operation == Operation::number && contains(open_, node.index);
+    }
+    bool has_open(Nodes part) const {
+        return std::ranges::any_of(part, [&](const Node& node) { return is_open(node); });
+    }
+    double value_of(Nodes part, Index row) const {
+        return rows_.x->value_of(part, row, curve_.customs());
+    }
+
+    /// Whether open parameters can give `part` any size.
+    bool scalable(Nodes part) const {
+        if (part.size() == 1) return is_open(part[0]);
+        if (!gp::has_variables(part)) return has_open(part);
+        switch (gp::top(part)) {
+            case Operation::multiply:
+            case Operation::divide: return scalable(gp::left(part)) || scalable(gp::right(part));
+            case Operation::add:
+            case Operation::subtract: return scalable(gp::left(part)) && scalable(gp::right(part));
+            case Operation::power: return scalable(gp::left(part));
+            case Operation::negate:
+            case Operation::square:
+            case Operation::sqrt:
+            case Operation::abs: return scalable(gp::right(part));
+            default: return false;
+        }
+    }
+
+    /// Whether the right operand is settled first, and the left then fitted to it.
+    bool right_leads(Nodes part) const {
+        const auto rank = [&](Nodes side) {
+            return (scalable(side) ? 2 : 0) + (gp::has_variables(side) ? 0 : 1);
+        };
+        return rank(gp::right(part)) < rank(gp::left(part));
+    }
+
+    void steer(Nodes part, Wish wish) {
+        if (!has_open(part)) return;
+        if (part.size() == 1) return assign(part[0].index, wish);
+        const Nodes last = gp::right(part);
+        const double magnitude = std::abs(wish.value);
+        const bool constant = !gp::has_variables(part);
+        switch (gp::top(part)) {
+            case Operation::add:
+            case Operation::subtract:
+            case Operation::min:
+            case Operation::max: return steer_sum(part, wish);
+            case Operation::multiply:
+            case Operation::divide: return steer_product(part, wish);
+            case Operation::power: return steer_power(gp::left(part), last, wish);
+            case Operation::negate: return steer(last, {-wish.value, wish.kind});
+            case Operation::abs: return steer(last, {magnitude});
+            case Operation::square: return steer(last, {std::sqrt(magnitude)});
+            case Operation::sqrt: return steer(last, {magnitude * magnitude, Wish::exact});
+            case Operation::exp:
+                return steer(last,
+                             constant ? Wish{std::log(magnitude), Wish::exact} : Wish{moderate()});
+            case Operation::log:
+                return steer(last, {constant ? std::exp(wish.value) : moderate(), Wish::exact});
+            case Operation::log10:
+                return steer(last, {constant ? std::pow(10, wish.value) : moderate(), Wish::exact});
+            case Operation::sin:
+            case Operation::cos:
+            case Operation::tan: return steer(last, {1, Wish::angle});
+            case Operation::asin:
+            case Operation::acos: return steer(last, {between(0.02, 1)});
+            case Operation::custom_binary: steer(gp::left(part), {moderate()}); [[fallthrough]];
+            default: return steer(last, {moderate()});
+        }
+    }
+
+    void assign(Index k, Wish wish) {
+        double value = wish.value;
+        if (wish.kind == Wish::size) value = std::abs(value) * any_sign(0.7);
+        if (wish.kind == Wish::angle) value *= generator_.uniform(-0.5, 0.5) * full_turn;
+        if (!std::isfinite(value) || value == 0) value = moderate();
+        const double low = curve_.low()[k], high = curve_.high()[k];
+        if (!curve_.allows(k, value)) value = -value;
+        if (!curve_.allows(k, value)) {
+            const double bound = std::isfinite(low) ? low : high;
+            const double inwards = (std::abs(bound) + std::abs(value)) * between(0.001, 10);
+            value = std::isfinite(high - low) ? generator_.uniform(low, high)
+                    : std::isfinite(low)      ? low + inwards
+                                              : high - inwards;
+        }
+        values_[k] = value;
+        std::erase(open_, k);
+        for (Node& node : tree_) {
+            if (node.operation == Operation::number && node.index == k) node.value = value;
+        }
+    }
+
+    void steer_sum(Nodes part, Wish wish) {
+        const bool swapped = right_leads(part);
+        const Nodes lead = swapped ? gp::right(part) : gp::left(part);
+        const Nodes other = swapped ? gp::left(part) : gp::right(part);
+        steer(lead, wish);
+        if (!has_open(other)) return;
+        // A linear parameter will be solved for, so the size of its side says nothing.
+        const bool unrelated = gp::count_fitted(part) > 0 || !scalable(other);
+        if (unrelated || wish.kind == Wish::angle) return steer(other, wish);
+
+        const double cancelling = gp::top(part) == Operation::add ? -1 : 1;
+        const bool shifts = gp::has_variables(lead) && !gp::has_variables(other);
+        if (!shifts) return steer(other, {measure(lead) * moderate()});
+        const double choice = generator_.uniform();
+        if (choice < (cancelling > 0 ? 0.7 : 0.3))
+            return steer(other, {cancelling * place_in(lead), Wish::exact});
+        if (choice < 0.85) return steer(other, {measure(lead) * moderate()});
+        steer(other, {cancelling * place_beside(lead), Wish::exact});
+    }
+
+    void steer_product(Nodes part, Wish wish) {
+        const bool swapped = right_leads(part), divides = gp::top(part) == Operation::divide;
+        const Nodes lead = swapped ? gp::right(part) : gp::left(part);
+        const Nodes other = swapped ? gp::left(part) : gp::right(part);
+        const bool amplitude = gp::count_fitted(lead) > 0;
+        steer(lead, amplitude ? wish : Wish{moderate()});
+        if (!has_open(other)) return;
+
+        // The wish is for lead × other, other / lead or lead / other.
+        const bool lead_divides = divides && swapped, other_divides = divides && !swapped;
+        double rest = wish.value;
+        if (wish.kind == Wish::angle && gp::has_variables(lead) && !lead_divides) {
+            rest *= frequency_in(lead);
+            wish.kind = Wish::exact;
+        } else if (!amplitude) {
+            rest = lead_divides ? rest * measure(lead) : rest / measure(lead);
+        }
+        steer(other, {other_divides ? 1 / rest : rest, wish.kind});
+    }
+
+    void steer_power(Nodes base, Nodes exponent, Wish wish) {
+        const double logarithm = std::log(std::abs(wish.value));
+        if (!gp::has_variables(base) && !has_open(base)) {
+            const double unit = std::log(std::abs(value_of(base, 0)));
+            return steer(exponent, gp::has_variables(exponent)
+                                       ? Wish{moderate() / unit}
+                                       : Wish{logarithm / unit, Wish::exact});
+        }
+        if (gp::has_variables(exponent) && !gp::has_variables(base)) {
+            steer(exponent, {moderate()});
+            const double rate = any_sign(0.5) * moderate() / measure(exponent);
+            return steer(base, {std::exp(rate), Wish::exact});
+        }
+        steer(exponent, {between(0.3, 5)});
+        steer(base, {std::exp(logarithm / measure(exponent)), Wish::exact});
+    }
+
+    /// A value of `part` at or between rows, which later distances are measured from.
+    double place_in(Nodes part) {
+        anchor_ = chances_.row_at(generator_.uniform());
+        const Index next =
+            anchor_ + 1 < rows_.size() ? anchor_ + 1 : std::max<Index>(anchor_ - 1, 0);
+        return std::lerp(value_of(part, anchor_), value_of(part, next), generator_.uniform());
+    }
+
+    /// A value beyond those of `part` at either end of the rows.
+    double place_beside(Nodes part) {
+        anchor_ = generator_.chance(0.5) ? 0 : rows_.size() - 1;
+        const double edge = value_of(part, anchor_);
+        return edge + (edge - value_of(part, rows_.size() - 1 - anchor_)) * between(0.002, 5);
+    }
+
+    /// The value of `part` at a row, or its change from the anchor to there. Rows near the anchor
+    /// are favoured, so that every scale from their spacing to their span gets its turn.
+    double measure(Nodes part) {
+        if (!gp::has_variables(part)) return value_of(part, 0);
+        for (int attempt = 0; attempt < 4; ++attempt) {
+            const auto reach = static_cast<Index>(between(1, static_cast<double>(rows_.size())));
+            Index row = anchor_ + (generator_.chance(0.5) ? reach : -reach);
+            if (row < 0 || row >= rows_.size()) row = 2 * anchor_ - row;
+            if (row < 0 || row >= rows_.size() || generator_.chance(0.3)) row = any_row();
+            double value = value_of(part, row);
+            if (generator_.chance(0.35)) value -= value_of(part, anchor_);
+            if (std::isnormal(value)) return value;
+        }
+        return 1;
+    }
+
+    /// Radians for each unit of `time`: mostly a peak of the residuals' periodogram, or the
+    /// fundamental of which that may be a harmonic.
+    double frequency_in(Nodes time) {
+        const auto [entry, is_new] = periodograms_.try_emplace(time.data() - tree_.data());
+        Periodogram& spectrum = entry->second;
+        if (is_new) {
+            Vector times(rows_.size());
+            for (Index i = 0; i < times.size(); ++i) times[i] = value_of(time, i);
+            const Vector roots = rows_.root_weight / rows_.root_weight.maxCoeff();
+            spectrum = periodogram(times, residuals_.cwiseProduct(roots));
+            work_ += static_cast<double>(40 * spectrum.cells + 100 * rows_.size());
+        }
+        if (spectrum.lowest == 0) return moderate();
+        if (spectrum.peaks.empty() || generator_.chance(0.25))
+            return between(spectrum.lowest / 8, spectrum.highest);
+        const double rank = between(1, static_cast<double>(spectrum.peaks.size() + 1));
+        const double peak =
+            spectrum.peaks[std::min(static_cast<Index>(rank), spectrum.peaks.size()) - 1];
+        const auto harmonic = generator_.chance(0.8) ? 1 : 2 + generator_.below(2);
+        return (peak + spectrum.lowest * generator_.uniform(-0.15, 0.15)) /
+               static_cast<double>(harmonic);
+    }
+
+    const Curve& curve_;
+    const Observations& rows_;
+    Random& generator_;
+    Vector residuals_;
+    RowChances chances_;
+    std::map<Index, Periodogram> periodograms_;  // by the position of their time in the formula
+    double work_ = 0;
+
+    // The draw under way. The tree's marked numbers are the linear parameters.
+    Expression tree_;
+    Vector values_;
+    List<Index> open_;
+    Index anchor_ = 0;
+};
+
+}  // namespace ockham::detail::curve
