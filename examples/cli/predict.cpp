@@ -52,11 +52,11 @@ struct PercentColumn {
 std::vector<PercentColumn> percent_columns(const CsvFormat& format, const CsvFormat& trained,
                                            const Schema& features) {
     std::vector<PercentColumn> found;
-    for (Index j = 0; j < features.size(); ++j) {
-        const std::string& name = features.column(j).name;
-        const ColumnFormat *const now = format.find(name), *const before = trained.find(name);
-        if (before != nullptr && now->unit == "%")
-            found.push_back({name, now - format.columns.data(), j, before->unit == "%"});
+    for (const ColumnFormat& column : format.columns) {
+        const ColumnFormat* const before = column.unit == "%" ? trained.find(column.name) : nullptr;
+        if (before == nullptr) continue;
+        found.push_back({column.name, &column - format.columns.data(), features.find(column.name),
+                         before->unit == "%"});
     }
     return found;
 }

@@ -183,6 +183,10 @@ TEST_CASE("Training settles what new rows leave open, and their own evidence win
 
     CHECK(first("x,y\n3 kg,1\n", "x\n5\n") == 5);
     CHECK_REFUSED(first("x,y\n3 kg,1\n", "x\n5 lb\n"), "'kg'", "'lb'");
+    const std::string units = "x,y\n[kg],[m]\n3,1\n4,2\n";
+    CHECK(first(units, "x,y\nkg,ft\n5,1\n6,2\n") == 5);
+    CHECK_REFUSED(first(units, "x,y\nlb,m\n5,1\n6,2\n"), "'kg'", "'lb'");
+    CHECK_REFUSED(first(units, "x\n5 lb\n"), "'kg'", "'lb'");
     CHECK_REFUSED(first("x,y\n$3,1\n", "x\n$4\n€5\n"), "'$'", "'€'");
     CHECK(first("x,y\n$3,1\n$-,2\n", "x\n-\n") == 0);
 }

@@ -82,6 +82,22 @@ TEST_CASE("a model remembers how its table was written") {
              values({60, 20})) < 0.2);
 }
 
+TEST_CASE("a row of units is remembered too") {
+    const Fitted model(written("logger.dat") + "-t Air_Avg --drop TIMESTAMP,RECORD");
+    CHECK(predictions_in(model.predict(written("logger.dat"))).size() == 24);
+    CHECK_THAT(complaint(model.command() + " -", R"(n,Sun_Avg\nRN,kW/m^2\n1,0.2\n2,0.4\n)"),
+               mentions({"'kW/m^2'", "'W/m^2'"}));
+}
+
+TEST_CASE("control characters in a table do not reach the terminal") {
+    const std::string table = R"(a\033,c,id\033,y\n1,u\033,p,1\n2,v,q,2\n4,u\033,r,3\n5,v,s,6\n)";
+    for (const char* options : {"", " --stream", " --drop absent"}) {
+        const std::string output = run(std::string("fit - -t y 2>&1") + options, table).output;
+        CHECK(output.find('\033') == std::string::npos);
+        CHECK_THAT(output, mentions({"a\\x1b"}));
+    }
+}
+
 TEST_CASE("a bare number is flagged where training had percentages") {
     const Fitted percent("- -t y", R"(x,y\n0%%,0\n50%%,1\n100%%,2\n)");
     CHECK(cells_under("flags", percent.predict("-", R"(x\n40%%\n0.4\n)")) ==

@@ -20,6 +20,8 @@ struct ColumnFormat {
     CellKind kind = CellKind::unknown;
     /// What stands beside its numbers, such as "kg" or "$".
     std::string unit = {};
+    /// What a row of units below the header says of it, without brackets.
+    std::string header_unit = {};
     /// '.' or ','. The other one may separate thousands.
     std::optional<char> decimal = {};
     /// Whether 01/02/2024 is the first of February.

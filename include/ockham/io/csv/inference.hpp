@@ -56,7 +56,9 @@ inline std::optional<bool> infer_day_first(const ColumnEvidence& evidence, std::
     const CsvSource& source = *context.source;
     const Votes& own = evidence.orders();
     if (source.options.day_first) return source.options.day_first;
-    if (const auto date = evidence.date_with_year_first(); date && context.trained == nullptr) {
+    const std::optional<bool> trained =
+        context.trained != nullptr ? context.trained->day_first : std::nullopt;
+    if (const auto date = evidence.date_with_year_first(); date && !trained) {
         fail(source.name, ", column ", shown(column), ": dates such as ", shown(*date),
              " could have the year first or last: write it in full or, if it is last, set the "
              "option day_first to true or false");
@@ -64,10 +66,21 @@ inline std::optional<bool> infer_day_first(const ColumnEvidence& evidence, std::
     if (own.decided()) return own.first > own.second;
     if (context.file_orders.unanimous()) return context.file_orders.first > 0;
     if (own.doubts == 0) return std::nullopt;
-    if (context.trained != nullptr && context.trained->day_first) return context.trained->day_first;
+    if (trained) return trained;
     source.refuse(
         own.doubtful_line, column, own.doubtful,
         "could have the day or the month first: set the option day_first to true or false");
+}
+
+/// A unit below the header counts as one in the cells does. Two in the cells are compared there.
+inline void require_trained_unit(const ColumnFormat& format, const ColumnFormat& trained,
+                                 const CsvSource& source) {
+    if (!format.unit.empty() && !trained.unit.empty()) return;
+    const std::string& now = format.unit.empty() ? format.header_unit : format.unit;
+    const std::string& before = trained.unit.empty() ? trained.header_unit : trained.unit;
+    require(now.empty() || before.empty() || now == before, source.name, ", column ",
+            shown(format.name), " is in ", shown(now), ", but the model was fitted on ",
+            shown(before), ": convert the column");
 }
 
 /// The kind, and what goes with it: the unit and the meaning of a dash.
@@ -89,6 +102,7 @@ inline void infer_kind(ColumnFormat& format, const ColumnEvidence& evidence,
         evidence.accounting().certain() ||
         (trained != nullptr ? trained->dash_is_zero : evidence.accounting().likely());
     if (trained == nullptr) return;
+    require_trained_unit(format, *trained, *context.source);
     format.markers = trained->markers;
     if (!trained->unit.empty()) {
         if (trained->unit == "%" && format.unit.empty() && evidence.kind() == CellKind::number)
@@ -96,7 +110,7 @@ inline void infer_kind(ColumnFormat& format, const ColumnEvidence& evidence,
                 shown(format.name) +
                 " had % in training, so its bare numbers are read as percentages.");
         format.unit = trained->unit;
-    } else if (!format.unit.empty()) {
+    } else if (!format.unit.empty() && trained->header_unit.empty()) {
         context.source->note(shown(format.name) + " is in " + shown(format.unit) +
                              ", but had no unit in training.");
     }

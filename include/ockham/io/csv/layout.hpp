@@ -18,11 +18,22 @@ inline bool starts_with_row_labels(const List<CsvRecord>& rows, bool may_repeat)
     });
 }
 
+/// The unit in a cell such as "kg" or "[kg]"; empty if it says nothing, or is a description.
+inline std::string unit_in(std::string_view cell) {
+    cell = trimmed(cell);
+    if (take_prefix(cell, {"(", "["})) take_suffix(cell, {")", "]"});
+    const bool unit =
+        cell.size() <= 12 && !is_missing_number(cell) && !is_value(cell) && is_utf8(cell);
+    return std::string(unit ? cell : "");
+}
+
 /// Where the table is in a file.
 struct CsvLayout {
     CommentRule comments;
     /// The cells of the header, which is empty if there is none.
     std::vector<std::string> header = {};
+    /// The first row of words below the header, which may be shorter; empty if there is none.
+    List<std::string> units = {};
     /// A row has at least `narrowest` cells, and nothing in those past `widest`.
     Index narrowest = 0;
     Index widest = 0;
@@ -90,6 +101,8 @@ private:
         for (const CsvRecord& record : std::span(records.begin(), records.end() - 1)) {
             if (record.line < first_line) continue;
             if (!pattern.is_words(record)) break;
+            if (units.empty())
+                std::ranges::transform(record.cells, std::back_inserter(units), unit_in);
             first_line = record.line + 1;
             source.note("Line " + std::to_string(record.line) +
                         " holds units or other words in place of numbers, and is left out.");
@@ -109,6 +122,7 @@ private:
             (widest == narrowest || delimiter == ' ') && !header.front().empty() &&
             starts_with_row_labels(rows, false)) {
             header.emplace(header.begin());
+            units.clear();  // which may or may not be as short
             ++narrowest;
             ++widest;
         }

@@ -60,13 +60,21 @@ public:
             formats.push_back({columns.names[j], sampled_kinds_[j]});
         for (const ColumnReader<T>& column : features) formats[column.position()] = column.format();
         if (target) formats[target->position()] = target->format();
+        for (ColumnFormat& column : formats) {
+            if (!is_utf8(column.unit)) column.unit.clear();  // a model file could not hold it
+        }
         return {delimiter, layout.header, std::move(formats), target ? target->name() : "",
                 missing->texts()};
     }
 
 private:
     const ColumnFormat* trained_format(Index j, const CsvSource& source) const {
-        const ColumnFormat* const format = source.options.trained_on.find(columns.names[j]);
+        const CsvFormat& trained = source.options.trained_on;
+        const auto place = static_cast<std::size_t>(j);
+        const bool unmoved =
+            place < trained.columns.size() && trained.columns[place].name == columns.names[j];
+        const ColumnFormat* const format =
+            unmoved ? &trained.columns[place] : trained.find(columns.names[j]);
         return format != nullptr && format->kind != CellKind::unknown ? format : nullptr;
     }
 
@@ -95,6 +103,7 @@ private:
         context.never_labels = role == Role::target || role == Role::numbers;
         ColumnFormat format{columns.names[j],
                             role == Role::labels ? CellKind::label : CellKind::unknown};
+        if (j < layout.units.size()) format.header_unit = layout.units[j];
         infer_format(format, evidence, context);
         const Column none;
         const Column& expected = columns.expected[j] != nullptr ? *columns.expected[j] : none;

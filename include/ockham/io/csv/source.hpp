@@ -10,6 +10,24 @@
 
 namespace ockham::detail {
 
+/// Whether a text is well formed, by RFC 3629.
+inline bool is_utf8(std::string_view text) {
+    for (std::size_t i = 0; i < text.size();) {
+        const auto lead = static_cast<unsigned char>(text[i++]);
+        const int size = std::countl_one(lead);
+        if (size == 0) continue;
+        unsigned code = lead & (0x7fU >> size);
+        int found = 1;
+        for (; found < size && i < text.size() && (text[i] & 0xc0) == 0x80; ++found) {
+            code = code << 6 | (static_cast<unsigned char>(text[i++]) & 0x3fU);
+        }
+        const int shortest = code < 0x80 ? 0 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+        if (found != size || size != shortest || code > 0x10ffff || code >> 11 == 0x1b)
+            return false;
+    }
+    return true;
+}
+
 inline constexpr const char* not_utf8 =
     " is not UTF-8 text: save it as \"CSV UTF-8\", or convert it with iconv";
 
@@ -27,21 +45,9 @@ struct CsvSource {
         fail(name, ", line ", line, ", column ", shown(column), ": ", shown(cell), " ", problem);
     }
 
-    /// Names and labels end up in reports and model files, which must be well formed (RFC 3629).
+    /// Names and labels end up in reports and model files, which must be well formed.
     void require_utf8(std::string_view text, Index line) const {
-        for (std::size_t i = 0; i < text.size();) {
-            const auto lead = static_cast<unsigned char>(text[i++]);
-            const int size = std::countl_one(lead);
-            if (size == 0) continue;
-            unsigned code = lead & (0x7fU >> size);
-            int found = 1;
-            for (; found < size && i < text.size() && (text[i] & 0xc0) == 0x80; ++found) {
-                code = code << 6 | (static_cast<unsigned char>(text[i++]) & 0x3fU);
-            }
-            const int shortest = code < 0x80 ? 0 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-            require(found == size && size == shortest && code <= 0x10ffff && code >> 11 != 0x1b,
-                    name, ", line ", line, not_utf8);
-        }
+        require(is_utf8(text), name, ", line ", line, not_utf8);
     }
 
     /// The one spelling of a name or label that all which look the same share.

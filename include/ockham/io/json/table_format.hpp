@@ -16,6 +16,7 @@ inline Value write(const ColumnFormat& format) {
     column["name"] = format.name;
     column["cells"] = name_of(format.kind, cell_kind_names);
     if (!format.unit.empty()) column["unit"] = format.unit;
+    if (!format.header_unit.empty()) column["header_unit"] = format.header_unit;
     if (format.decimal) column["decimal"] = std::string(1, *format.decimal);
     if (format.day_first) column["day_first"] = *format.day_first;
     if (format.dash_is_zero) column["dash_is_zero"] = true;
@@ -26,6 +27,7 @@ inline Value write(const ColumnFormat& format) {
 inline ColumnFormat read_column_format(const Field& column) {
     ColumnFormat format{column["name"].text(), column["cells"].named<CellKind>(cell_kind_names)};
     if (column.has("unit")) format.unit = column["unit"].text();
+    if (column.has("header_unit")) format.header_unit = column["header_unit"].text();
     if (column.has("decimal"))
         format.decimal = decimal_marks[column["decimal"].named<std::size_t>(decimal_marks)][0];
     if (column.has("day_first")) format.day_first = column["day_first"].flag();
