@@ -171,6 +171,16 @@ void check_shortcuts(const Trial& t) {
 
 }  // namespace
 
+Dataset<> table_with_total(Index rows, std::uint64_t seed, double excess) {
+    const Dataset<> plain = mixed_table(rows, seed);
+    RowMatrix<double> x(rows, 4);
+    x << plain.features(), plain.features().leftCols(2).rowwise().sum().array() + 100 + excess;
+    x.col(0).array() += 100;
+    std::vector<Column> columns = plain.schema().columns();
+    columns.push_back({"total"});
+    return {x, plain.target(), columns};
+}
+
 void check_conformance(const AnyLearner<double>& learner, const AnyLearner<float>& single,
                        const Claims& claims) {
     const Trial trial{learner, claims};

@@ -88,7 +88,11 @@ std::vector<DominantRow> dominant_rows(const Dataset<T>& given) {
     std::vector<DominantRow> found;
     for (const Index i : std::span(order.begin(), ordinary)) {
         found.push_back({data.row_number(i), squares[i] / total});
-        detail::name_oddest_cell(found.back(), present, i, others);
+        DominantRow& row = found.back();
+        detail::name_oddest_cell(row, present, i, others);
+        // A row with rare labels is hard for a linear model to reach, however right its cells are.
+        const bool inside = row.others_low <= row.value && row.value <= row.others_high;
+        if (inside && fit.leverages[i] > 0.5) found.pop_back();
     }
     detail::sort_by(found, [](const DominantRow& row) { return -row.share; });
     return found;

@@ -3,7 +3,6 @@
 #include <ockham/compare/column_kinds.hpp>
 #include <ockham/compare/sampling.hpp>
 #include <ockham/linear/least_squares.hpp>
-#include <ockham/stats/quantile.hpp>
 
 #include <array>
 
@@ -15,18 +14,19 @@ inline bool is_minute(const ColumnSummary& seen) {
     return seen.high > seen.low && seen.high - seen.low < 1e-200;
 }
 
-/// Whether each row is fitted to three digits of its own size. A few huge rows can make all other
-/// errors look small beside the target's deviation.
+/// Whether all but 2% of the rows are fitted to 1% of their own target and terms. A few huge rows
+/// can make all other errors look small beside the target's deviation.
 template <Real T>
-bool fits_every_row(const LeastSquaresModel<T>& model, const Dataset<T>& data) {
-    const Eigen::ArrayXd y = data.target().template cast<double>();
-    const Eigen::ArrayXd sizes = (y - median_of(y.size(), [&](Index i) { return y[i]; })).abs();
-    List<double> positive;
-    std::ranges::copy_if(sizes, std::back_inserter(positive), [](double size) { return size > 0; });
-    const double typical = median_of(positive.size(), [&](Index i) { return positive[i]; });
-    return ((y - model.predict(data).array().template cast<double>()).abs() <=
-            1e-3 * (sizes + typical))
-        .all();
+bool fits_small_rows_too(const LeastSquaresModel<T>& model, const Dataset<T>& data) {
+    const Eigen::VectorX<T> predictions = model.predict(data);
+    Index missed = 0;
+    for (Index i = 0; i < data.rows(); ++i) {
+        double size = std::abs(data.target()[i]);
+        for (Index j = 0; j < data.cols(); ++j)
+            size += std::abs(model.coefficients()[j] * data.features()(i, j));
+        missed += data.target()[i] != 0 && std::abs(data.target()[i] - predictions[i]) > size / 100;
+    }
+    return 50 * missed <= data.rows();
 }
 
 /// The columns of which the target is a linear function, to five digits of its deviation.
@@ -36,7 +36,8 @@ std::vector<std::string> linear_sources(const Dataset<T>& data) {
     if (data.cols() == 0 || data.rows() < data.cols() + 10) return {};
     const LeastSquaresModel<T> model = LeastSquares{}.fit(data);
     const double negligible = 1e-5 * data.target_summary().deviation;
-    if (!(model.residual_standard_error() < negligible) || !fits_every_row(model, data)) return {};
+    if (!(model.residual_standard_error() < negligible) || !fits_small_rows_too(model, data))
+        return {};
 
     std::vector<std::string> names;
     for (Index j = 0; j < data.cols(); ++j) {

@@ -15,7 +15,8 @@ template <Real T>
 class NearCopies {
 public:
     /// Among `rows` of `data`, of which no two are equal.
-    NearCopies(const Dataset<T>& data, List<Index> rows) : data_(data), scales_(data.cols()) {
+    NearCopies(const Dataset<T>& data, List<Index> rows)
+        : data_(data), rows_(rows.size()), scales_(data.cols()) {
         for (Index j = 0; j < data.cols(); ++j) {
             const double deviation = data.schema().summary(j).deviation;
             scales_[j] = data.schema().column(j).categorical() || !(deviation > 0) ? infinity
@@ -47,12 +48,12 @@ public:
 
     /// The pairs within the widest radius at which they outnumber the controls five to one, and
     /// beyond which there is a gap: three times the radius adds few that the controls do not
-    /// explain.
+    /// explain. Under 1% of the rows are passed over, since they cannot sway a score.
     List<Pair> copies() const {
         for (double radius = 0.3; radius > 1e-9; radius /= 3) {
             const Index found = within(pairs_, radius);
             const Index beyond = within(pairs_, 3 * radius) - found;
-            if (found < 5 * (within(controls_, radius) + 1)) continue;
+            if (found < 5 * (within(controls_, radius) + 1) || 100 * found < rows_) continue;
             if (4 * (beyond - within(controls_, 3 * radius)) > found) continue;
             List<Pair> close = pairs_;
             std::erase_if(close, [&](const Pair& pair) { return pair.distance > radius; });
@@ -88,6 +89,7 @@ private:
     }
 
     const Dataset<T>& data_;
+    Index rows_;
     List<double> scales_;
     List<Pair> pairs_;
     List<Pair> controls_;

@@ -35,6 +35,8 @@ struct Knn {
         for (Index j = 0; j < columns.size(); ++j) {
             if (columns.column(j).categorical()) continue;
             scales[encoding.first_output(j)] = detail::scale_factor(columns.summary(j), scaling);
+            detail::require(std::isfinite(scales[encoding.first_output(j)]), "the spread of '",
+                            columns.column(j).name, "' is too small to divide by");
         }
         return {distance, method, std::move(scales), tie_tolerance};
     }

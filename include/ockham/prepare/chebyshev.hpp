@@ -14,6 +14,8 @@ public:
             const ColumnSummary& seen = columns.summary(j);
             middles_[j] = seen.low / 2 + seen.high / 2;
             gains_[j] = seen.high > seen.low ? 1 / (seen.high / 2 - seen.low / 2) : 0;
+            require(std::isfinite(gains_[j]), "the range of '", columns.column(j).name, "' is ",
+                    seen.high - seen.low, ", which is too small to divide by");
         }
     }
 
