@@ -20,17 +20,38 @@ void search(benchmark::State& state) {
 }
 BENCHMARK(search)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
 
-/// The search's evaluator on each line of the file "formulas", over all rows.
-void evaluate(benchmark::State& state) {
-    namespace gp = detail::gp;
-    const auto x = bench::input<float>("x", 10'000, 4);
-    const Vocabulary words(Schema::unnamed(x.cols()).names());
+/// Each line of the file "formulas".
+detail::List<Formula> formulas_in(const Vocabulary& words) {
     detail::List<Formula> formulas;
     std::ifstream lines(bench::path_of("formulas"));
     for (std::string line; std::getline(lines, line);)
         formulas.push_back(Formula::parse(line, words));
     if (formulas.empty()) formulas.push_back(Formula::parse("(x0 + 2.5)*x1 - x2/(x3 - x0)", words));
+    return formulas;
+}
 
+/// The public `predict` of a model of each formula.
+void predict(benchmark::State& state) {
+    const auto x = bench::input<float>("x", 10'000, 4);
+    const OneHotModel<float> terms = OneHot{}.fit(Dataset<float>(x, x.col(0)));
+    detail::List<SymbolicModel<float>> models;
+    for (const Formula& formula : formulas_in(Vocabulary(terms.schema().names())))
+        models.push_back({terms, {{formula}}});
+    RowMatrix<float> values(models.size(), x.rows());
+    bench::measure(state, [&] {
+        parallel_for(models.size(), [&](Index k) { values.row(k) = models[k].predict(x); });
+        return values.data();
+    });
+    bench::answer("values", values);
+}
+BENCHMARK(predict)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+/// The search's own evaluator on each formula, over all rows.
+void evaluate(benchmark::State& state) {
+    namespace gp = detail::gp;
+    const auto x = bench::input<float>("x", 10'000, 4);
+    const Vocabulary words(Schema::unnamed(x.cols()).names());
+    const detail::List<Formula> formulas = formulas_in(words);
     const gp::Sample<float> rows(x.rows(), x.cols(), [&](Index i, Index j) { return x(i, j); });
     RowMatrix<float> values(formulas.size(), x.rows());
     bench::measure(state, [&] {

@@ -17,3 +17,7 @@ foreach(way IN LISTS ways)
             -DEigen3_DIR=${Eigen3_DIR} -DCOMPONENTS=$<$<TARGET_EXISTS:ockham::mpi>:mpi>
             -P ${CMAKE_CURRENT_LIST_DIR}/run_consumer.cmake)
 endforeach()
+
+add_executable(fast_math ${CMAKE_CURRENT_SOURCE_DIR}/consumer/fast_math.cpp)
+ockham_configure(fast_math "-O2;-ffast-math;-fno-finite-math-only")
+add_test(NAME consumer.fast_math COMMAND fast_math)

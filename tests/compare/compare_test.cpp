@@ -207,5 +207,18 @@ TEST_CASE("Tiny tables get fewer folds, or a message") {
                   "nothing to predict");
 }
 
+TEST_CASE("Among equals the smallest is chosen, and the list decides within a factor of two") {
+    const auto chosen = [](double first, double second) {
+        std::vector<Candidate<>> twins = {{"first", LeastSquares{}}, {"second", LeastSquares{}}};
+        twins[0].size = [=](const AnyModel<>&) { return first; };
+        twins[1].size = [=](const AnyModel<>&) { return second; };
+        return Compare{}.run(twins, linear_table(100, 2, 1)).chosen;
+    };
+    CHECK(chosen(201, 100) == "second");
+    CHECK(chosen(200, 100) == "first");
+    CHECK(chosen(detail::not_a_number, 1) == "first");
+    CHECK(chosen(1000, detail::not_a_number) == "first");
+}
+
 }  // namespace
 }  // namespace ockham::testing

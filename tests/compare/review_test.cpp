@@ -4,6 +4,7 @@
 #include <ockham/compare/leaks.hpp>
 #include <ockham/compare/screen.hpp>
 #include <ockham/compare/structure.hpp>
+#include <ockham/io/csv.hpp>
 #include <ockham/validate/cross_validate.hpp>
 
 namespace ockham::testing {
@@ -95,6 +96,28 @@ TEST_CASE("A sorted column that is named like a time suggests a time order") {
     CHECK(likely_time_column(with_column(40, "Year", [](Index i) { return i / 4; })) == "Year");
     CHECK_FALSE(likely_time_column(with_column(40, "Year", [](Index i) { return i % 4; })));
     CHECK_FALSE(likely_time_column(with_column(40, "dose", [](Index i) { return i / 4; })));
+}
+
+TEST_CASE("A few huge rows do not make a loose fit exact") {
+    const Eigen::ArrayXd sizes = Eigen::ArrayXd::LinSpaced(80, 9, 22).exp();
+    const Eigen::ArrayXd noise = 1000 * normal_matrix(80, 1, 1).col(0);
+    CHECK(columns_determining_target(Dataset<>(sizes, 1.01 * sizes + noise)).empty());
+    CHECK(columns_determining_target(Dataset<>(sizes, 1.01 * sizes)).size() == 1);
+}
+
+TEST_CASE("Of the reference tables, only those with real groups are told to group") {
+    for (const auto& [name, target, grouped] : {std::tuple{"tables/ames.csv", "Sale_Price", false},
+                                                {"tables/elevators.csv", "Goal", false},
+                                                {"tables/solubility.csv", "log_solubility", false},
+                                                {"real/airfoil.csv", "sound_pressure_level", true},
+                                                {"real/energy.csv", "heatload", true}}) {
+        const auto path = reference_file(name);
+        if (!path) continue;
+        INFO(name);
+        const Dataset<> data = read_csv(*path, {.target = target});
+        CHECK(repeated_combinations(data).has_value() == grouped);
+        CHECK(columns_determining_target(data).empty());
+    }
 }
 
 }  // namespace

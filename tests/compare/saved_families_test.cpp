@@ -28,5 +28,29 @@ TEST_CASE("every family predicts the same bits after saving and loading") {
     }
 }
 
+TEST_CASE("a settled learner keeps each family's structure, and fits its numbers") {
+    const Dataset<> few = mixed_table(120, 1), more = mixed_table(400, 2);
+    // Another target, on which a fresh search would choose otherwise.
+    const Dataset<> other =
+        more.with_target(more.features().col(1).array().cube() + more.target().array());
+    for (const Candidate<>& candidate : every_family()) {
+        if (!candidate.settled) continue;
+        INFO(candidate.family);
+        const AnyModel<> before = candidate.learner.fit(few),
+                         after = candidate.settled(before).fit(other);
+        CHECK(rmse(other.target(), after.predict(other)) <
+              rmse(other.target(), before.predict(other)));
+        if (const auto* tuning = before.find<Tuning>())
+            CHECK(after.find<Tuning>()->chosen == tuning->chosen);
+        if (candidate.family != "forest" && candidate.family != "boosting" &&
+            candidate.family != "knn" && candidate.family != "lasso")
+            CHECK(candidate.size(after) == candidate.size(before));
+    }
+    const TreeModel<double> tree = Tree{}.fit(few), again = FixedSplits{tree}.fit(few);
+    CHECK(gap(again.predict(more), tree.predict(more)) < 1e-12);
+    CHECK(again.weights() == tree.weights());
+    CHECK_THAT(again.sse(), near(tree.sse(), 1e-10));
+}
+
 }  // namespace
 }  // namespace ockham::testing

@@ -199,5 +199,46 @@ TEST_CASE("export refuses what C cannot hold") {
     CHECK_REFUSED(export_c(huge, {.use_float = true}), "too large for a float");
 }
 
+TEST_CASE("C gives the intervals that the library does") {
+    const Dataset<> gappy = table_with_gaps(700, 1), whole = mixed_table(100, 2);
+    // Errors that grow with `size` and differ by colour, so that every kind of factor is written.
+    HeldOut<> held_out{gappy, detail::first_indices(700), gappy.target()};
+    const RowMatrix<double> noise = normal_matrix(700, 1, 3);
+    for (Index i = 0; i < 700; ++i) {
+        const auto row = gappy.features().row(i);
+        held_out.predictions[i] += noise(i, 0) * (row.hasNaN() ? 9 : std::exp(row[0] / 2 + row[2]));
+    }
+    const Conformal shaped(held_out);
+    REQUIRE(shaped.shape().size.factors.size() >= 2);
+    for (const auto& [model, errors, rows] :
+         std::vector<std::tuple<AnyModel<>, Conformal, Dataset<>>>{
+             {chained(gappy, Impute{}, LeastSquares{}), shaped, table_with_gaps(20, 4)},
+             {LeastSquares{}.fit(whole), {}, mixed_table(20, 5)},
+             {Polynomial{.degree = 3}.fit(whole), {}, mixed_table(20, 5)}}) {
+        const SavedModel<> loaded =
+            model_from_json(model_to_json(SavedModel<>{.model = model, .held_out = errors}));
+        const ScratchFolder folder;
+        folder.write("model.c",
+                     export_c(loaded.model, {.level = 0.9, .held_out = loaded.held_out}).text);
+        std::string body = "static const double x[] = {";
+        for (const double cell : rows.features().reshaped<Eigen::RowMajor>())
+            body += detail::c::literal(cell, false) + ",";
+        const std::vector<double> bounds = folder.run_exported(body + R"(0};
+            for (int i = 0; i < 20; ++i) {
+                double lower, upper;
+                model_interval(x + 3 * i, &lower, &upper);
+                printf("%a %a\n", lower, upper);
+            }
+            return model_self_test();)");
+        REQUIRE(bounds.size() == 40);
+        const Forecast expected = Forecaster<>(model, errors).predict(rows, 0.9);
+        const Eigen::Map<const RowMatrix<double>> found(bounds.data(), 20, 2);
+        CHECK(gap(found.col(0), expected.lower) < 1e-10);
+        CHECK(gap(found.col(1), expected.upper) < 1e-10);
+        CHECK_FALSE(folder.run("cc -ffast-math -c model.c 2>error"));
+        CHECK_THAT(folder.read("error"), mentions({"-fno-finite-math-only"}));
+    }
+}
+
 }  // namespace
 }  // namespace ockham::testing

@@ -1,6 +1,8 @@
 #include "io/models.hpp"
 #include "support/scratch.hpp"
 
+#include <ockham/io/forecaster.hpp>
+
 #include <clocale>
 
 namespace ockham::testing {
@@ -95,9 +97,21 @@ TEST_CASE("a version-2 file's packed lists hold what Python's struct and base64 
     for (const char* name : {"models/v2/knn.json", "models/v2/tree.json"}) {
         const SavedModel<> saved = load_model(test_file(name));
         for (const double x : {0, 1, 17, 31}) CHECK(saved.model.predict_one({x + 0.25}) == x * x);
-        CHECK(nlohmann::json::parse(model_to_json(saved)) ==
-              nlohmann::json::parse(content_of(test_file(name))));
+        nlohmann::json before = nlohmann::json::parse(content_of(test_file(name)));
+        const nlohmann::json after = nlohmann::json::parse(model_to_json(saved));
+        before["version"] = 3;
+        before["checksum"] = after["checksum"];
+        CHECK(after == before);
     }
+}
+
+TEST_CASE("a version-3 file's intervals follow its description") {
+    const SavedModel<> saved = load_model(test_file("models/v3/interval_shape.json"));
+    const Dataset<> rows(values({0, 1.5, 3}), values({0, 0, 0}), {{"x"}});
+    // The sizes are 1, 2 and 3, the margin is 19, and the floor is -20.
+    const Forecast found = Forecaster<>(saved.model, saved.held_out).predict(rows, 0.95);
+    CHECK(gap(found.upper - found.estimate, values({19, 38, 57})) < 1e-14);
+    CHECK(gap(found.lower, values({found.estimate[0] - 19, -20, -20})) < 1e-14);
 }
 
 TEST_CASE("base64 gives the test vectors of RFC 4648, and reads them back") {

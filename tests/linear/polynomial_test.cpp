@@ -1,3 +1,4 @@
+#include <ockham/linear/factor.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/polynomial.hpp>
 #include <ockham/prepare/pipeline.hpp>
@@ -69,4 +70,26 @@ TEST_CASE("a polynomial that is too large is refused at once") {
     CHECK_REFUSED(Polynomial{.degree = 8000}.fit(linear_table(70000, 1, 1)), "70000 rows",
                   "at most");
     CHECK_REFUSED(Polynomial{.degree = -1}.fit(four_points()), "degree", "-1");
+}
+
+TEST_CASE("the powers of a collinear column leave its own coefficient at 0") {
+    const Dataset<> table = table_with_total(80, 3).select_columns({"size", "count", "total"});
+    const Dataset<> data =
+        table.with_target(table.features().array().square().matrix() * Eigen::Vector3d(1, 2, 3));
+    const Polynomial squares{.degree = 2, .interactions = false};
+    LinearFactor<> factor({2, false});
+    factor.add(data);
+    for (const PolynomialModel<double>& model : {squares.fit(data), factor.fit(squares)}) {
+        CHECK(gap(model.coefficients(), values({0, 0, 0, 1, 2, 3})) < 1e-8);
+        CHECK(model.aliased() == std::vector<std::string>{"total"});
+    }
+    check_printed_forms(squares);
+
+    // The standard errors are those of least squares on the raw powers.
+    const Dataset<> noisy = data.with_target(data.target() + normal_matrix(80, 1, 4).col(0));
+    RowMatrix<double> raw(80, 5);
+    raw << data.features().leftCols(2), data.features().array().square();
+    const Eigen::VectorXd errors = squares.fit(noisy).standard_errors();
+    CHECK(gap(errors(std::vector{0, 1, 3, 4, 5}),
+              LeastSquares{}.fit(Dataset<>(raw, noisy.target())).standard_errors()) < 1e-6);
 }

@@ -30,8 +30,8 @@ TEST_CASE("each family is saved, shown, applied and exported") {
                                         "knn", "forest", "formula", "boosting");
     INFO(family);
     const Json fitted = result_of("fit" + cars + " --model " + family + " --save " + model);
-    CHECK(result_of("show " + model).at("intervals") ==
-          (family == "linear" ? "exact" : "conformal"));
+    // Even a line's: its errors grow with the prediction.
+    CHECK(result_of("show " + model).at("intervals") == "conformal");
     CHECK_THAT(run("show " + model).output, mentions({"Predicts: mpg", "intervals"}));
 
     const CellRows rows = cells_of(run("predict " + model + table + " --level 0.9").output);

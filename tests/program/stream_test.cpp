@@ -86,15 +86,33 @@ TEST_CASE("Every linear family streams, and its saved model predicts") {
     for (const std::string family : {"linear", "ridge", "polynomial", "subset", "sgd"}) {
         INFO(family);
         const std::string command = fit + family;
-        CHECK_THAT(
-            result_of(command + save).at("training_rmse").get<double>(),
-            near(result_of(command).at("training_rmse"), family == "polynomial" ? 0.1 : 2e-3));
-        const Outcome predicted = run(family == "sgd" ? predict : predict + " --intervals");
+        CHECK_THAT(result_of(command + save).at("training_rmse").get<double>(),
+                   near(result_of(command).at("training_rmse"), family == "sgd" ? 2e-3 : 1e-9));
+        const Outcome predicted = run(predict + " --intervals");
         CHECK(std::ranges::count(predicted.output, '\n') == 399);
     }
     const Json folded = result_of("fit" + cars + " --folds 10 --group year");
     CHECK(folded.at("cv_rmse") > folded.at("training_rmse"));
     CHECK_THAT(complaint("fit" + cars + " --stream --model knn"), mentions({"'knn'", "ridge"}));
+}
+
+TEST_CASE("A streamed polynomial is the one that memory gives") {
+    const RowMatrix<double> x = normal_matrix(3000, 9, 1);
+    const ScratchFolder folder;
+    std::string text = "a,b,c,d,e,f,g,h,site,y\n";
+    for (Index i = 0; i < x.rows(); ++i) {
+        for (Index j = 0; j < 8; ++j) text += std::to_string(x(i, j)) + ',';
+        text += std::to_string(i % 40) + ',' +
+                std::to_string(x.row(i).head(8).array().pow(4).sum() + x(i, 8)) + '\n';
+    }
+    for (const char* options : {"", " --group site --seed 3"}) {
+        const std::string command =
+            "fit -t y -m polynomial --drop site " + folder.write("t.csv", text) + options;
+        const Json streamed = result_of(command + " --stream");
+        CHECK(streamed.at("settings") == "degree 4");
+        CHECK_THAT(streamed.at("training_rmse").get<double>(),
+                   near(result_of(command).at("training_rmse"), 1e-9));
+    }
 }
 
 TEST_CASE("A dropped column can still split the rows") {

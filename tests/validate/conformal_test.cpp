@@ -1,6 +1,7 @@
 #include "support/testing.hpp"
 
 #include <ockham/validate/conformal.hpp>
+#include <ockham/validate/rmse_interval.hpp>
 
 namespace ockham::testing {
 namespace {
@@ -35,6 +36,76 @@ TEST_CASE("conformal intervals cover skewed errors as often as they say") {
     for (const auto row : errors.rowwise())
         covered += std::abs(row[19]) <= Conformal(row.head(19).transpose()).margin(0.8) ? 1 : 0;
     CHECK_THAT(covered / 4000, near(0.8, 0.02));  // three standard errors
+}
+
+/// Predictions of x0 for the target x0 + `error(row, a standard normal number)`.
+HeldOut<> held_out_with(Index rows, std::uint64_t seed,
+                        const std::function<double(const double*, double)>& error) {
+    const RowMatrix<double> x = normal_matrix(rows, 3, seed),
+                            noise = normal_matrix(rows, 1, seed + 1);
+    Eigen::VectorXd y(rows);
+    for (Index i = 0; i < rows; ++i) y[i] = x(i, 0) + error(&x(i, 0), noise(i, 0));
+    return {Dataset<>(x, y), detail::first_indices(rows), x.col(0)};
+}
+
+TEST_CASE("intervals follow the size of the errors, along the prediction or a column") {
+    const Index along = GENERATE(0, 2);
+    const auto error = [&](const double* row, double z) { return z * std::exp(row[along] / 2); };
+    const HeldOut<> fresh = held_out_with(500, 3, error);
+    const Conformal fitted(held_out_with(6000, 1, error));
+    const Intervals found = fitted.around(fresh.data, fresh.predictions);
+    const Eigen::ArrayXd ideal = 2 * 1.96 * (fresh.data.features().col(along).array() / 2).exp();
+    CHECK(((found.upper - found.lower).array() / ideal).log().abs().mean() < 0.1);
+    CHECK_FALSE(fitted.shape().classical);
+}
+
+TEST_CASE("skewed errors get their own quantiles, and a positive target no negative bound") {
+    const auto lognormal = [](const double*, double z) { return std::exp(z) - 1; };
+    const Intervals found = Conformal(held_out_with(20'000, 1, lognormal)).around(values({0}));
+    CHECK_THAT(found.upper[0], near(std::exp(1.96) - 1, 0.2));
+    CHECK_THAT(found.lower[0], near(std::exp(-1.96) - 1, 0.15));
+
+    HeldOut<> positive = held_out_with(300, 1, [](const double*, double z) { return z; });
+    CHECK(Conformal(positive).around(values({0.1})).lower[0] < -1);
+    CHECK(Conformal(positive).shape().classical);
+    CHECK(Conformal(positive).shape().size.factors.empty());
+    positive.data = positive.data.with_target(positive.data.target().cwiseAbs());
+    CHECK(Conformal(positive).around(values({0.1})).lower[0] == 0);
+}
+
+TEST_CASE("the interval of a test RMSE holds with heavy tails, groups and spells") {
+    const std::string kind = GENERATE("normal", "t(3)", "lognormal", "groups", "spells");
+    INFO(kind);
+    constexpr Index rows = 1000;
+    Random generator(1);
+    detail::List<Index> groups(rows);
+    for (Index i = 0; i < rows; ++i) groups[i] = i * 150 / rows;
+    double printed = 0, held = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+        // Each kind has a true RMSE of 1.
+        Eigen::VectorXd errors(rows);
+        double shared = generator.normal();
+        for (Index i = 0; i < rows; ++i) {
+            const double z = errors[i] = generator.normal();
+            if (kind == "t(3)")
+                errors[i] /= std::hypot(generator.normal(), generator.normal(), generator.normal());
+            if (kind == "lognormal")
+                errors[i] = (std::exp(z) - std::exp(0.5)) / std::sqrt(std::exp(2) - std::exp(1));
+            if (kind == "spells") errors[i] = shared = 0.9 * shared + std::sqrt(0.19) * z;
+            if (kind != "groups") continue;
+            if (i > 0 && groups[i] != groups[i - 1]) shared = generator.normal();
+            errors[i] = 0.8 * shared + 0.6 * z;
+        }
+        Dataset<> data(RowMatrix<double>(rows, 0), errors);
+        if (kind == "groups") data = data.with_groups(groups);
+        if (kind == "spells") data = data.with_time_order();
+        const RmseInterval found = rmse_interval(
+            HeldOut<>{data, detail::first_indices(rows), Eigen::VectorXd::Zero(rows)}, 200);
+        printed += found.why_none.empty() ? 1 : 0;
+        held += found.low <= 1 && 1 <= found.high ? 1 : 0;
+    }
+    CHECK(printed > (kind == "normal" ? 297 : 150));
+    CHECK(held / printed > (kind == "normal" ? 0.93 : 0.88));
 }
 
 }  // namespace

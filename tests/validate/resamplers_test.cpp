@@ -1,4 +1,5 @@
 #include <ockham/validate.hpp>
+#include <ockham/validate/dealt_folds.hpp>
 
 #include <set>
 
@@ -85,4 +86,16 @@ TEST_CASE("Impossible splits are refused") {
     CHECK_REFUSED(LeaveOneOut{}.partition(data.with_groups(std::vector{1, 1, 1, 1})), "2 groups");
     CHECK_REFUSED(split(data.with_groups(std::vector{1, 2, 1, 2}).with_time_order()),
                   "groups or times");
+}
+
+TEST_CASE("dealt folds are equal, and do not change when rows are added") {
+    const Dataset<> data = linear_table(103, 1, 1);
+    const Folds all = DealtKFold{.seed = 3}.partition(data);
+    const Folds start =
+        DealtKFold{.seed = 3}.partition(data.select_rows(detail::first_indices(50)));
+    for (Index fold = 0; fold < 5; ++fold) {
+        CHECK((all.test(fold).size() == 20 || all.test(fold).size() == 21));
+        CHECK(std::ranges::equal(start.test(fold), all.test(fold).first(10)));
+    }
+    CHECK_FALSE(std::ranges::equal(DealtKFold{.seed = 4}.partition(data).test(0), all.test(0)));
 }

@@ -1,10 +1,11 @@
-"""The same random expressions through our evaluator and Operon's, both in float."""
+"""The same random expressions through our `predict`, our search's evaluator and Operon's."""
 
 import numpy as np
 import pyoperon as op
 
 from harness import THREADS, Case, Row, best_time, shape_name
 
+TITLES = {"predict": "Predicting with 512 formulas", "evaluate": "The search's inner evaluator, on 512 formulas"}
 BINARY = {"+": op.Node.Add, "-": op.Node.Sub, "*": op.Node.Mul, "/": op.Node.Div}
 UNARY = {"exp": op.Node.Exp, "log": op.Node.Log, "sin": op.Node.Sin, "cos": op.Node.Cos, "tanh": op.Node.Tanh,
          "sqrt": op.Node.Sqrt}
@@ -45,10 +46,11 @@ def run(quick):
             case = Case(x=x)
             (case.folder / "formulas").write_text("\n".join(texts))
             for threads in THREADS:
-                ours = case.ours("symbolic", "evaluate", threads)
                 peer, _ = best_time(lambda: op.EvaluateTrees(trees, data, op.Range(0, rows), theirs, threads), threads)
                 finite = np.isfinite(theirs)
-                assert np.isclose(case.answer("values").ravel()[finite], theirs[finite], 1e-3, 1e-5).mean() > 0.98
-                rate = sum(map(len, nodes)) * rows / ours
-                yield Row("Evaluating 512 expressions", f"{shape_name(rows, 10)}, {kind}", threads, ours,
-                          {"Operon": peer}, {"Our nodes a second": f"{rate / 1e9:.1f}G"})
+                for benchmark, title in TITLES.items():
+                    ours = case.ours("symbolic", benchmark, threads)
+                    assert np.isclose(case.answer("values").ravel()[finite], theirs[finite], 1e-3, 1e-5).mean() > 0.98
+                    rate = sum(map(len, nodes)) * rows / ours
+                    yield Row(title, f"{shape_name(rows, 10)}, {kind}", threads, ours,
+                              {"Operon": peer}, {"Our nodes a second": f"{rate / 1e9:.1f}G"})

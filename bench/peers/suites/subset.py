@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from harness import CONDA, REFERENCE, THREADS, Case, Row, best_time, shape_name
 
-TABLE = "Subset search"
+TABLE = "Forward selection"
 
 # Prints the best time of regsubsets, then a row of 0s and 1s for each size.
 LEAPS = """
@@ -88,15 +88,20 @@ def forward_by_bic(x, y, size):
                   {"leaps": leaps_time, "abess": abess_time})
 
 
-def best_subset(rows, cols, correlation):
-    x, y = table(rows, cols, cols // 2, correlation)
+def shared_factor_table(rows: int, cols: int) -> tuple[np.ndarray, np.ndarray]:
+    generator = np.random.default_rng(1)
+    x = (generator.standard_normal((rows, cols)) + generator.standard_normal((rows, 1))) / np.sqrt(2)
+    return x, x @ generator.uniform(0.05, 0.15, cols) + generator.standard_normal(rows)
+
+
+def best_subset(name, x, y):
+    rows, cols = x.shape
     case = Case(x=x, y=y)
     leaps_time, members = leaps(case, "exhaustive", cols)
     for threads in THREADS:
         ours = case.ours("subset", "best_subset", threads)
         assert np.array_equal(case.answer("members"), members)
-        name = f"best of every size, {shape_name(rows, cols)}, correlation {correlation}"
-        yield Row(TABLE, name, threads, ours, {"leaps": leaps_time})
+        yield Row("The best subset of every size", f"{shape_name(rows, cols)}, {name}", threads, ours, {"leaps": leaps_time})
 
 
 def print_tours(seeds):
@@ -124,7 +129,8 @@ def run(quick):
     yield from forward_by_folds("forward", "forward_folds", LinearRegression(), x, y, size, 10)
     yield from forward_by_bic(x, y, size)
     for cols, correlation in [(16, 0.5)] if quick else [(36, 0), (36, 0.5), (40, 0)]:
-        yield from best_subset(1000, cols, correlation)
+        yield from best_subset(f"correlation {correlation}", *table(1000, cols, cols // 2, correlation))
+    yield from best_subset("a shared factor", *shared_factor_table(800, 16 if quick else 34))
     rows, cols, size = (200, 6, 2) if quick else (2000, 20, 5)
     yield from forward_by_folds("forward with k-NN", "forward_knn", KNeighborsRegressor(),
                                 *table(rows, cols, size), size, 5)

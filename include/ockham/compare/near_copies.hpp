@@ -47,14 +47,16 @@ public:
     };
 
     /// The pairs within the widest radius at which they outnumber the controls five to one, and
-    /// beyond which there is a gap: three times the radius adds few that the controls do not
-    /// explain. Under 1% of the rows are passed over, since they cannot sway a score.
+    /// beyond which there is a gap: three times the radius adds few. Under 1% of the rows are
+    /// passed over, since they cannot sway a score.
     List<Pair> copies() const {
         for (double radius = 0.3; radius > 1e-9; radius /= 3) {
             const Index found = within(pairs_, radius);
             const Index beyond = within(pairs_, 3 * radius) - found;
             if (found < 5 * (within(controls_, radius) + 1) || 100 * found < rows_) continue;
-            if (4 * (beyond - within(controls_, 3 * radius)) > found) continue;
+            if (4 * beyond > found) continue;
+            // Where the features all but fix the target, equal targets mean close rows anyway.
+            if (2 * within(controls_, std::min(0.5, 100 * radius)) > controls_.size()) continue;
             List<Pair> close = pairs_;
             std::erase_if(close, [&](const Pair& pair) { return pair.distance > radius; });
             return close;

@@ -46,9 +46,9 @@ inline double chance_of_tie(const EqualRows& rows) {
 inline bool varies_enough(const EqualRows& column) { return chance_of_tie(column) <= 0.68; }
 
 /// Whether rows that agree in `coarse` mostly agree in `column` too, beyond chance: Cohen's kappa
-/// is above a third. `finer` is the two crossed.
+/// is above a half. `finer` is the two crossed.
 inline bool goes_with(const EqualRows& column, const EqualRows& coarse, const EqualRows& finer) {
-    return chance_of_tie(finer) / chance_of_tie(coarse) > (1 + 2 * chance_of_tie(column)) / 3;
+    return chance_of_tie(finer) / chance_of_tie(coarse) > (1 + chance_of_tie(column)) / 2;
 }
 
 /// Whether the sets are of like size. A measurement that is often 0 makes one large set and many
