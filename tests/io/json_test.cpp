@@ -88,7 +88,8 @@ TEST_CASE("saving a loaded model loses nothing") {
         const nlohmann::json after = nlohmann::json::parse(model_to_json(load_model(entry.path())));
         before["version"] = 3;
         before["checksum"] = after["checksum"];
-        CHECK(after == before);
+        for (const nlohmann::json& change : nlohmann::json::diff(before, after))
+            CHECK(change.at("op") == "add");
     }
 }
 

@@ -23,18 +23,19 @@ public:
                                                                                    : 1 / deviation;
         }
         sort_by(rows, [&](Index i) { return data.target()[i]; });
-        std::span<const Index> before;
+        List<std::span<const Index>> ties;
         for (Index begin = 0, end = 0; begin < rows.size(); begin = end) {
             while (end < rows.size() && data.target()[rows[end]] == data.target()[rows[begin]])
                 ++end;
-            if (end - begin > most_ties) continue;
-            const std::span<const Index> tied(rows.data() + begin, rows.data() + end);
-            for (std::size_t k = 1; k < tied.size(); ++k) {
+            ties.emplace_back(rows.data() + begin, rows.data() + end);
+        }
+        if (ties.size() < least_values) return;
+        for (Index t = 0; t < ties.size(); ++t) {
+            const std::span<const Index> tied = ties[t], next = ties[t > 0 ? t - 1 : 1];
+            for (std::size_t k = 1; k < tied.size() && std::ssize(tied) <= most_ties; ++k) {
                 pairs_.push_back(nearest(tied[k], tied.first(k)));
-                if (before.empty()) continue;
-                controls_.push_back(nearest(tied[k], before.first(std::min(k, before.size()))));
+                controls_.push_back(nearest(tied[k], next.first(std::min(k, next.size()))));
             }
-            before = tied;
         }
     }
 
@@ -65,8 +66,8 @@ public:
     }
 
 private:
-    /// A value that more rows share is not that of a continuous target.
-    static constexpr Index most_ties = 64;
+    /// A continuous target has at least so many values, and at most so many rows share one.
+    static constexpr Index least_values = 20, most_ties = 64;
 
     static Index within(const List<Pair>& pairs, double radius) {
         return std::ranges::count_if(pairs,
