@@ -19,3 +19,11 @@ else()
     run(${CMAKE_COMMAND} --build ${WORK})
 endif()
 run(${WORK}/consumer)
+
+if(WAY STREQUAL find_package)
+    execute_process(COMMAND ${CMAKE_COMMAND} -S ${SOURCE}/tests/consumer -B ${WORK} -DCOMPONENTS=gpu
+                    OUTPUT_QUIET ERROR_VARIABLE complaint)
+    if(NOT complaint MATCHES "no component 'gpu'")
+        message(FATAL_ERROR "An unknown component was not refused: ${complaint}")
+    endif()
+endif()

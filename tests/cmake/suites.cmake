@@ -38,7 +38,7 @@ macro(add_suite_test name target)
     list(APPEND suite_tests ${name})
 endmacro()
 
-set(folders_with_kernels core numeric linear neighbors trees symbolic)
+set(folders_with_kernels core numeric prepare linear neighbors trees subset symbolic)
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)

@@ -2,6 +2,9 @@
 
 #include "support/testing.hpp"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 using namespace ockham;
 using namespace ockham::testing;
 
@@ -97,5 +100,31 @@ TEST_CASE("A stable sort keeps equal keys in their order, at any length") {
         std::ranges::sort(expected);
         detail::sort_by(items, &std::pair<int, int>::first);
         CHECK(items == expected);
+    }
+}
+
+TEST_CASE("A child of fork does not wait for its parent's threads") {
+    with_threads(2, [] {
+        std::atomic<Index> sum = 0;
+        const auto add_up = [&] { parallel_for(100, [&](Index i) { sum += i; }); };
+        add_up();
+        const pid_t child = fork();
+        if (child == 0) {
+            alarm(20);
+            add_up();
+            _exit(sum == 9900 ? 0 : 1);
+        }
+        int status = -1;
+        waitpid(child, &status, 0);
+        CHECK(status == 0);
+    });
+}
+
+TEST_CASE("The high half of a product is the same without 128-bit integers") {
+    CHECK(detail::high_product_by_halves(~0ULL, ~0ULL) == ~0ULL - 1);
+    Random generator(1);
+    for (int trial = 0; trial < 1000; ++trial) {
+        const std::uint64_t a = generator.bits(), b = generator.bits() >> trial % 64;
+        CHECK(detail::high_product_by_halves(a, b) == detail::high_product(a, b));
     }
 }

@@ -156,9 +156,8 @@ TEST_CASE("a formula's text, its C and its predictions agree") {
 }
 
 TEST_CASE("Filip's polynomial keeps its accuracy in float") {
-    const auto path = reference_file("nist/Filip.csv");
-    if (!path) return;
-    const Dataset<> data = read_csv(*path, {.target = "y"});
+    const std::string path = test_file("nist/Filip.csv");
+    const Dataset<> data = read_csv(path, {.target = "y"});
     const auto model = Polynomial{.degree = 10}.fit(data);
     ExportBatch batch;
     batch.add(export_c(model, batch.options(true)), data.features(), true);

@@ -173,10 +173,9 @@ TEST_CASE("A chunk with too many indicators to write out at once is added in sli
 }
 
 TEST_CASE("A factor keeps the digits of NIST's Filip, ten rows at a time") {
-    const auto path = reference_file("nist/Filip.csv");
-    if (!path) return;
+    const std::string path = test_file("nist/Filip.csv");
     const auto model =
-        in_slices(read_csv(*path, {.target = "y"}), 10, LinearFactor<>({10})).fit(Polynomial{10});
+        in_slices(read_csv(path, {.target = "y"}), 10, LinearFactor<>({10})).fit(Polynomial{10});
     CHECK_THAT(model.intercept(), near(-1467.48961422980, 1e-12));
     CHECK_THAT(model.coefficients()[9] * 1e4, near(-0.402962525080404, 1e-12));
 }

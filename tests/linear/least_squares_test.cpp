@@ -23,7 +23,7 @@ double least_squares_shortcut_gap(const Dataset<>& data, const R& resampler,
 }  // namespace
 
 TEST_CASE("least squares conforms") {
-    check_conformance(LeastSquares{});
+    check_conformance(LeastSquares{}, {.has_shortcut = true});
     check_conformance(LeastSquares{.intercept = false}, {.target_shift = false});
 }
 
@@ -182,6 +182,6 @@ TEST_CASE("A pipeline behind AnyModel predicts a row as in a dataset, and alloca
     predict();
     CHECK(gap(singly, expected) < 1e-14);
     CHECK(model.predict(data.features()) == expected);
-    CHECK(allocations_in(predict).value_or(0) == 0);
+    check_no_allocations(predict);
     CHECK_REFUSED(model.predict_one({detail::not_a_number, 1, 0}), "size", "missing");
 }

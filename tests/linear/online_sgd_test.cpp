@@ -36,10 +36,9 @@ TEST_CASE("An online SGD update allocates nothing, and rejects a bad row without
     OnlineSgd<> learner(2);
     const Eigen::MatrixXd rows = normal_matrix(10, 2, 1);
     STATIC_REQUIRE(noexcept(learner.update(rows, 1)));
-    const auto allocations = allocations_in([&] {
+    check_no_allocations([&] {
         for (Index i = 0; i < rows.rows(); ++i) learner.update(rows.row(i), rows(i, 0));
     });
-    CHECK(allocations.value_or(0) == 0);
     const double before = learner.predict_one({1, 2});
     CHECK_FALSE(learner.update({detail::not_a_number, 1}, 1));
     CHECK_FALSE(learner.update({1, 1}, detail::infinity));

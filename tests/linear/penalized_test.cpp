@@ -47,8 +47,8 @@ void check_path_shortcut(const Dataset<>& data) {
 }  // namespace
 
 TEST_CASE("ridge and the lasso conform") {
-    check_conformance(Ridge{});
-    check_conformance(Lasso{}, {.target_scale = false});
+    check_conformance(Ridge{}, {.has_shortcut = true});
+    check_conformance(Lasso{}, {.target_scale = false, .has_shortcut = true});
     check_conformance(TunedPenalty{Lasso{}, KFold{.folds = 3}, Choice::best, 8});
 }
 

@@ -11,14 +11,16 @@
 using namespace ockham;
 using namespace ockham::testing;
 
-TEST_CASE("polynomials conform") { check_conformance(Polynomial{.degree = 3}); }
+TEST_CASE("polynomials conform") {
+    check_conformance(Polynomial{.degree = 3}, {.has_shortcut = true});
+}
 
 TEST_CASE("a cubic in years is exact") {
     const Dataset<> data = table({2000, 2001, 2002, 2003, 2004}, {-8, -1, 0, 1, 8});
     const auto cubic = Polynomial{.degree = 3}.fit(data);
     CHECK(gap(cubic.predict(data), data.target()) < 1e-15);
     CHECK(all_coefficients(cubic) == values({-8024024008, 12024012, -6006, 1}));
-    CHECK(allocations_in([&] { cubic.predict_one({2001.5}); }).value_or(0) == 0);
+    check_no_allocations([&] { cubic.predict_one({2001.5}); });
 }
 
 TEST_CASE("a polynomial in several inputs is least squares on their raw products") {

@@ -36,7 +36,7 @@ TEST_CASE("a recursive update allocates nothing and rejects bad rows unchanged")
         for (Index i = 0; i < 5; ++i)
             online.update(by_column.row(i), online.predict_one({1, 2}) + 1);
     };
-    CHECK(allocations_in(learn).value_or(0) == 0);
+    check_no_allocations(learn);
     const Eigen::VectorXd before = all_coefficients(online);
     CHECK_FALSE(online.update({1, detail::not_a_number}, 1));
     CHECK_FALSE(online.update({detail::infinity, 1}, 1));

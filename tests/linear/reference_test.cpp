@@ -53,14 +53,13 @@ void check_certified(const Summary& summary, const Certified& certified) {
 }  // namespace
 
 TEST_CASE("all eleven NIST sets get 13 digits in coefficients and 12 in standard errors") {
-    const auto path = reference_file("nist/certified.csv");
-    if (!path) return;
-    const auto sets = read_certified(*path);
+    const std::string path = test_file("nist/certified.csv");
+    const auto sets = read_certified(path);
     REQUIRE(sets.size() == 11);
     for (const auto& set : sets) {
         const auto& [name, certified] = set;
         CAPTURE(set.first);
-        const Dataset<> data = read_csv(*reference_file("nist/" + name + ".csv"), {.target = "y"});
+        const Dataset<> data = read_csv(test_file("nist/" + name + ".csv"), {.target = "y"});
         if (!certified.model.starts_with("degree_")) {
             check_certified(
                 LeastSquares{.intercept = certified.model == "multiple"}.fit(data).summary(),

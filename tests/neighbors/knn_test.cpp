@@ -7,7 +7,7 @@ using namespace ockham;
 using namespace ockham::testing;
 
 TEST_CASE("k-NN conforms") {
-    check_conformance(Knn{});
+    check_conformance(Knn{}, {.has_shortcut = true});
     check_conformance(Knn{.weighting = Weighting::inverse_distance, .scaling = Scaling::min_max});
     check_conformance(Knn{.scaling = Scaling::none,
                           .distance = Distance::manhattan,

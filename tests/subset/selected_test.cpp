@@ -119,5 +119,5 @@ TEST_CASE("one row is predicted without allocating behind Selected and Tuned") {
         few.predict_one(data.features().row(0));
         tuned.predict_one(data.features().row(0));
     };
-    CHECK(allocations_in(predict).value_or(0) == 0);
+    check_no_allocations(predict);
 }

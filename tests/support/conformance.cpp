@@ -76,7 +76,7 @@ void check_tiny_tables(const Trial& t) {
     if (error == "no error") {
         CHECK_THAT(predicted, near(one.target()[0], 1e-4));
     } else {
-        CHECK_THAT(error, mentions({"1"}));
+        CHECK_THAT(error, Catch::Matchers::Matches(".*(has 1|are 1|only 1|rows, 1|1 row)\\b.*"));
     }
 }
 
@@ -128,9 +128,12 @@ void check_weights(const Trial& t) {
 }
 
 void check_threads(const Trial& t) {
-    for (const int threads : {1, 3}) {
-        with_threads(threads,
-                     [&] { CHECK(gap(t.learner.fit(t.train).predict(t.test), t.expected) == 0); });
+    // Longer than a chunk of a pass over the rows, so that threads do share the work.
+    const Dataset<> tall = mixed_table(detail::rows_per_chunk(3) + 1000, 3);
+    for (const Dataset<>& data : {t.train, tall}) {
+        Eigen::VectorXd alone;
+        with_threads(1, [&] { alone = t.learner.fit(data).predict(data); });
+        with_threads(3, [&] { CHECK(gap(t.learner.fit(data).predict(data), alone) == 0); });
     }
     detail::List<Eigen::VectorXd> answers(4);
     with_threads(4,
@@ -151,12 +154,14 @@ void check_shortcuts(const Trial& t) {
     const Dataset<> plain = mixed_table(40, 4);
     std::vector<Index> groups(40);
     for (std::size_t i = 0; i < groups.size(); ++i) groups[i] = static_cast<Index>(i % 13);
+    Index taken = 0;
     const auto check = [&](const Dataset<>& data, const auto& resampler) {
         const Folds folds = resampler.partition(data);
         if (!t.learner.out_of_fold(data, folds) &&
             !AnyLearner<>::out_of_fold_all(std::span(&t.learner, 1), data, folds)) {
             return;
         }
+        ++taken;
         CHECK(gap(cross_validate(t.learner, data, resampler).predictions(),
                   cross_validate(Refitted{t.learner}, data, resampler).predictions()) <
               t.claims.tolerance);
@@ -167,6 +172,7 @@ void check_shortcuts(const Trial& t) {
         check(data, HoldOut{});
         check(data, LeaveOneOut{});
     }
+    if (t.claims.has_shortcut) CHECK(taken > 0);
 }
 
 }  // namespace

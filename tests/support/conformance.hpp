@@ -23,6 +23,8 @@ struct Claims {
     double skill = 0.7;
     /// How closely the invariances and shortcuts hold, relative to the largest prediction.
     double tolerance = 1e-8;
+    /// It cross-validates some folds without refitting.
+    bool has_shortcut = false;
 };
 
 void check_conformance(const AnyLearner<double>& learner, const AnyLearner<float>& single,

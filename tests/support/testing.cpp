@@ -94,14 +94,19 @@ void with_threads([[maybe_unused]] int count, const std::function<void()>& actio
     action();
 }
 
-std::optional<Index> allocations_in(const std::function<void()>& action) {
+void check_no_allocations(const std::function<void()>& action) {
 #ifdef OCKHAM_COUNTS_ALLOCATIONS
-    const Index before = allocation_count;
-    action();
-    return allocation_count - before;
+    const auto allocations_in = [](const std::function<void()>& counted) {
+        const Index before = allocation_count;
+        counted();
+        return allocation_count - before;
+    };
+    RowMatrix<double> kept;
+    REQUIRE(allocations_in([&] { kept = normal_matrix(100, 1, 1); }) > 0);
+    CHECK(allocations_in(action) == 0);
 #else
     action();
-    return std::nullopt;
+    WARN("SKIPPED: allocations cannot be counted in this build");
 #endif
 }
 

@@ -63,13 +63,14 @@ inline auto mentions(std::vector<std::string> parts) {
 /// Runs `action` with OpenMP held to `count` threads.
 void with_threads(int count, const std::function<void()>& action);
 
-/// How often `action` calls `malloc` on this thread; nothing where that cannot be counted.
-std::optional<Index> allocations_in(const std::function<void()>& action);
+/// Checks that `action` never calls `malloc` on this thread. Where that cannot be counted, it warns
+/// "SKIPPED".
+void check_no_allocations(const std::function<void()>& action);
 
 /// The path of a file in tests/data.
 std::string test_file(const std::string& name);
 
-/// The path of a reference table, such as "nist/Filip.csv", under OCKHAM_REFERENCE_DATA. If it is
+/// The path of a reference table, such as "real/yacht.csv", under OCKHAM_REFERENCE_DATA. If it is
 /// absent, warns "SKIPPED" and returns nothing.
 std::optional<std::string> reference_file(const std::string& name);
 

@@ -59,10 +59,9 @@ TEST_CASE("predicting one row allocates nothing") {
     const auto tree = full_tree.fit(data);
     const auto forest = Forest{.trees = 3}.fit(data);
     double sum = 0;
-    const auto count = allocations_in([&] {
+    check_no_allocations([&] {
         sum = tree.predict_one(data.features().row(0)) + forest.predict_one(data.features().row(0));
     });
-    CHECK(count.value_or(0) == 0);
     CHECK(std::isfinite(sum));
 }
 

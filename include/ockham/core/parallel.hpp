@@ -9,6 +9,9 @@
 #ifdef _OPENMP
 #include <omp.h>
 #endif
+#if defined(_OPENMP) && !defined(_WIN32)
+#include <pthread.h>
+#endif
 
 namespace ockham {
 namespace detail {
@@ -41,12 +44,22 @@ private:
 #endif
 };
 
+/// OpenMP's threads do not survive `fork`, and libgomp would wait for them for ever. So once they
+/// have started, a child process works on one thread.
+inline void keep_children_to_one_thread() {
+#if defined(_OPENMP) && !defined(_WIN32)
+    [[maybe_unused]] static const int registered =
+        pthread_atfork(nullptr, nullptr, [] { omp_set_num_threads(1); });
+#endif
+}
+
 /// The loop of `parallel_for`. The body's type is erased, so that a program compiles it once.
 /// The indices are cut into `lanes` stretches. A thread starts on its own, and then helps the rest.
 inline void run_tasks(Index count, [[maybe_unused]] Index lanes, const void* body,
                       void (*call)(const void*, Index)) {
 #ifdef _OPENMP
     if (count > 1 && available_threads() > 1) {
+        keep_children_to_one_thread();
         constexpr Index most_lanes = 32;
         struct alignas(64) {
             std::atomic<Index> taken;
