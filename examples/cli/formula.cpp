@@ -1,14 +1,16 @@
 #include "formula.hpp"
 
 #include "destination.hpp"
-#include "output.hpp"
+#include "encoding.hpp"
+#include "front.hpp"
+#include "held_out.hpp"
 #include "save.hpp"
 
 #include <ockham/compare/candidate.hpp>
-#include <ockham/compare/explain.hpp>
 #include <ockham/symbolic.hpp>
 
 #include <csignal>
+#include <set>
 
 namespace ockham::cli {
 namespace {
@@ -27,7 +29,7 @@ Dataset<> weighted(const Dataset<>& data, const FormulaCommand& command) {
     const bool bars = command.errors.has_value();
     const std::string option = bars ? "--errors" : "--weights";
     const std::string name =
-        as_spelled({bars ? *command.errors : *command.weights}, data, option)[0];
+        one_as_spelled(bars ? *command.errors : *command.weights, data, option);
     const Index j = data.schema().find(name);
     detail::require(!data.schema().column(j).categorical(), option, " names '", name,
                     "', which holds labels, not numbers");
@@ -46,87 +48,88 @@ Dataset<> weighted(const Dataset<>& data, const FormulaCommand& command) {
     return data.select_columns(others).with_weights(weights).drop_absent();
 }
 
+/// The units of --units, by the names of their columns. A unit has no comma and no '=', though a
+/// name may have either.
+std::map<std::string, std::string> units_for(const FormulaCommand& command, const Dataset<>& data) {
+    std::vector<std::string> columns = data.names();
+    columns.push_back(data.target_name());
+    std::map<std::string, std::string> units;
+    for (const std::string& list : command.units) {
+        std::string item;
+        for (const std::string& piece : detail::split_list(composed(list))) {
+            item += item.empty() ? piece : "," + piece;
+            if (piece.find('=') == std::string::npos) continue;
+            const std::size_t sign = item.rfind('=');
+            const auto names = names_meant({item.substr(0, sign)}, columns, "--units: the table");
+            detail::require(names.size() == 1, "--units has '", item, "', but needs NAME=UNIT");
+            detail::require(units.emplace(names[0], item.substr(sign + 1)).second,
+                            "--units gives '", names[0], "' two units");
+            item.clear();
+        }
+        detail::require(item.empty(), "--units has '", item, "', but needs NAME=UNIT");
+    }
+    detail::require(command.units.empty() || !units.empty(), "--units is empty");
+    return units;
+}
+
 Symbolic search_for(const FormulaCommand& command) {
     Symbolic search{.constants = command.constants,
                     .search = command.plain ? FormulaSearch::plain : FormulaSearch::guided,
-                    .starts = command.starts,
                     .limits = {.iterations = command.rounds, .seconds = command.seconds},
-                    .seed = command.input.seed};
+                    .seed = command.input.seed,
+                    .error = command.error,
+                    .error_bars = command.errors.has_value()};
     if (!command.seconds && !command.rounds) search.limits.iterations = 128;
     if (command.max_size) search.max_size = *command.max_size;
     if (!command.functions.empty()) search.functions.clear();
     for (const std::string& name : command.functions) {
         search.functions.push_back(operation_named(name));
     }
+    for (const std::string& start : command.starts) search.starts.push_back(composed(start));
     return search;
 }
 
-AnyModel<> find_formulas(const FormulaCommand& command, const Dataset<>& data) {
-    const auto fit = [&](const AnyLearner<>& learner) {
-        return Candidate<>("formula", learner).learner_for(data).fit(data);
-    };
+AnyModel<> find_formulas(Symbolic search, const Dataset<>& data) {
     const StatusLine status;
-    Symbolic search = search_for(command);
     search.progress = [&](const Progress& now) {
         status.show(fmt::format("{:.1f} s, round {}: the lowest RMSE is {}. Ctrl-C stops.",
                                 now.seconds, now.iteration, figure(std::sqrt(now.best_error))));
         return interrupted == 0;
     };
     std::signal(SIGINT, on_interrupt);
-    return fit(search);
+    return Candidate<>("formula", search).learner_for(data).fit(data);
 }
 
-std::string why_it_ended(StopReason reason) {
-    if (reason == StopReason::callback) return "was interrupted";
-    return std::string(describe(reason));
-}
-
-/// A member of the front as it is printed: rounded, with the scores of the rounded form.
-struct FrontLine {
-    std::string text;
-    double rmse;
-    double r2;
-};
-
-FrontLine line_for(const SymbolicModel<double>& model, const Dataset<>& rows) {
-    const SymbolicModel<double> shown(model.encoding(), {{readable_formula(model, rows)}});
-    const Eigen::VectorXd predicted = shown.predict(rows);
-    return {shown.formula(), rmse(rows.target(), predicted), r2(rows.target(), predicted)};
-}
-
-Json front_as_json(const SymbolicModel<double>& model, const Dataset<>& rows) {
-    Json fields = {{"formula", model.formula()},
-                   {"latex", model.latex()},
-                   {"variables", model.expression().vocabulary().variables()},
-                   {"stopped", why_it_ended(model.stop_reason())},
-                   {"chosen", model.chosen()}};
-    for (Index k = 0; const ScoredFormula& member : model.front()) {
-        const FrontLine line = line_for(model.choose(k++), rows);
-        fields["front"].push_back({{"size", member.formula.size()},
-                                   {"formula", member.formula.text()},
-                                   {"training_rmse", std::sqrt(member.error)},
-                                   {"has_pole", member.has_pole},
-                                   {"rounded", line.text},
-                                   {"rounded_training_rmse", line.rmse}});
+/// Says what --group or --time did to the choice, and why a constant was chosen.
+void note_choice(const Symbolic& search, const SymbolicModel<double>& model, Table& table) {
+    const Dataset<>& data = table.data;
+    const bool held_out = search.choice_for(data) == FormulaChoice::held_out;
+    if (held_out) {
+        table.notes.push_back(
+            fmt::format("The search left out {}, to choose the formula.",
+                        data.times().empty() ? "a quarter of the groups" : "the latest rows"));
+    } else if (!data.groups().empty()) {
+        const std::set groups(data.groups().begin(), data.groups().end());
+        table.notes.push_back(fmt::format(
+            "There are too few groups ({}) to hold some out, so rows count as independent, and the "
+            "formula may not hold for a new group.",
+            groups.size()));
     }
-    if (!model.parameters().empty()) fields["parameters"] = parameter_fields(model.statistics());
-    return fields;
+    if (!detail::gp::has_variables(model.expression().nodes()) &&
+        data.target_summary().deviation > 0) {
+        table.notes.push_back(fmt::format(
+            "A constant was chosen, since no formula that was found {}.",
+            held_out ? "predicts the rows that were left out clearly better"
+                     : fmt::format("fits better than chance allows on {} rows", data.rows())));
+    }
 }
 
-void print_front(const SymbolicModel<double>& model, const Dataset<>& rows) {
-    fmt::print("\n{:>6} {:>11} {:>7}  {}\n", "size", "RMSE", "R²", "formula");
-    for (Index k = 0; const ScoredFormula& member : model.front()) {
-        const FrontLine line = line_for(model.choose(k), rows);
-        fmt::print("{:1}{:>5} {:>11} {:>7}  {}{}\n", k++ == model.chosen() ? "*" : "",
-                   member.formula.size(), figure(line.rmse), share(line.r2), line.text,
-                   member.has_pole ? "   (has a pole in the data's range)" : "");
-    }
-    fmt::print(
-        "\nThe fit {}. Scores are those of the rounded formulas on their own rows;\n"
-        "`ockham compare` tests on new ones. The one marked *, in full:\n\n  {} = {}\n",
-        why_it_ended(model.stop_reason()), rows.target_name(), model.formula());
-    if (!model.parameters().empty()) fmt::print("\n");
-    fmt::print("{}", parameter_lines(model.statistics()));
+/// Errors for intervals. Each fold refits the chosen formula's numbers, and does not search again.
+Conformal errors_of_choice(const SymbolicModel<double>& model, Table& table, std::uint64_t seed) {
+    const SymbolicModel<double> alone(model.encoding(), {model.front().begin()[model.chosen()]}, 0,
+                                      model.stop_reason(), {}, model.error_scale());
+    const Candidate<> refit("formula", FixedFormula{alone});
+    return held_out_errors(refit.learner_for(table.data), table.data, seed, table.notes);
 }
 
 }  // namespace
@@ -135,22 +138,35 @@ void FormulaCommand::run() const {
     if (save) require_output_path(*save, input.file);
     // A formula may well use a column that counts 1, 2, 3.
     Table table = load_table(curve_input(*this), {.idle_columns = false});
+    Symbolic search = search_for(*this);
+    search.units = units_for(*this, table.data);
     table.data = weighted(table.data, *this);
     if (curve.formula) return run_curve_fit(*this, table);
+    if (errors || weights) {  // whose column is no longer a feature
+        std::erase_if(search.units, [&](const auto& unit) {
+            return unit.first != table.data.target_name() &&
+                   std::ranges::count(table.data.names(), unit.first) == 0;
+        });
+    }
     note_gaps(table, filled_in);
-    const AnyModel<> fitted = find_formulas(*this, table.data);
-    if (save) save_fit(*save, {fitted, table.data.target_name(), "a formula"}, table.format);
+
+    const AnyModel<> fitted = find_formulas(search, table.data);
     const auto& model = *Candidate<>::own_model(fitted).get_if<SymbolicModel<double>>();
-    const Dataset<> rows = Impute{}.fit(table.data).transform(table.data);
+    note_choice(search, model, table);
+    if (save) {
+        const Conformal held_out = errors_of_choice(model, table, input.seed);
+        save_fit(*save, {fitted, table.data.target_name(), "a formula", held_out}, table.format);
+    }
+    const Dataset<> rows =
+        Impute::indicating(table.data.schema()).fit(table.data).transform(table.data);
     if (input.json) {
         Json fields = table_facts(table);
-        fields.update(front_as_json(model, rows));
-        print_json(fields);
-        return;
+        fields.update(front_fields(model, rows));
+        return print_json(fields);
     }
     print_table_facts(table);
     print_front(model, rows);
-    if (save) fmt::print("\nSaved it to {}.\n", *save);
+    if (save) print_text("\nSaved it to {}.\n", *save);
 }
 
 void add_formula(CLI::App& app, FormulaCommand& command) {
@@ -160,7 +176,7 @@ void add_formula(CLI::App& app, FormulaCommand& command) {
     search.add_option("--rounds", command.rounds, "Search for this many rounds (default 128)");
     add_list(search, "--functions", command.functions,
              "Some of add,subtract,multiply,divide (or +,-,*,/),power,square,sqrt,exp,log,sin,cos,"
-             "tanh,asin,abs");
+             "tanh,asin,abs, which are the default, and tan,atan,acos,sinh,cosh,log10,erf,min,max");
     search.add_option("--start", command.starts, "A formula to start from; may be repeated")
         ->allow_extra_args(false);
     search.add_option("--max-size", command.max_size, "The most nodes in a formula (default 60)");
@@ -168,6 +184,11 @@ void add_formula(CLI::App& app, FormulaCommand& command) {
     search.add_option("--constants", command.constants, "The only numbers, in a plain search")
         ->delimiter(',')
         ->allow_extra_args(false);
+    search
+        .add_option("--units", command.units,
+                    "Admit only dimensionally sound formulas: 'v=m/s,t=s,y=m'")
+        ->allow_extra_args(false)
+        ->type_name("NAME=UNIT,...");
     search.excludes(add_curve_options(parser, command.curve));
     CLI::App& noise = *parser.add_option_group("Noise");
     CLI::Option* errors =

@@ -17,6 +17,8 @@ struct FormulaCommand {
     std::vector<std::string> starts = {};
     std::optional<Index> max_size = {};
     bool plain = false;
+    /// Lists of NAME=UNIT.
+    std::vector<std::string> units = {};
     CurveOptions curve = {};
     std::optional<std::string> save = {};
     /// The column of one-sigma error bars, which become the weights 1/σ².

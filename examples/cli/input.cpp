@@ -12,17 +12,6 @@
 namespace ockham::cli {
 namespace {
 
-/// Those of `names` that an option's entries mean. Errors call them the columns of `table`.
-std::vector<std::string> names_meant(const std::vector<std::string>& entries,
-                                     const detail::List<std::string>& names,
-                                     const std::string& table) {
-    const CsvOptions options{.normalize = composed};
-    std::vector<std::string> meant;
-    for (const Index j : detail::find_columns(names, entries, {table, options}))
-        meant.push_back(names[j]);
-    return meant;
-}
-
 /// The columns of a whole file that an option's entries mean.
 std::vector<std::string> columns_meant(const std::vector<std::string>& entries,
                                        const CsvFormat& format) {
@@ -46,6 +35,16 @@ std::string marker_note(const Marker& marker) {
 ByteSource open_input(const Input& input) {
     const ByteSource bytes = ByteSource::file(input.file);
     return input.encoding.empty() ? bytes : decoded(bytes, input.encoding);
+}
+
+std::vector<std::string> names_meant(const std::vector<std::string>& entries,
+                                     const detail::List<std::string>& names,
+                                     const std::string& table) {
+    const CsvOptions options{.normalize = composed};
+    std::vector<std::string> meant;
+    for (const Index j : detail::find_columns(names, entries, {table, options}))
+        meant.push_back(names[j]);
+    return meant;
 }
 
 std::vector<std::string> as_spelled(const std::vector<std::string>& names, const Dataset<>& data,

@@ -29,6 +29,11 @@ struct Table : Screened<double> {
 /// The file's text, as UTF-8.
 ByteSource open_input(const Input& input);
 
+/// Those of `names` that an option's entries mean. Errors call them the columns of `table`.
+std::vector<std::string> names_meant(const std::vector<std::string>& entries,
+                                     const detail::List<std::string>& names,
+                                     const std::string& table);
+
 /// The features that an option names, matched as `read_csv` matches --target and --drop.
 std::vector<std::string> as_spelled(const std::vector<std::string>& names, const Dataset<>& data,
                                     const std::string& option);

@@ -20,6 +20,11 @@ inline Dataset<> table_of(const std::string& law, const std::vector<std::string>
     return Dataset<>(x, y).with_names(names);
 }
 
+/// With normal noise added to the target.
+inline Dataset<> with_noise(const Dataset<>& data, double deviation, std::uint64_t seed = 9) {
+    return data.with_target(data.target() + deviation * normal_matrix(data.rows(), 1, seed));
+}
+
 /// Random trees over x, y and z, of every operation, with fitted and exact numbers.
 class RandomTrees {
 public:

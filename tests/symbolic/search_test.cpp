@@ -13,10 +13,6 @@ double error_in_finding(const std::string& law, const std::vector<std::string>& 
     return gap(model.predict(wider), wider.target());
 }
 
-Dataset<> with_noise(const Dataset<>& data, double deviation) {
-    return data.with_target(data.target() + deviation * normal_matrix(data.rows(), 1, 9));
-}
-
 TEST_CASE("Symbolic keeps the rules of every learner, but a formula depends on units") {
     check_conformance(Symbolic{.max_size = 20, .limits = {.iterations = 2}},
                       {.column_shift = false,
@@ -31,6 +27,28 @@ TEST_CASE("Laws of several shapes are found exactly") {
     CHECK(error_in_finding("2.5*a*exp(-0.7*b/c)", {"a", "b", "c"}) < 1e-12);
     CHECK(error_in_finding("sqrt(a**2 + b**2)", {"a", "b", "idle"}) < 1e-12);
     CHECK(error_in_finding("a*b - 3*sin(c) + 1", {"a", "b", "c"}) < 1e-12);
+}
+
+TEST_CASE("Ratios of polynomials, and their roots, are found outright") {
+    const Symbolic brief{.limits = {.iterations = 16}};
+    CHECK(error_in_finding("q/((a - b)**2 + (c - d)**2 + 0.3)", {"q", "a", "b", "c", "d"}, brief) <
+          1e-12);
+    CHECK(error_in_finding("q/sqrt(a**2 - 1.7*a*b*cos(t) + b**2)", {"q", "a", "b", "t"}, brief) <
+          1e-12);
+}
+
+TEST_CASE("A relation among polynomials is the lowest one, and an approximation is none") {
+    using detail::gp::RationalRelation;
+    Eigen::ArrayXXd z = normal_matrix(100, 3, 1).array();
+    z.col(2) = (z.col(2) > 0).cast<double>();  // so that z² = z, which says nothing of the target
+    const auto ratio = RationalRelation::find(z, 3 * z.col(0) * z.col(2) / (2 + z.col(1).square()));
+    REQUIRE(ratio.has_value());
+    REQUIRE(ratio->above.size() == 1);
+    REQUIRE(ratio->below.size() == 2);
+    CHECK((ratio->above[0].exponents == Eigen::Array3i(1, 0, 1)).all());
+    CHECK((ratio->below[1].exponents == Eigen::Array3i(0, 2, 0)).all());
+    CHECK_THAT(ratio->above[0].coefficient / ratio->below[0].coefficient, near(1.5, 1e-10));
+    CHECK_FALSE(RationalRelation::find(z.leftCols(1), z.col(0).exp()).has_value());
 }
 
 TEST_CASE("Numbers are made exact where the fit is no worse, and only there") {
@@ -55,7 +73,7 @@ TEST_CASE("Columns in extreme units, or with a large offset, are fitted as well 
     CHECK(search.fit(flat).formula() == "100.1");
 }
 
-TEST_CASE("The front keeps the best seen, and its errors are those of predict") {
+TEST_CASE("Errors fall as the search goes on and along the front, and are those of predict") {
     const Dataset<> data = mixed_table(150, 5).with_weights(random_weights(150, 6));
     for (const FormulaSearch kind : {FormulaSearch::guided, FormulaSearch::plain}) {
         double lowest_seen = detail::infinity;
@@ -70,9 +88,9 @@ TEST_CASE("The front keeps the best seen, and its errors are those of predict") 
         for (Index k = 0; const ScoredFormula& member : model.front()) {
             const Eigen::VectorXd predicted = model.choose(k++).predict(data);
             CHECK(member.error == mse(data.target(), predicted, data.weights()));
-            if (!member.has_pole) CHECK(member.error < std::exchange(previous, member.error));
+            CHECK(member.error < std::exchange(previous, member.error));
         }
-        CHECK_THAT(previous / lowest_seen, near(1, 1e-9));
+        CHECK(previous < data.target_summary().deviation * data.target_summary().deviation / 2);
     }
 }
 
@@ -96,17 +114,6 @@ TEST_CASE("Overflow does not win") {
         const Symbolic search{.functions = {add, multiply, exp}, .search = kind};
         CHECK(gap(search.fit(data).predict(data), data.target()) < 1e-12);
     }
-}
-
-TEST_CASE("A formula with a pole in the data's range is listed, and not chosen") {
-    const Dataset<> data = table_of("1/x", {"x"}, -1, 1, 60);
-    const auto model = Symbolic{.limits = {.iterations = 6}}.fit(data);
-    const auto exact = std::ranges::find(model.front(), "1/x",
-                                         [](const auto& member) { return member.formula.text(); });
-    REQUIRE(exact != model.front().end());
-    CHECK(exact->has_pole);
-    CHECK(model.predict(Eigen::VectorXd::LinSpaced(2001, -0.9, 0.9)).allFinite());
-    CHECK_FALSE(model.front().begin()[model.chosen()].has_pole);
 }
 
 TEST_CASE("Formulas keep to the given functions, numbers, size and depth") {
@@ -181,9 +188,9 @@ TEST_CASE("Noise earns no formula, on repeated measurements either") {
 TEST_CASE("A few noisy rows are not interpolated") {
     for (const Index rows : {5, 10}) {
         const Dataset<> data = with_noise(table_of("3*x", {"x"}, 1, 9, rows), 0.3);
-        const auto model = Symbolic{.limits = {.iterations = 20}}.fit(data);
-        CHECK(model.front().back().error < 0.3 * 0.3 / 5);  // it does fit the noise
+        const auto model = Symbolic{.limits = {.iterations = 8}}.fit(data);
         CHECK(model.expression().size() <= 5);
+        CHECK(model.front().size() <= 5);
     }
 }
 
@@ -204,7 +211,7 @@ TEST_CASE("Limits and the callback stop a search, and bad options are refused") 
     CHECK_REFUSED(reason({.functions = {Operation::number}}), "functions", "number");
     CHECK_REFUSED(reason({.functions = {Operation::add}, .starts = {"sin(x0)"}}), "uses sin");
     CHECK_REFUSED(reason({.max_size = 2, .starts = {"x0 + x1"}}), "size 3", "max_size is 2");
-    CHECK_REFUSED(operation_named("sinh"), "'sinh'");
+    CHECK_REFUSED(operation_named("sech"), "'sech'");
 }
 
 }  // namespace

@@ -73,17 +73,28 @@ LocalEffects local_effects(const M& model, const Dataset<T>& data, std::string_v
     return curve;
 }
 
-/// A model's formula with the fewest digits, from 3, that raise its MSE on the complete rows of
-/// `data` by at most 0.01%, or to a millionth of the target's variance.
+/// A model's formula with the fewest digits, from 3, that change its error on the complete rows of
+/// `data` by at most 0.01%, or leave it under a millionth (of the target's variance, for absolute
+/// error) and well under that of the formula before it on the front.
 template <Real T>
 Formula readable_formula(const SymbolicModel<T>& model, const Dataset<T>& data) {
     const Dataset<T> rows = detail::sample_rows(data.drop_missing(), 2000, 0);
     if (rows.rows() == 0) return model.expression();
-    const double allowed = std::max(1.0001 * model.error_on(rows),
-                                    std::pow(1e-3 * rows.target_summary().deviation, 2));
+    const bool relative = model.error_scale() == ErrorScale::relative;
+    const auto error_of = [&](const Formula& formula) {
+        const SymbolicModel<T> alone(model.encoding(), {{formula}});
+        return relative ? alone.relative_error_on(rows) : alone.error_on(rows);
+    };
+    const double error = error_of(model.expression());
+    double negligible = std::pow(1e-3 * (relative ? 1 : rows.target_summary().deviation), 2);
+    if (model.chosen() > 0) {
+        const Formula& before = model.front().begin()[model.chosen() - 1].formula;
+        negligible = std::min(negligible, error_of(before) / 2);
+    }
     for (int digits = 3; digits < 17; ++digits) {
-        const ScoredFormula rounded = model.rounded(digits, rows);
-        if (rounded.error <= allowed) return rounded.formula;
+        Formula rounded = model.expression().rounded(digits);
+        const double its_error = error_of(rounded);
+        if (its_error <= negligible || std::abs(its_error - error) <= 1e-4 * error) return rounded;
     }
     return model.expression();
 }

@@ -14,6 +14,7 @@ inline std::string front_bytes(const Front& front) {
     for (const Entry& entry : front.entries()) {
         out.put(entry.error);
         out.put(&entry.has_pole, 1);
+        out.put(entry.cost);
         out.put(entry.expression.size());
         out.put(entry.expression.data(), entry.expression.size());
     }
@@ -24,7 +25,8 @@ inline std::string front_bytes(const Front& front) {
 inline Front with_entries(Front front, std::string_view bytes) {
     ByteReader in(bytes);
     for (Index left = in.count(); left > 0; --left) {
-        Entry entry{.error = in.take<double>(), .has_pole = in.take<bool>()};
+        Entry entry{
+            .error = in.take<double>(), .has_pole = in.take<bool>(), .cost = in.take<double>()};
         entry.expression.resize(in.count());
         in.take(entry.expression.data(), entry.expression.size());
         front.offer(std::move(entry));
@@ -34,7 +36,8 @@ inline Front with_entries(Front front, std::string_view bytes) {
 
 /// Fronts merge in rank order, and so in the order of the islands, as they do in one process.
 inline Front front_of_all(const Ranks& ranks, const Front& mine) {
-    const Front empty(mine.floor());
+    Front empty = mine;
+    empty.clear();
     const auto merge = [&](const std::string& lower, const std::string& higher) {
         return front_bytes(with_entries(with_entries(empty, lower), higher));
     };
@@ -71,7 +74,9 @@ SymbolicModel<T> search_formulas(MPI_Comm communicator, const Symbolic& symbolic
         // One rank's formulas must mean the same on another, and be judged on the same rows.
         detail::Fingerprint print;
         for (const CustomFunction& custom : symbolic.custom) print.add_all(custom.name);
-        print.add(&symbolic.seed, 1).add(&symbolic.choice, 1).add(territory.islands);
+        for (const auto& [column, unit] : symbolic.units) print.add_all(column).add_all(unit);
+        print.add(&symbolic.seed, 1).add(&symbolic.choice, 1).add(&symbolic.error, 1);
+        print.add(territory.islands);
         ranks.require_same(print.add_all(symbolic.functions).add(symbolic.max_size).value(),
                            "the ranks must all have the same Symbolic options and islands");
         return detail::gp::Run<T>(symbolic, detail::common_rows(ranks, data))(territory);

@@ -39,9 +39,7 @@ public:
                 credit -= island->work();
             }
         });
-        for (const Front& news : found) {
-            for (const Entry& entry : news.entries()) front.offer(entry);
-        }
+        for (const Front& news : found) front.offer_all(news);
     }
 
 private:

@@ -136,7 +136,11 @@ inline Expression assemble(const Expression& forest, const Fit& fit, const View&
     const List<Nodes> terms = trees_of(forest);
     Coefficients numbers(fit);
     round_coefficients(numbers, terms, view, share);
-    if (view.multiplies()) return assemble_product(numbers, terms, view);
+    if (view.link() == Link::logarithm) return assemble_product(numbers, terms, view);
+    if (view.multiplies() && std::all_of(terms.begin() + 1, terms.end(),
+                                         [&](Nodes term) { return view.is_logarithm(term); })) {
+        return call(Operation::log, assemble_product(numbers, terms, view));
+    }
     if (numbers.cost_of(0, -view.level()) < std::max(share * numbers.error(), float_floor)) {
         numbers.fix(0, -view.level());
     }
@@ -147,7 +151,6 @@ inline Expression assemble(const Expression& forest, const Fit& fit, const View&
     switch (view.link()) {
         case Link::square: return call(Operation::sqrt, std::move(sum));
         case Link::reciprocal: return Expression(literal(1)) / sum;
-        case Link::sine: return call(Operation::asin, std::move(sum));
         case Link::exponential: return call(Operation::log, std::move(sum));
         default: return sum;
     }

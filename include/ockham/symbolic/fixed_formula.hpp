@@ -25,6 +25,7 @@ struct FixedFormula {
         parallel_for(front.size(), [&](Index k) {
             const Expression formula = substituted(front[k].formula.nodes(), variables);
             front[k] = scored_on(Formula(refit(formula, 20), words), terms, scale);
+            front[k].units = model.front().begin()[k].units;
         });
         return {encoding, std::move(front), model.chosen(), model.stop_reason(), {}, scale};
     }

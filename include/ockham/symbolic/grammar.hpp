@@ -17,14 +17,7 @@ public:
           numbers_(std::move(given)),
           max_size_(problem.max_size),
           max_depth_(problem.max_depth) {
-        for (const Operation operation : default_functions()) {
-            if (problem.language.allowed.has(operation)) add({operation});
-        }
-        for (Index k = 0; k < problem.language.customs.size(); ++k) {
-            add({.operation = problem.language.customs[k].unary ? Operation::custom_unary
-                                                                : Operation::custom_binary,
-                 .index = static_cast<std::int32_t>(k)});
-        }
+        for (const Node& node : problem.language.operations()) add(node);
     }
 
     /// Most variables will be drawn from these.

@@ -29,8 +29,8 @@ public:
     Planner(const Problem& problem, const WorkingUnits& units, Random generator)
         : problem_(problem) {
         constexpr std::pair<Link, std::size_t> shares[] = {
-            {Link::identity, 6},   {Link::logarithm, 9}, {Link::square, 2},
-            {Link::reciprocal, 2}, {Link::sine, 2},      {Link::exponential, 1}};
+            {Link::identity, 6},   {Link::logarithm, 9},   {Link::square, 2},
+            {Link::reciprocal, 2}, {Link::exponential, 1}, {Link::already_logarithm, 2}};
         for (const auto& [link, share] : shares) {
             if (!is_usable(link, problem)) continue;
             links_.insert(links_.end(), share, link);
@@ -76,7 +76,7 @@ private:
     Plan explore(Link link, const Front& front, Random& generator) const {
         Plan plan{.link = link, .shapes = 6};
         plan.rows = is_noisy(front) && generator.chance(0.5) ? 256 : 128;
-        const double scale = link == Link::logarithm ? 1 : 1.6;
+        const double scale = link == Link::logarithm || link == Link::already_logarithm ? 1 : 1.6;
         plan.parsimony = {std::lrint(scale * log_uniform(10, 32, generator)),
                           log_uniform(0.02, 0.2, generator)};
         const List<List<Index>>& groups = link == Link::logarithm ? factor_groups_ : term_groups_;

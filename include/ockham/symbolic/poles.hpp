@@ -41,13 +41,16 @@ inline Expression singular_part(Nodes tree) {
     switch (top(tree)) {
         case Operation::divide:
         case Operation::sqrt:
-        case Operation::log: return right(tree);
+        case Operation::log:
+        case Operation::log10: return right(tree);
         case Operation::power: {
             const Node& exponent = right(tree).back();
             const bool polynomial =
                 is_number(right(tree)) && is_whole(exponent) && exponent.value >= 0;
             return polynomial ? Expression(literal(1)) : Expression(left(tree));
         }
+        case Operation::tan: return call(Operation::cos, right(tree));
+        case Operation::acos:
         case Operation::asin: return Expression(literal(1)) - call(Operation::square, right(tree));
         default: return literal(1);
     }

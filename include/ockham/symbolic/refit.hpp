@@ -35,11 +35,12 @@ public:
     /// A formula keeps its old numbers if the new ones would give it its first pole.
     Expression operator()(const Expression& formula, Index steps) const {
         if (count_fitted(formula) == 0) return formula;
-        const Effort effort{.steps = steps, .tolerance = 1e-7, .floor = 1e-30, .damping = 1e-8};
+        const Effort effort{.steps = steps, .tolerance = 1e-5, .floor = 1e-30, .damping = 1e-8};
         Fitter<double> fitter(customs_);
         Expression refitted = formula;
-        if (scale_ == ErrorScale::absolute) fitter(refitted, rows_, Form::whole, effort);
-        for (int pass = 0; scale_ == ErrorScale::relative && pass < 2; ++pass) {
+        const double error = fitter(refitted, rows_, Form::whole, effort).error;
+        // The predictions of a fit that is off by half say little about the size of the noise.
+        for (int pass = 0; scale_ == ErrorScale::relative && error < 0.25 && pass < 2; ++pass) {
             fitter(refitted, relative_to(refitted), Form::whole, effort);
         }
         const bool worse = has_pole(refitted, box_, customs_) && !has_pole(formula, box_, customs_);
@@ -49,8 +50,7 @@ public:
 private:
     /// The rows, with each residual divided by the formula's prediction in place of the target.
     Sample<double> relative_to(const Expression& formula) const {
-        Sample<double> rows(rows_.rows(), rows_.cols(),
-                            [&](Index i, Index j) { return rows_.at(i, j); });
+        Sample<double> rows = rows_.select(first_indices(rows_.rows()));
         for (Index i = 0; i < rows.rows(); ++i) {
             const double y = rows_.target()[i];
             const double divisor = relative_divisor(y, rows.value_of(formula, i, customs_));

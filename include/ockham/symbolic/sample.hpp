@@ -32,6 +32,14 @@ public:
         root_weight_[i] = root;
     }
 
+    /// Some of the rows, with their targets and weights.
+    Sample select(const List<Index>& chosen) const {
+        Sample part(chosen.size(), cols_, [&](Index i, Index j) { return at(chosen[i], j); });
+        for (Index i = 0; i < chosen.size(); ++i)
+            part.set_target(i, target_[chosen[i]], root_weight_[chosen[i]]);
+        return part;
+    }
+
     Index rows() const { return rows_; }
     Index cols() const { return cols_; }
     double at(Index i, Index j) const { return values_.data()[position(i, j)]; }

@@ -1,21 +1,29 @@
 #pragma once
 
 #include <ockham/symbolic/archipelago.hpp>
+#include <ockham/symbolic/detail/small_formulas.hpp>
 #include <ockham/symbolic/estimate.hpp>
 #include <ockham/symbolic/options.hpp>
 #include <ockham/symbolic/plain_search.hpp>
 
 namespace ockham::detail::gp {
 
+inline bool is_guided(const Symbolic& options) {
+    const OperationSet allowed(options.functions);
+    return options.search == FormulaSearch::guided && options.constants.empty() &&
+           allowed.has(Operation::add) && allowed.has(Operation::multiply);
+}
+
 /// A search in progress, guided or plain, with its front.
 class Search {
 public:
     Search(const Symbolic& options, const Problem& problem, const Vocabulary& words,
            const Territory& territory)
-        : problem_(problem), territory_(territory), front_(problem.floor), polisher_(problem) {
-        const OperationSet& allowed = problem.language.allowed;
-        const bool guided = options.search == FormulaSearch::guided && options.constants.empty() &&
-                            allowed.has(Operation::add) && allowed.has(Operation::multiply);
+        : problem_(problem),
+          territory_(territory),
+          front_({problem.independent_rows, problem.floor, problem.expected_error}),
+          polisher_(problem) {
+        const bool guided = is_guided(options);
         if (options.constants.empty()) admit(fitted(problem.mean));
         for (const double number : options.constants) admit(literal(number));
         for (const Index j : problem.variables) admit(variable(j));
@@ -23,8 +31,11 @@ public:
         for (const std::string& text : options.starts) {
             starts.push_back(read_start(text, words, guided, options.seed));
             admit(starts.back());
-            if (guided) polish(starts.back());
+            if (!guided) continue;
+            free_numbers(starts.back());
+            adopt(starts.back());
         }
+        require(!front_.entries().empty(), "no formula has a finite error: rescale the target");
         if (guided) {
             constexpr Breeding usual{.population = 64,
                                      .elites = 64,
@@ -46,12 +57,25 @@ public:
     /// One round, or one generation.
     void advance() {
         const Index size_before = front_.best().expression.size();
+        if (islands_) try_small_formulas_if_due();
         // Short rounds spread the first finds quickly, and long ones keep threads evenly busy.
         const Index shifts = std::min<Index>(1 + rounds_++ / 8, 4);
         islands_ ? islands_->advance(front_, shifts) : plain_->advance(front_);
         front_ = territory_.merge_fronts(front_);
         const bool same = front_.best().expression.size() == size_before;
         exact_shifts_ = same && front_.is_exact(front_.best()) ? exact_shifts_ + shifts : 0;
+        shifts_ += shifts;
+        const double length = front_.description_length(front_.shortest());
+        if (length < shortest_ - 1)
+            std::tie(shortest_, shifts_at_gain_) = std::pair(length, shifts_);
+    }
+
+    /// Whether the shortest description has stood for so long that more work would only fit noise.
+    /// Few rows can justify only short formulas, and those are found soon.
+    bool exhausted() const {
+        const Index size = std::max<Index>(front_.shortest().expression.size(), 6);
+        return islands_ &&
+               shifts_ - shifts_at_gain_ >= std::max(size * problem_.independent_rows, Index{24});
     }
 
     /// Whether a formula fits exactly, with too few numbers for that to be interpolation, and there
@@ -68,10 +92,26 @@ public:
             front_.offer(std::move(*entry));
     }
 
+    /// Lets a formula from elsewhere compete, with its numbers refitted.
+    void adopt(Expression formula) {
+        Fitter<double>(problem_.language.customs)(formula, problem_.rows, Form::whole,
+                                                  {.steps = 50});
+        if (auto entry = polisher_(formula, front_)) front_.offer(std::move(*entry));
+    }
+
+    const Problem& problem() const { return problem_; }
     const Front& front() const { return front_; }
-    bool fits_numbers() const { return islands_.has_value(); }
 
 private:
+    /// On a small table, three ever wider sweeps, so that a short search stays short.
+    void try_small_formulas_if_due() {
+        constexpr std::pair<Index, Index> sweeps[] = {{0, 48}, {5, 1024}, {12, 8192}};
+        if (!problem_.has_few_rows() || front_.is_exact(front_.shortest())) return;
+        for (const auto& [round, count] : sweeps) {
+            if (round == rounds_) try_small_formulas(count, problem_, front_);
+        }
+    }
+
     Expression read_start(const std::string& text, const Vocabulary& words, bool guided,
                           std::uint64_t seed) const {
         List<std::string> names;
@@ -97,18 +137,6 @@ private:
         return start;
     }
 
-    /// Offers a start with all its numbers fitted, but for whole exponents.
-    void polish(Expression start) {
-        for (Index i = 0; i < start.size(); ++i) {
-            const bool exponent =
-                i + 1 < start.size() && start[i + 1].operation == Operation::power;
-            start[i].fitted =
-                start[i].operation == Operation::number && !(exponent && is_whole(start[i]));
-        }
-        Fitter<double>(problem_.language.customs)(start, problem_.rows, Form::whole, {.steps = 50});
-        if (auto entry = polisher_(start, front_)) front_.offer(std::move(*entry));
-    }
-
     const Problem& problem_;
     const Territory& territory_;
     Front front_;
@@ -117,6 +145,9 @@ private:
     std::optional<PlainSearch> plain_;
     Index rounds_ = 0;
     Index exact_shifts_ = 0;
+    Index shifts_ = 0;
+    Index shifts_at_gain_ = 0;
+    double shortest_ = infinity;
 };
 
 }  // namespace ockham::detail::gp

@@ -10,6 +10,20 @@ struct Language {
     OperationSet allowed = OperationSet();
     Customs customs = {};
     Box box = {};
+
+    /// A node for each operation that a search may use.
+    List<Node> operations() const {
+        List<Node> nodes;
+        for (const Operation operation : built_in_functions()) {
+            if (allowed.has(operation)) nodes.push_back({operation});
+        }
+        for (std::int32_t k = 0; k < customs.size(); ++k) {
+            nodes.push_back(
+                {.operation = customs[k].unary ? Operation::custom_unary : Operation::custom_binary,
+                 .index = k});
+        }
+        return nodes;
+    }
 };
 
 /// Rewrites an expression into one that is no longer and, wherever the first is defined in the
@@ -59,6 +73,8 @@ private:
             case Operation::power:
                 if (is_constant(b)) return raise(std::move(a), constant_of(b));
                 [[fallthrough]];
+            case Operation::min:
+            case Operation::max:
             case Operation::custom_binary:
                 return atom(join(node.operation, write_(a), write_(b), node.index));
             default: return read_function(node, std::move(b));

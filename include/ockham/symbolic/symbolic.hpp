@@ -1,7 +1,13 @@
 #pragma once
 
-#include <ockham/symbolic/search.hpp>
+#include <ockham/symbolic/detail/choice.hpp>
+#include <ockham/symbolic/detail/covariance.hpp>
+#include <ockham/symbolic/detail/rational_laws.hpp>
+#include <ockham/symbolic/detail/scale_contest.hpp>
+#include <ockham/symbolic/refit.hpp>
 #include <ockham/validate/split.hpp>
+
+#include <set>
 
 namespace ockham {
 namespace detail::gp {
@@ -12,26 +18,27 @@ inline void check(const Symbolic& options) {
             ", but must be from 1 to ", largest);
     require(options.max_depth >= 1, "max_depth is ", options.max_depth, ", but must be at least 1");
     for (const Operation operation : options.functions) {
-        require(std::ranges::count(default_functions(), operation) > 0, "functions has ",
-                name_of(operation), ", which is not one of default_functions()");
+        require(std::ranges::count(built_in_functions(), operation) > 0, "functions has ",
+                name_of(operation), ", which is not one of built_in_functions()");
     }
     for (const double number : options.constants) {
         require(std::isfinite(number), "constants has ", number, ", but each must be finite");
     }
+    require(!options.error_bars || options.error != ErrorScale::relative,
+            "error_bars give the size of the noise, so error cannot be relative");
 }
 
-/// The nats for a formula and its residuals on n rows, given its error as a share of the target's
-/// variance: about log 12 for the choice of each node, and log(n / error) / 2 for the digits of
-/// each fitted number (Rissanen, 1978). So n numbers gain nothing by passing through n rows.
-inline double description_length(Nodes formula, double error, Index rows) {
-    const auto n = static_cast<double>(rows);
-    double length = n / 2 * std::log(error) + 2.5 * static_cast<double>(formula.size());
-    for (const Node& node : formula) {
-        if (node.operation != Operation::number) continue;
-        const double digits = std::log(n / std::min(error, 1.0)) / 2;
-        length += node.fitted ? digits : std::min(cost_of_exact(node.value), digits);
+/// The rows that count as evidence. Copies of a row, which groups may hold, count once.
+template <Real T>
+Index independent_rows(const Dataset<T>& data) {
+    if (data.groups().empty() || data.rows() > Problem::judged_rows) return data.rows();
+    std::set<std::vector<T>> distinct;
+    for (Index i = 0; i < data.rows(); ++i) {
+        std::vector<T> row(1, data.target()[i]);
+        std::ranges::copy(data.features().row(i), std::back_inserter(row));
+        distinct.insert(std::move(row));
     }
-    return length;
+    return std::ssize(distinct);
 }
 
 /// One call of `Symbolic::fit`.
@@ -48,106 +55,152 @@ public:
           words_(data_.names(), options.custom) {}
 
     SymbolicModel<T> operator()(const Territory& territory = {}) {
-        const bool dependent = !data_.groups().empty() || !data_.times().empty();
-        const bool hold_out =
-            options_.choice == FormulaChoice::held_out ||
-            (options_.choice == FormulaChoice::automatic && dependent && Units(data_).size() > 1);
+        const bool hold_out = options_.choice_for(data_) == FormulaChoice::held_out;
         const auto [train, test] =
             hold_out ? split(data_, HoldOut{0.25, options_.seed}) : TrainTest<T>{data_, data_};
-        Problem problem(train, data_.schema(), {OperationSet(options_.functions), options_.custom},
-                        Random(options_.seed, 1));
-        problem.max_size = options_.max_size;
-        problem.max_depth = options_.max_depth;
+        const List<Problem> problems = problems_for(train);
+        ScaleContest contest(options_, problems, words_, territory);
+        const StopReason stop = search(contest, territory);
 
-        Search search(options_, problem, words_, territory);
-        std::optional<StopReason> stop;
-        while (!stop) {
-            search.advance();
-            stop = monitor_.record(search.front().best().error * problem.unit * problem.unit);
-            if (!stop && search.converged()) stop = StopReason::converged;
-            if (!stop && must_finish(search.front(), problem)) stop = StopReason::seconds;
-            stop = territory.agree_to_stop(stop);
+        const Front& front = contest.leader().front();
+        const Problem& problem = contest.leader().problem();
+        const List<ScoredFormula> scored = on_all_rows(front, problem);
+        List<Finalist> finalists = finalists_for(scored, front, problem);
+        if (hold_out) {
+            const Sample<double> unseen =
+                sample_of(test, first_indices(test.rows()), problem.unit, problem.scale);
+            for (Index k = 0; k < finalists.size(); ++k)
+                finalists[k].score = held_out_score(front.entries()[k].expression, unseen, problem);
         }
-
-        const Index largest =
-            hold_out ? size_by_held_out(search.front(), test, problem) : most_nodes;
-        const Front front = on_all_rows(search, problem);
+        List<Index> listed = shortlist(std::move(finalists), front, problem);
+        const Index chosen = listed[0];
+        sort_by(listed, [&](Index k) { return scored[k].formula.size(); });
         std::vector<ScoredFormula> formulas;
-        Index chosen = 0;
-        double shortest = infinity;
-        for (const Entry& entry : front.entries()) {
-            const double share = std::max(entry.error / problem.unit / problem.unit, problem.floor);
-            const double length =
-                hold_out ? share : description_length(entry.expression, share, data_.rows());
-            if (!entry.has_pole && entry.expression.size() <= largest && length < shortest) {
-                std::tie(shortest, chosen) = std::pair(length, std::ssize(formulas));
-            }
-            formulas.push_back({Formula(entry.expression, words_), entry.error, entry.has_pole});
-        }
-        return {encoding_, std::move(formulas), chosen, *stop};
+        for (const Index k : listed) formulas.push_back(scored[k]);
+        const Index position = std::ranges::find(listed, chosen) - listed.begin();
+        return {encoding_,
+                std::move(formulas),
+                position,
+                stop,
+                statistics_for(scored[chosen].formula, problem.scale),
+                problem.scale};
     }
 
 private:
+    StopReason search(ScaleContest& contest, const Territory& territory) {
+        constexpr Index easy_rounds = 6;  // in which breeding finds most laws
+        std::optional<RationalLaws> rational;
+        for (Index round = 1;; ++round) {
+            contest.advance();
+            const Front& front = contest.leader().front();
+            if (is_guided(options_) && round >= easy_rounds && !front.is_exact(front.best())) {
+                if (!rational) rational.emplace(contest.leader().problem());
+                for (const Expression& law : rational->next(contest.lowest_error()))
+                    contest.adopt(law);
+            }
+            if (const auto stop = territory.agree_to_stop(reason_to_stop(contest))) return *stop;
+        }
+    }
+
+    /// One for each error scale that is to be tried.
+    List<Problem> problems_for(const Dataset<T>& train) const {
+        ErrorScale asked = options_.error;
+        if (asked == ErrorScale::automatic && (options_.error_bars || !is_guided(options_)))
+            asked = ErrorScale::absolute;
+        double total_weight = 0;
+        for (Index i = 0; i < data_.rows(); ++i) total_weight += data_.weight(i);
+        List<Problem> problems;
+        for (const ErrorScale scale : scales_to_try(asked, data_)) {
+            Problem& problem = problems.emplace_back(
+                train, data_.schema(), Language{OperationSet(options_.functions), options_.custom},
+                Random(options_.seed, 1), scale);
+            problem.max_size = options_.max_size;
+            problem.max_depth = options_.max_depth;
+            problem.independent_rows = independent_rows(train);
+            if (options_.error_bars) {
+                problem.expected_error =
+                    static_cast<double>(data_.rows()) / total_weight / problem.unit / problem.unit;
+            }
+            if (options_.units.empty()) continue;
+            problem.dimensions.emplace(options_.units, data_.schema(), data_.target_name());
+        }
+        return problems;
+    }
+
+    std::optional<StopReason> reason_to_stop(const ScaleContest& contest) {
+        const Search& search = contest.leader();
+        // The front may give up a formula for a plainer one that fits a little worse.
+        const double lowest =
+            std::min(monitor_.progress().best_error, lowest_squared_error(search));
+        if (const auto stop = monitor_.record(lowest)) return stop;
+        if (contest.converged()) return StopReason::converged;
+        if (!options_.limits.patience && search.exhausted()) return StopReason::patience;
+        if (must_finish(search.front(), search.problem())) return StopReason::seconds;
+        return std::nullopt;
+    }
+
+    /// The mean squared error of the most accurate formula, whatever the scale of the search.
+    static double lowest_squared_error(const Search& search) {
+        const Problem& problem = search.problem();
+        const Entry& best = search.front().best();
+        if (problem.scale == ErrorScale::absolute) return best.error * problem.unit * problem.unit;
+        return mse(problem.target(), problem.predictions(best.expression));
+    }
+
     /// Leaves time for the passes over all rows, at about 6 ns a node and row, but at most half.
     bool must_finish(const Front& front, const Problem& problem) const {
         const std::optional<double>& limit = options_.limits.seconds;
         double nodes = 0;
         for (const Entry& entry : front.entries())
             nodes += static_cast<double>(entry.expression.size());
-        const double each = data_.rows() > problem.rows.rows() ? 6e-9 : 1.5e-9;
+        const double each = data_.rows() > problem.rows.rows() ? 6e-9 : 2e-8;
         const double needed =
             each * nodes * static_cast<double>(data_.rows()) / available_threads();
         return limit && monitor_.progress().seconds + std::min(needed, *limit / 2) >= *limit;
     }
 
-    /// The size of the formula with the shortest description of rows that it has not seen. Those
-    /// guard against overfitting themselves, so a node costs only what a parameter does in AIC.
-    static Index size_by_held_out(const Front& front, const Dataset<T>& test,
-                                  const Problem& problem) {
-        const Sample<double> rows = sample_of(test, first_indices(test.rows()), problem.unit);
-        Fitter<double> fitter(problem.language.customs);
-        Index size = 1;
-        double shortest = infinity;
-        for (Entry entry : front.entries()) {
-            const double error = fitter(entry.expression, rows, Form::whole, {}).error;
-            const double length =
-                static_cast<double>(test.rows()) * std::log(std::max(error, problem.floor)) +
-                2 * static_cast<double>(entry.expression.size());
-            if (entry.has_pole || !(length < shortest)) continue;
-            std::tie(shortest, size) = std::pair(length, entry.expression.size());
-        }
-        return size;
+    /// The front with errors from `predict`. The search fitted numbers only as far as it needed to
+    /// rank formulas, and perhaps on a sample, so they are fitted to the end here.
+    List<ScoredFormula> on_all_rows(const Front& front, const Problem& problem) const {
+        const bool sampled = data_.rows() > problem.rows.rows();
+        std::optional<Refitter> refit;
+        if (is_guided(options_)) refit.emplace(data_, problem.scale, words_.functions());
+        const List<Entry>& entries = front.entries();
+        List<ScoredFormula> scored(entries.size(), {Formula(entries[0].expression, words_)});
+        parallel_for(entries.size(), [&](Index task) {
+            const Index k = entries.size() - 1 - task;  // the largest first, to keep threads busy
+            SoundFormula formula{entries[k].expression};
+            if (refit && (sampled || !front.is_exact(entries[k])))
+                formula.expression = (*refit)(formula.expression, sampled ? 4 : 12);
+            if (problem.dimensions) formula = problem.dimensions->made_sound(formula.expression);
+            scored[k] = scored_on(Formula(formula.expression, words_), data_, problem.scale);
+            scored[k].units = std::move(formula.units);
+        });
+        return scored;
     }
 
-    /// The front, with numbers refitted if the search saw only some rows, and errors from
-    /// `predict`.
-    Front on_all_rows(const Search& search, const Problem& problem) const {
-        List<Entry> entries = search.front().entries();
-        std::optional<Sample<double>> all;
-        if (search.fits_numbers() && data_.rows() > problem.rows.rows()) {
-            all = sample_of(data_, first_indices(data_.rows()), problem.unit);
+    /// A plain search fits no numbers, so they have no standard errors.
+    CurveStatistics statistics_for(const Formula& formula, ErrorScale scale) const {
+        Expression nodes = formula.nodes();
+        for (Node& node : nodes) node.fitted = node.fitted && is_guided(options_);
+        if (count_fitted(nodes) == 0 && !options_.error_bars) return {};
+        return curve::statistics_of(Formula(nodes, words_), data_, scale, options_.error_bars);
+    }
+
+    static List<Finalist> finalists_for(const List<ScoredFormula>& scored, const Front& front,
+                                        const Problem& problem) {
+        List<Finalist> finalists;
+        for (const ScoredFormula& one : scored) {
+            const double error = problem.scale == ErrorScale::relative
+                                     ? one.relative_error
+                                     : one.error / problem.unit / problem.unit;
+            const Expression nodes = one.formula.nodes();
+            const Entry entry{nodes, error, problem.has_suspect_pole(nodes),
+                              problem.cost_of(nodes, error)};
+            const double nats = front.description_length(entry);
+            finalists.push_back({entry, finalists.size(), nats, nats});
         }
-        const Language& language = problem.language;
-        parallel_for(entries.size(), [&](Index k) {
-            Entry& entry = entries[entries.size() - 1 - k];
-            if (all) {
-                Expression refitted = entry.expression;
-                Fitter<double>(language.customs)(refitted, *all, Form::whole,
-                                                 {.steps = 4,
-                                                  .tolerance = 1e-5,
-                                                  .floor = problem.floor / 1000,
-                                                  .damping = 1e-8});
-                if (entry.has_pole || !has_pole(refitted, language.box, language.customs)) {
-                    entry.expression = std::move(refitted);
-                }
-            }
-            entry.error =
-                SymbolicModel<T>(encoding_, {{Formula(entry.expression, words_)}}).error_on(rows_);
-        });
-        Front front(problem.floor * problem.unit * problem.unit);
-        for (Entry& entry : entries) front.offer(std::move(entry));
-        require(!front.entries().empty(), "no formula has a finite error: rescale the target");
-        return front;
+        return finalists;
     }
 
     const Symbolic& options_;
@@ -159,6 +212,16 @@ private:
 };
 
 }  // namespace detail::gp
+
+template <Real T>
+FormulaChoice Symbolic::choice_for(const Dataset<T>& data) const {
+    if (choice != FormulaChoice::automatic) return choice;
+    // One or two held-out groups would decide by their own quirks, and the search would miss them.
+    const Index fewest = data.times().empty() ? 12 : 2;
+    const bool dependent = !data.groups().empty() || !data.times().empty();
+    return dependent && detail::Units(data).size() >= fewest ? FormulaChoice::held_out
+                                                             : FormulaChoice::description_length;
+}
 
 template <Real T>
 SymbolicModel<T> Symbolic::fit(const Dataset<T>& data) const {

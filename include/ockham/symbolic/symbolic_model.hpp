@@ -9,6 +9,8 @@
 #include <ockham/symbolic/evaluator.hpp>
 #include <ockham/symbolic/poles.hpp>
 
+#include <map>
+
 namespace ockham {
 
 /// A formula, and how well it fits.
@@ -22,6 +24,8 @@ struct ScoredFormula {
     double relative_error = detail::not_a_number;
     /// Where it is unbounded or undefined, as far as a part of it that is 0 there can be named.
     std::vector<Pole> poles = {};
+    /// After a search with units, that of each number that is not pure, by its place in `nodes()`.
+    std::map<Index, std::string> units = {};
 };
 
 /// A front of formulas, one of which predicts. Their variables are the one-hot encoded columns.
@@ -70,9 +74,14 @@ public:
     const std::vector<ScoredFormula>& front() const { return front_; }
     /// The position in `front()` of the formula that predicts.
     Index chosen() const { return chosen_; }
-    /// The model that predicts with another member of the front.
+    /// The model that predicts with another member of the front. Standard errors stay behind.
     SymbolicModel choose(Index position) const {
-        return {encoding_, front_, position, stop_reason_, statistics_, error_scale_};
+        return {encoding_,
+                front_,
+                position,
+                stop_reason_,
+                position == chosen_ ? statistics_ : CurveStatistics{},
+                error_scale_};
     }
     /// The text of each member. As `Symbolic::starts`, they resume the search.
     std::vector<std::string> formulas() const {
@@ -113,6 +122,9 @@ public:
 
     /// Whether the fit took the noise to be absolute or relative.
     ErrorScale error_scale() const { return error_scale_; }
+
+    /// The units of the chosen formula's numbers.
+    const std::map<Index, std::string>& units() const { return front_[chosen_].units; }
 
     /// Those of the chosen formula.
     const std::vector<Pole>& poles() const { return front_[chosen_].poles; }

@@ -2,8 +2,9 @@
 
 // A view is a transform g of the target under which a formula is linear in its outer numbers:
 //
-//     g(y) = c₀ + Σ cₖ partₖ                               for g(y) = y, y², 1/y, sin y or e^y;
-//     log |y| = c₀ + Σ aⱼ log |xⱼ| + Σ cₖ log |partₖ|      for products of powers.
+//     g(y) = c₀ + Σ cₖ partₖ                               for g(y) = y, y², 1/y or e^y;
+//     g(y) = c₀ + Σ aⱼ log |xⱼ| + Σ cₖ log |partₖ|         for products of powers: g(y) = log |y|,
+//                                                          or y if the target is a logarithm.
 //
 // The search then only has to find the parts. A row's weight is 1 / g'(y)², so that to first order
 // every view measures the error in y.
@@ -15,7 +16,7 @@
 
 namespace ockham::detail::gp {
 
-enum class Link { identity, logarithm, square, reciprocal, sine, exponential };
+enum class Link { identity, logarithm, square, reciprocal, exponential, already_logarithm };
 
 /// Whether the operations can undo `link`, and it is one to one on most of the target.
 inline bool is_usable(Link link, const Problem& problem) {
@@ -29,9 +30,8 @@ inline bool is_usable(Link link, const Problem& problem) {
                    2 * std::ranges::count(target, 0.0) < std::ssize(target);
         case Link::square: return allowed.has(Operation::sqrt) && low > 0 && high < 1e100;
         case Link::reciprocal: return allowed.has(Operation::divide) && (low > 0 || high < 0);
-        case Link::sine:
-            return allowed.has(Operation::asin) && std::max(-low, high) <= std::numbers::pi / 2;
         case Link::exponential: return allowed.has(Operation::log) && std::max(-low, high) < 30;
+        case Link::already_logarithm: return allowed.has(Operation::log);
         default: return true;
     }
 }
@@ -44,7 +44,7 @@ public:
         : View(problem, units, kind, rows_for(problem, kind, count, generator), generator) {}
 
     Link link() const { return link_; }
-    bool multiplies() const { return link_ == Link::logarithm; }
+    bool multiplies() const { return link_ == Link::logarithm || link_ == Link::already_logarithm; }
     /// What joins the parts of a genome.
     Operation joint() const { return multiplies() ? Operation::multiply : Operation::add; }
     const Sample<float>& sample() const { return sample_; }
@@ -54,8 +54,9 @@ public:
     Index fixed_count() const { return 1 + powers_.size(); }
     /// What was taken from the transformed target to centre it.
     double level() const { return level_; }
+    /// Whether a product must take both signs.
     bool target_changes_sign() const { return changes_sign_; }
-    /// The sign of the target in the sample's first row.
+    /// The sign that it must have in the sample's first row.
     double first_sign() const { return first_sign_; }
 
     /// The fixed terms, then one for each part of `genome`.
@@ -112,7 +113,7 @@ private:
               rows.size(), problem.rows.cols(),
               [&](Index i, Index j) { return units.to_working(j, problem.rows.at(rows[i], j)); }),
           fixed_(literal(1)) {
-        transform_target(problem.rows, rows);
+        transform_target(problem, rows);
         if (!multiplies()) return;
         for (const Index j : problem.favoured()) {
             const auto is_zero = [&](Index i) { return sample_.at(i, j) == 0; };
@@ -124,25 +125,36 @@ private:
         for (const Index j : powers_) append_logarithm(fixed_, Expression(variable(j)));
     }
 
-    void transform_target(const Sample<double>& all, const List<Index>& rows) {
+    void transform_target(const Problem& problem, const List<Index>& rows) {
+        const Sample<double>& all = problem.rows;
+        // The noise in a row is proportional to its spread, and that in g(y) to its slope.
+        const auto spread = [&](Index row) {
+            return problem.scale == ErrorScale::relative ? std::abs(all.target()[row]) : 1;
+        };
         List<double> values, slopes;
         for (const Index row : rows) {
             const auto [value, slope] = transformed(all.target()[row]);
             values.push_back(value);
-            slopes.push_back(std::abs(slope));
-            changes_sign_ = changes_sign_ || (all.target()[row] < 0) != (all.target()[rows[0]] < 0);
+            slopes.push_back(std::abs(slope) * spread(row));
         }
-        first_sign_ = std::copysign(1, all.target()[rows[0]]);
+        if (link_ == Link::logarithm) {
+            first_sign_ = std::copysign(1, all.target()[rows[0]]);
+            changes_sign_ = std::ranges::any_of(
+                rows, [&](Index row) { return first_sign_ * all.target()[row] < 0; });
+        }
         // Rows where g is flat would decide alone, so no slope counts as less than half the median.
         List<double> sorted = slopes;
         std::ranges::nth_element(sorted, sorted.begin() + sorted.size() / 2);
         const double least = sorted[sorted.size() / 2] / 2;
         const double share =
             std::sqrt(static_cast<double>(all.rows()) / static_cast<double>(rows.size()));
-        level_ = values[0];
+        // Any larger level would round away the small values, which relative error weighs most.
+        const auto magnitude = [](double value) { return std::abs(value); };
+        level_ = problem.scale == ErrorScale::relative ? std::ranges::min(values, {}, magnitude)
+                                                       : values[0];
         for (Index i = 0; i < rows.size(); ++i) {
-            sample_.set_target(i, values[i] - level_,
-                               share * all.root_weight()[rows[i]] / std::max(slopes[i], least));
+            const double root = all.root_weight()[rows[i]] * spread(rows[i]);
+            sample_.set_target(i, values[i] - level_, share * root / std::max(slopes[i], least));
         }
     }
 
@@ -152,7 +164,6 @@ private:
             case Link::logarithm: return {std::log(std::abs(y)), 1 / y};
             case Link::square: return {y * y, 2 * y};
             case Link::reciprocal: return {1 / y, 1 / (y * y)};
-            case Link::sine: return {std::sin(y), std::cos(y)};
             case Link::exponential: return {std::exp(y), std::exp(y)};
             default: return {y, 1};
         }

@@ -41,11 +41,12 @@ inline Value write(const ScoredFormula& scored) {
         return {
             {"zero_of", write(one.zero_of)}, {"low", number(one.low)}, {"high", number(one.high)}};
     };
-    return {{"postfix", write(scored.formula)},
-            {"error", number(scored.error)},
-            {"has_pole", scored.has_pole},
-            {"relative_error", number(scored.relative_error)},
-            {"poles", list_of(scored.poles, pole)}};
+    Value units = Value::array();
+    for (const auto& [node, unit] : scored.units) units.push_back({{"node", node}, {"unit", unit}});
+    return {
+        {"postfix", write(scored.formula)},     {"error", number(scored.error)},
+        {"has_pole", scored.has_pole},          {"relative_error", number(scored.relative_error)},
+        {"poles", list_of(scored.poles, pole)}, {"units", units}};
 }
 
 inline ScoredFormula read_scored_formula(const Field& entry, const Vocabulary& words) {
@@ -56,6 +57,11 @@ inline ScoredFormula read_scored_formula(const Field& entry, const Vocabulary& w
                          entry["has_pole"].flag()};
     if (entry.has("relative_error")) scored.relative_error = entry["relative_error"].number();
     if (entry.has("poles")) scored.poles = entry["poles"].each(pole);
+    for (Index k = 0; entry.has("units") && k < entry["units"].size(); ++k) {
+        const Field one = entry["units"].at(k);
+        one["node"].expect(one["node"].whole() < scored.formula.size(), "one of the nodes");
+        scored.units[one["node"].whole()] = one["unit"].text();
+    }
     return scored;
 }
 

@@ -1,0 +1,67 @@
+#pragma once
+
+// Which formula of a finished front predicts, and which are worth listing beside it.
+
+#include <ockham/symbolic/detail/pole_evidence.hpp>
+
+namespace ockham::detail::gp {
+
+/// A member of the front, with its numbers and error from all rows.
+struct Finalist : Entry {
+    /// Its place in the front.
+    Index position = 0;
+    /// Its description length.
+    double nats = infinity;
+    /// What the choice minimises: `nats`, or a score on held-out rows.
+    double score = infinity;
+};
+
+/// Akaike's criterion on rows that the search has not seen. Those guard against overfitting
+/// themselves, so a node costs only what a parameter does.
+inline double held_out_score(Expression formula, const Sample<double>& rows,
+                             const Problem& problem) {
+    const double error =
+        Fitter<double>(problem.language.customs)(formula, rows, Form::whole, {}).error;
+    return static_cast<double>(rows.rows()) * std::log(std::max(error, problem.floor)) +
+           2 * static_cast<double>(formula.size());
+}
+
+/// Whether a formula does no more than fit noise: its description is no shorter than that of a
+/// single node, or the odds against it, beside any smaller formula, are 100 to 1.
+inline bool fits_only_noise(const Finalist& one, const List<Finalist>& finalists) {
+    return std::ranges::any_of(finalists, [&](const Finalist& other) {
+        const Index size = other.expression.size();
+        return size < one.expression.size() &&
+               one.nats >= other.nats + (size == 1 ? 0 : decisive_odds);
+    });
+}
+
+/// The positions to list, with the choice first. Errors must fall as sizes rise, and where two
+/// formulas break that rule, the choice or else the shorter description stays.
+inline List<Index> shortlist(List<Finalist> finalists, const Front& front, const Problem& problem) {
+    std::erase_if(finalists, [&](const Finalist& one) {
+        return !std::isfinite(one.error) || !poles_are_borne_out(one, front, problem);
+    });
+    require(!finalists.empty(), "no formula has a finite error: rescale the target");
+    sort_by(finalists, &Finalist::nats);
+    // The least fall in error that counts: a tenth of a nat, and enough to show in four digits.
+    const double gain = 1 + std::max(0.2 / static_cast<double>(problem.independent_rows), 2e-3);
+    const auto dominates = [&](const Entry& a, const Entry& b) {
+        return a.expression.size() <= b.expression.size() &&
+               front.above_floor(a) <= gain * front.above_floor(b);
+    };
+    List<Finalist> listed(1, std::ranges::min(finalists, {}, &Finalist::score));
+    for (const Finalist& one : finalists) {
+        const auto clashes = [&](const Finalist& other) {
+            return one.expression.size() == other.expression.size() || dominates(one, other) ||
+                   dominates(other, one);
+        };
+        if (!fits_only_noise(one, finalists) && std::ranges::none_of(listed, clashes))
+            listed.push_back(one);
+    }
+    List<Index> positions;
+    for (const Finalist& one : listed) positions.push_back(one.position);
+    return positions;
+}
+
+}  // namespace ockham::detail::gp

@@ -1,0 +1,81 @@
+#pragma once
+
+// A pole can pass through any one row and leave the others alone, so a low error says little for
+// it. A true pole also shapes many rows that are not next to it.
+
+#include <ockham/symbolic/fitter.hpp>
+#include <ockham/symbolic/front.hpp>
+#include <ockham/symbolic/poles.hpp>
+#include <ockham/symbolic/problem.hpp>
+
+namespace ockham::detail::gp {
+
+/// Whether `formula` has under half the error of `rival`, by decisive odds, once the few rows that
+/// the rival fits worst are held out and both are refitted. A formula can chase about a row for
+/// each of its numbers.
+inline bool wins_without_few_rows(Expression formula, Expression rival, const Problem& problem) {
+    Fitter<double> fitter(problem.language.customs);
+    const auto refitted_error = [&](Expression& tree, const Sample<double>& rows) {
+        return std::max(fitter(tree, rows, Form::whole, {.steps = 10}).error, problem.floor);
+    };
+    const Sample<double>& all = problem.rows;
+    const Eigen::VectorXd predicted = problem.predictions(rival);
+    List<Index> rows = first_indices(all.rows());
+    sort_by(rows, [&](Index i) {
+        return all.root_weight()[i] * std::abs(all.target()[i] - predicted[i]);
+    });
+    const Index few = std::min(2 + count_fitted(formula) + all.rows() / 100, all.rows() / 4);
+    rows.resize(all.rows() - few);
+    const Sample<double> rest = all.select(rows);
+    const double factor = 2 * std::exp(2 * decisive_odds / static_cast<double>(rest.rows()));
+    return factor * refitted_error(formula, rest) < refitted_error(rival, rest);
+}
+
+/// The least-squares plane in the variables of `formula`.
+inline Expression plane_for(Expression formula, const Problem& problem) {
+    Expression plane = fitted(0);
+    for (const Index j : renumber_variables(formula))
+        plane = std::move(plane) + Expression(fitted(0)) * variable(j);
+    Fitter<double>(problem.language.customs)(plane, problem.rows, Form::whole, {.steps = 3});
+    return plane;
+}
+
+/// `formula` with a number in place of one part: each that has a pole, and each that makes one by
+/// being 0.
+inline List<Expression> with_a_pole_removed(const Expression& formula, const Problem& problem) {
+    List<Expression> variants;
+    const auto flatten = [&](Index root) {
+        Eigen::VectorXd values = problem.predictions(formula.at(root));
+        std::ranges::sort(values, {}, [](double value) { return std::abs(value); });
+        variants.push_back(replaced(formula, root, Expression(fitted(values[values.size() / 2]))));
+    };
+    for (Index root = 0; root < formula.size(); ++root) {
+        const Nodes part = formula.at(root);
+        if (!has_variables(singular_part(part)) || !problem.has_pole(part)) continue;
+        flatten(root);
+        const List<Expression> zeros =
+            singular_parts(part, problem.language.box, problem.language.customs);
+        for (Index inner = root + 1 - std::ssize(part); inner < root; ++inner) {
+            if (std::ranges::count(zeros, Expression(formula.at(inner))) > 0) flatten(inner);
+        }
+    }
+    return variants;
+}
+
+/// Whether the poles of `entry` are borne out. Its rivals are itself without each pole, a plane,
+/// and the best formula without a pole that is no larger.
+inline bool poles_are_borne_out(const Entry& entry, const Front& front, const Problem& problem) {
+    if (!entry.has_pole || front.is_exact(entry)) return true;
+    const Expression& formula = entry.expression;
+    const Entry& smooth = *std::ranges::min_element(front.entries(), {}, [&](const Entry& other) {
+        return other.has_pole || other.expression.size() > formula.size() ? infinity : other.error;
+    });
+    List<Expression> rivals = with_a_pole_removed(formula, problem);
+    rivals.push_back(plane_for(formula, problem));
+    rivals.push_back(smooth.expression);
+    return std::ranges::all_of(rivals, [&](const Expression& rival) {
+        return wins_without_few_rows(formula, rival, problem);
+    });
+}
+
+}  // namespace ockham::detail::gp
