@@ -84,6 +84,7 @@ public:
 
         std::string hint = column_ ? "The points and the fitted curve."
                                    : "Each point against its fitted value; on the line they agree.";
+        if (x_.minCoeff() < across_.low()) hint += " Those at 0 are drawn on the left edge.";
         if (banded) {
             hint += fmt::format(
                 " The dark band is where the true curve lies, and the light one where a new "

@@ -31,6 +31,20 @@ std::vector<Index> nearly_confounded(const CurveStatistics& statistics) {
     return found;
 }
 
+/// Those whose profile never rises enough on one side, or whose standard error dwarfs their value.
+std::vector<Index> unlimited(const CurveStatistics& statistics) {
+    std::vector<Index> found = estimated_parameters(statistics);
+    std::erase_if(found, [&](Index k) {
+        if (statistics.intervals.empty()) {
+            const FittedParameter& parameter = statistics.parameters.data()[k];
+            return parameter.standard_error < 1e4 * std::abs(parameter.value);
+        }
+        const auto [lower, upper] = statistics.intervals.data()[k];
+        return !std::isinf(lower) && !std::isinf(upper);
+    });
+    return found;
+}
+
 /// The lower triangle, if it fits a terminal.
 void print_correlations(const CurveStatistics& statistics) {
     const detail::List<Index> shown = estimated_parameters(statistics);
@@ -97,6 +111,10 @@ std::vector<std::string> FittedCurve::cautions() const {
     if (const std::vector<Index> vague = nearly_confounded(fit); !vague.empty()) {
         notes.push_back(fmt::format("The data can hardly tell {} apart.",
                                     fmt::join(names_at(fit, vague), ", ")));
+    }
+    if (const std::vector<Index> open = unlimited(fit); !open.empty()) {
+        notes.push_back(fmt::format("The data set no limit to {}, on one side at least.",
+                                    fmt::join(names_at(fit, open), ", ")));
     }
     if (converged() && !fit.has_covariance())
         notes.emplace_back(

@@ -37,7 +37,7 @@ std::string parameter_lines(const CurveStatistics& statistics) {
         width = std::max(width, estimates.back().size());
     }
     std::string lines;
-    if (!statistics.intervals.empty()) {
+    if (!statistics.intervals.empty() && !estimated_parameters(statistics).empty()) {
         lines = fmt::format("{:{}}  {:g}% profile interval\n", "", width, 100 * statistics.level);
     }
     for (Index k = 0; k < estimates.size(); ++k) {

@@ -61,6 +61,7 @@ struct CurveFit {
         const Expression shape = law.joint_shape();
         Expression compact = shape;
         const detail::List<Index> used = detail::gp::renumber_variables(compact);
+        const Groups groups = law.groups;
         renumber(law.shape, used);
         for (Expression& indicator : law.groups.indicators) renumber(indicator, used);
         const Curve curve = bounded(compact, names, words.functions());
@@ -72,12 +73,13 @@ struct CurveFit {
         const Formula found(Curve(shape, words.functions(), curve.low(), curve.high())
                                 .at(result.values, statistics.parameter_of_number),
                             words);
-        return {encoding,
-                {detail::gp::scored_on(found, terms, result.scale)},
-                0,
-                result.reason,
-                std::move(statistics),
-                result.scale};
+        ScoredFormula scored = detail::gp::scored_on(found, terms, result.scale);
+        if (!per_group.empty() && !has_pole_in_a_group(found.nodes(), groups,
+                                                       detail::gp::box_of(terms.schema()), words.functions())) {
+            scored.has_pole = false;
+            scored.poles.clear();
+        }
+        return {encoding, {scored}, 0, result.reason, std::move(statistics), result.scale};
     }
 
     /// The parameters that a fit to `data` would have.

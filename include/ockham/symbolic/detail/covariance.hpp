@@ -83,7 +83,7 @@ inline void add_covariance(const Curve& curve, const Observations& rows, const V
     if (result.degrees_of_freedom == 0 && !result.error_bars) return;
     result.deviation =
         result.error_bars ? 1 : length / std::sqrt(static_cast<double>(result.degrees_of_freedom));
-    result.covariance_root.setZero(curve.size(), std::max<Index>(free.size(), 1));
+    result.covariance_root.setZero(curve.size(), free.size());
     for (Index j = 0; j < free.size(); ++j) {
         const Vector column =
             qr.back_substitute(result.deviation / rows.unit * Vector::Unit(j + 1, j));

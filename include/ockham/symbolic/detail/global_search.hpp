@@ -5,10 +5,16 @@
 // wrong frequency. Starts go on until several have agreed on the best.
 
 #include <ockham/symbolic/detail/budget.hpp>
-#include <ockham/symbolic/detail/levenberg_marquardt.hpp>
-#include <ockham/symbolic/detail/starting_values.hpp>
+#include <ockham/symbolic/detail/term_by_term.hpp>
 
 namespace ockham::detail::curve {
+
+/// The nonlinear parameters for which `given` has NaN, and not a value to start from.
+inline List<Index> open_in(const Curve& curve, const Vector& given) {
+    List<Index> open = curve.nonlinear();
+    std::erase_if(open, [&](Index k) { return !std::isnan(given[k]); });
+    return open;
+}
 
 class GlobalSearch {
 public:
@@ -21,11 +27,10 @@ public:
           generator_(generator),
           problem_(curve, rows),
           draws_(curve, rows, generator),
+          open_(open_in(curve, given)),
+          builder_(curve, rows, open_),
           origin_(curve.completed(given)),
           exact_(std::pow(16 * rows.rounding(), 2)) {
-        for (const Index k : curve.nonlinear()) {
-            if (std::isnan(given[k])) open_.push_back(k);
-        }
         for (List<Index> term : curve.terms()) {
             std::erase_if(term, [&](Index k) { return !contains(open_, k); });
             if (!term.empty() && term.size() < open_.size()) terms_.push_back(std::move(term));
@@ -34,11 +39,13 @@ public:
 
     /// Searches from nothing.
     Solution explore() {
-        consider(descend(problem_.solve(origin_)));
-        return restart(2 + static_cast<Index>(6 * budget_.effort));
+        restart(2 + static_cast<Index>(6 * budget_.effort));
+        // A formula in plain units may need no more than ones.
+        if (!exhausted() || !best_.finite()) consider(descend(problem_.solve(origin_), best_.error));
+        return best_;
     }
 
-    /// Improves what a search of fewer rows found, and starts anew only if that leaves a pattern.
+    /// Improves what a search of fewer rows found, and starts anew only if that stays suspect.
     Solution refine(const Vector& values) {
         consider(descend(problem_.solve(values)));
         for (int pass = 0; pass < 2; ++pass) improve(best_);
@@ -47,32 +54,35 @@ public:
 
 private:
     /// About 3 ms and 300 ms.
-    static constexpr double least_work = 4e6, most_work = 3.5e8;
+    static constexpr double least_work = 5e6, most_work = 5e8;
 
-    double work() const { return (problem_.work() + draws_.work()) / budget_.effort; }
+    double work() const { return (problem_.work() + draws_.work() + builder_.work()) / budget_.effort; }
     bool exhausted() const {
         return best_.error <= exact_ || budget_.stopped() || work() > most_work;
     }
 
-    bool is_suspect() const { return !best_.finite() || is_patterned(best_.residuals); }
+    /// Whether the best is still running off, or leaves a pattern in its residuals.
+    bool is_suspect() const { return !best_.converged || is_patterned(best_.residuals); }
 
     /// Ends once `enough` starts have reached the best, or half as many after four times as many
-    /// tries. A pattern in its residuals triples both.
+    /// tries. A best that is suspect triples both.
     Solution restart(Index enough) {
         for (Index start = 0, agreed = 0; start < budget_.starts && !exhausted(); ++start) {
             const Index needed = is_suspect() ? 3 * enough : enough;
             const bool settled = agreed >= needed || (start >= 4 * needed && 2 * agreed >= needed);
             if (settled && work() > least_work) break;
             const double before = best_.error;
-            const double reached = improve(fresh_start()).error;
+            const double reached = improve(builder_.applies() && start % 3 < 2 ? built_start() : drawn_start()).error;
             agreed = reached < 0.999 * before ? 1 : agreed + (reached < 1.001 * before ? 1 : 0);
             if (start % 4 == 3) vary(improve(best_));
         }
         return best_;
     }
 
+    Solution built_start() { return consider(descend(problem_.solve(builder_(origin_, generator_)))); }
+
     /// Draws all parameters, then each term in turn against what the others leave.
-    Solution fresh_start() {
+    Solution drawn_start() {
         draws_.aim_at(rows_.centred());
         Solution start = best_draw(origin_, open_);
         for (int more = 0; more < 8 && !start.finite(); ++more) start = best_draw(origin_, open_);
@@ -139,15 +149,9 @@ private:
         return problem_.solve(curve_.clamped(values));
     }
 
-    /// A draw costs far less than a descent, so each descent starts from the best of several. How
-    /// many varies, since the best of many is always in the same basin.
+    /// The number of draws varies, since the best of many is always in the same basin.
     Solution best_draw(const Vector& values, const List<Index>& open) {
-        Solution best;
-        for (Index left = open.size() << generator_.below(5); left > 0; --left) {
-            Solution drawn = problem_.solve(draws_.draw(values, open));
-            if (drawn.error < best.error) best = std::move(drawn);
-        }
-        return best;
+        return best_of(open.size() << generator_.below(5), problem_, draws_, values, open);
     }
 
     /// Replaces `now` if the descent from `start` ends lower, and says whether by much.
@@ -200,9 +204,10 @@ private:
     Random& generator_;
     VariableProjection problem_;
     StartingValues draws_;
+    List<Index> open_;
+    TermByTerm builder_;
     Vector origin_;
     double exact_;
-    List<Index> open_;
     List<List<Index>> terms_;
     Solution best_;
 };
@@ -213,7 +218,7 @@ inline Solution search_globally(const Curve& curve, const Observations& rows, co
                                 Budget budget, Random& generator) {
     constexpr Index first_sample = 400, last_sample = 25'600;
     VariableProjection whole(curve, rows);
-    if (std::ranges::none_of(curve.nonlinear(), [&](Index k) { return std::isnan(given[k]); }))
+    if (open_in(curve, given).empty())
         return whole.solve(curve.completed(given));
     Solution best;
     for (Index count = first_sample; count <= last_sample; count *= 8) {

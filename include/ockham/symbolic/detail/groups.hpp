@@ -4,9 +4,12 @@
 // A₁ I₁ + A₂ I₂ + ... in place of A, where I is a group's indicator, so that it is saved, exported
 // and differentiated like any other.
 
+#include <ockham/core/order.hpp>
 #include <ockham/prepare/one_hot.hpp>
 #include <ockham/symbolic/detail/curve.hpp>
+#include <ockham/symbolic/intervals.hpp>
 
+#include <charconv>
 #include <set>
 
 namespace ockham::detail::curve {
@@ -39,8 +42,16 @@ Groups groups_of(const Dataset<T>& data, const OneHotModel<T>& encoding,
             levels[c] = static_cast<Index>(data.features()(i, columns[c]));
         seen.insert(levels);
     }
+    // Labels that are numbers come in the order of their values.
+    List<List<Index>> ordered(seen.begin(), seen.end());
+    sort_by(ordered, [&](const List<Index>& combination) {
+        const std::string& label = data.schema().column(columns[0]).levels.data()[combination[0]];
+        double value = infinity;
+        std::from_chars(label.data(), label.data() + label.size(), value);
+        return value;
+    });
     Groups groups{.complete = static_cast<double>(seen.size()) == combinations};
-    for (const List<Index>& combination : seen) {
+    for (const List<Index>& combination : ordered) {
         std::string& label = groups.labels.emplace_back();
         Expression& indicator = groups.indicators.emplace_back();
         for (Index c = 0; c < columns.size(); ++c) {
@@ -54,6 +65,24 @@ Groups groups_of(const Dataset<T>& data, const OneHotModel<T>& encoding,
         }
     }
     return groups;
+}
+
+/// Whether a joint formula has a pole for some group. All indicators at 0, which no row has, would
+/// often make one.
+inline bool has_pole_in_a_group(Nodes joint, const Groups& groups, gp::Box box,
+                                const Customs& customs) {
+    const auto set = [&](const Expression& indicator, double value) {
+        for (const Node& node : indicator) {
+            if (node.operation == Operation::variable) box[node.index] = {value, value};
+        }
+    };
+    for (const Expression& indicator : groups.indicators) set(indicator, 0);
+    return std::ranges::any_of(groups.indicators, [&](const Expression& indicator) {
+        set(indicator, 1);
+        const bool found = gp::has_pole(joint, box, customs);
+        set(indicator, 0);
+        return found;
+    });
 }
 
 /// A law and its groups. Parameter k of the law is parameter `position(k, g)` of the joint formula.

@@ -131,7 +131,8 @@ inline Solution levenberg_marquardt(VariableProjection& problem, Solution best,
         if (promise <= blur && promise >= last_promise) break;
         if (promise < 0.01 * best.error && best.error - 10 * promise > stopping.rival) return best;
         if (step == stopping.steps || (stopping.proceed && !stopping.proceed(best.error))) {
-            if (promise <= blur) break;
+            // The criterion of R's `nls`, which is looser than ours, is good enough at a limit.
+            if (promise <= std::max(blur, 1e-10 * best.error)) break;
             return best;
         }
         std::optional<Solution> next = damped_step(problem, steps, best, blur, damping);

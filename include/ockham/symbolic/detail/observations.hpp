@@ -16,6 +16,8 @@ struct Observations {
     Vector root_weight;
     /// Brings the weighted target near 1, so that its squares stay in range.
     double unit = 1;
+    /// The rows that these were sampled from, if they were.
+    Index population = 0;
 
     Index size() const { return y.size(); }
     double at(Index i, Index j) const { return x->at(i, j); }
@@ -128,6 +130,7 @@ inline Observations importance_sample(const Observations& rows, const Vector& re
         weights.back() += 1 / (draws * chances.of(row));
     }
     Observations some = rows.subset(chosen);
+    some.population = rows.size();
     for (Index i = 0; i < some.size(); ++i) some.root_weight[i] *= std::sqrt(weights[i]);
     return some;
 }
@@ -137,7 +140,7 @@ inline Observations importance_sample(const Observations& rows, const Vector& re
 inline bool is_patterned(const Vector& residuals) {
     const Index n = residuals.size();
     const double lagged = residuals.head(n - 1).dot(residuals.tail(n - 1));
-    return lagged * std::sqrt(static_cast<double>(n)) > 2 * residuals.squaredNorm();
+    return std::abs(lagged) * std::sqrt(static_cast<double>(n)) > 2.2 * residuals.squaredNorm();
 }
 
 }  // namespace ockham::detail::curve

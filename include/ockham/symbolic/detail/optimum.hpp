@@ -18,7 +18,7 @@ inline Solution polish(const Curve& curve, const Observations& rows, const Vecto
                        const Budget& budget) {
     VariableProjection problem(curve, rows);
     const auto proceed = [&](double error) { return budget.take_step(rows.mean_square(error)); };
-    return levenberg_marquardt(problem, problem.solve(values), {.proceed = proceed});
+    return levenberg_marquardt(problem, problem.solve(values), {.steps = rows.size() > 2000 ? 150 : 500, .proceed = proceed});
 }
 
 inline Solution plain(const Curve& curve, const Observations& rows, Solution found,
@@ -65,7 +65,6 @@ inline Optimum find_optimum(const Curve& curve, const Observations& rows, const 
         const Solution found = search_globally(curve, rows, start, budget, generator);
         return found.finite() ? polish(curve, rows, found.values, budget) : found;
     };
-    const auto is_given = [&](Index k) { return !std::isnan(given[k]); };
     const auto beyond_doubt = [&](const Solution& end) {
         // A pattern in the residuals takes many rows to show.
         return rows.size() >= 100 && is_well_determined(curve, rows, end) &&
@@ -73,7 +72,7 @@ inline Optimum find_optimum(const Curve& curve, const Observations& rows, const 
     };
     Solution best = search(given);
     double passed_over = not_a_number;
-    if (std::ranges::any_of(curve.nonlinear(), is_given) && !budget.stopped() &&
+    if (open_in(curve, given) != curve.nonlinear() && !budget.stopped() &&
         !beyond_doubt(best)) {
         Solution other = search(Vector::Constant(given.size(), not_a_number));
         const bool lower = other.error + std::pow(16 * rows.rounding(), 2) < 0.9999 * best.error;

@@ -52,12 +52,12 @@ struct Periodogram {
 };
 
 /// Spreads the values on an even grid, so that one transform gives every frequency (Press and
-/// Rybicki, 1989).
-inline Periodogram periodogram(const Vector& times, const Vector& values) {
+/// Rybicki, 1989). They are a sample of `population` values, which may hold faster cycles.
+inline Periodogram periodogram(const Vector& times, const Vector& values, Index population) {
     const double start = times.minCoeff(), span = times.maxCoeff() - start;
     if (!times.allFinite() || !std::isnormal(span)) return {};
     const auto n = static_cast<double>(times.size());
-    const double cycles = std::min({span / (2 * least_gap(times)), 8 * n, std::max(1024.0, n)});
+    const double cycles = std::min({span / (2 * least_gap(times)), 8 * n, std::clamp(static_cast<double>(population) / 2, 1024.0, 65536.0)});
     // Four cells to the shortest cycle, and four frequencies to the width of a peak.
     constexpr double oversampling = 4;
     const auto cells = std::bit_ceil(static_cast<std::size_t>(4 * oversampling * cycles));

@@ -25,16 +25,18 @@ inline Optimum relative_optimum(const Curve& curve, const Observations& rows,
     return fit;
 }
 
-/// Whether the target spans two full decades, and an absolute fit leaves what relative noise would:
-/// larger residuals on the larger half of the targets, or a pattern where it neglected the small.
+/// Whether the target spans two full decades, and is quieter on its smaller half. Differences of
+/// neighbouring residuals show the noise even where an absolute fit has neglected the small rows.
 inline bool may_be_relative(const Optimum& absolute) {
     const Vector sizes = absolute.rows.y.cwiseAbs();
     if (!absolute.finite() || sizes.maxCoeff() < 100 * sizes.minCoeff()) return false;
-    List<Index> order = first_indices(absolute.rows.size());
-    sort_by(order, [&](Index i) { return sizes[i]; });
+    const Index gaps = sizes.size() - 1;
+    const Vector jumps = (absolute.residuals.head(gaps) - absolute.residuals.tail(gaps)).cwiseAbs2();
+    List<Index> order = first_indices(gaps);
+    sort_by(order, [&](Index i) { return sizes[i] + sizes[i + 1]; });
     double small = 0;
-    for (Index k = 0; k < order.size() / 2; ++k) small += std::pow(absolute.residuals[order[k]], 2);
-    return small < absolute.error / 3 || order.size() < 32 || is_patterned(absolute.residuals);
+    for (Index k = 0; k < gaps / 2; ++k) small += jumps[order[k]];
+    return gaps < 32 || small < jumps.sum() / 4;
 }
 
 /// The fit on one of `scales`, or on the likelier of two.

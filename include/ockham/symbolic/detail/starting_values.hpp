@@ -10,8 +10,6 @@
 #include <ockham/symbolic/detail/observations.hpp>
 #include <ockham/symbolic/detail/periodogram.hpp>
 
-#include <map>
-
 namespace ockham::detail::curve {
 
 class StartingValues {
@@ -242,22 +240,32 @@ private:
         return 1;
     }
 
+    /// That of the residuals. Times that are written alike share one.
+    const Periodogram& periodogram_over(Nodes time) {
+        const Expression written = Nodes(curve_.shape()).subspan(
+            static_cast<std::size_t>(time.data() - tree_.data()), time.size());
+        for (const auto& [key, spectrum] : periodograms_) {
+            if (key == written) return spectrum;
+        }
+        Vector times(rows_.size());
+        for (Index i = 0; i < times.size(); ++i) times[i] = value_of(time, i);
+        const Vector weighted = residuals_.cwiseProduct(rows_.root_weight / rows_.root_weight.maxCoeff());
+        periodograms_.emplace_back(
+            written, periodogram(times, weighted, std::max(rows_.size(), rows_.population)));
+        const Periodogram& spectrum = periodograms_.back().second;
+        work_ += static_cast<double>(40 * spectrum.cells + 100 * rows_.size());
+        return spectrum;
+    }
+
     /// Radians for each unit of `time`: mostly a peak of the residuals' periodogram, or the
     /// fundamental of which that may be a harmonic.
     double frequency_in(Nodes time) {
-        const auto [entry, is_new] = periodograms_.try_emplace(time.data() - tree_.data());
-        Periodogram& spectrum = entry->second;
-        if (is_new) {
-            Vector times(rows_.size());
-            for (Index i = 0; i < times.size(); ++i) times[i] = value_of(time, i);
-            const Vector roots = rows_.root_weight / rows_.root_weight.maxCoeff();
-            spectrum = periodogram(times, residuals_.cwiseProduct(roots));
-            work_ += static_cast<double>(40 * spectrum.cells + 100 * rows_.size());
-        }
+        const Periodogram& spectrum = periodogram_over(time);
         if (spectrum.lowest == 0) return moderate();
         if (spectrum.peaks.empty() || generator_.chance(0.25))
             return between(spectrum.lowest / 8, spectrum.highest);
-        const double rank = between(1, static_cast<double>(spectrum.peaks.size() + 1));
+        const auto count = static_cast<double>(spectrum.peaks.size());
+        const double rank = generator_.chance(0.3) ? 1 : between(1, count + 1);
         const double peak =
             spectrum.peaks[std::min(static_cast<Index>(rank), spectrum.peaks.size()) - 1];
         const auto harmonic = generator_.chance(0.8) ? 1 : 2 + generator_.below(2);
@@ -270,7 +278,7 @@ private:
     Random& generator_;
     Vector residuals_;
     RowChances chances_;
-    std::map<Index, Periodogram> periodograms_;  // by the position of their time in the formula
+    List<std::pair<Expression, Periodogram>> periodograms_;
     double work_ = 0;
 
     // The draw under way. The tree's marked numbers are the linear parameters.

@@ -31,7 +31,12 @@ class VariableProjection {
 public:
     /// Both must outlive it.
     VariableProjection(const Curve& curve, const Observations& rows)
-        : curve_(curve), rows_(rows), jacobian_(curve.customs()) {}
+        : curve_(curve), rows_(rows), jacobian_(curve.customs()) {
+        for (const Node& node : curve.shape()) {
+            const bool calls = node.operation > Operation::square || node.operation == Operation::power;
+            cost_ += calls ? 12 : 1;
+        }
+    }
 
     const Curve& curve() const { return curve_; }
     const Observations& rows() const { return rows_; }
@@ -90,7 +95,7 @@ public:
 private:
     void evaluate(const Vector& values, const List<Index>& marked) {
         jacobian_.evaluate(curve_.at(values, marked), *rows_.x, curve_.size());
-        const Index per_row = curve_.shape().size() + marked.size() * (marked.size() + 6) / 3;
+        const Index per_row = cost_ + marked.size() * (marked.size() + 6) / 3;
         work_ += static_cast<double>((rows_.size() + 64) * per_row);
     }
 
@@ -102,6 +107,7 @@ private:
     const Observations& rows_;
     Jacobian jacobian_;
     Vector column_;
+    Index cost_ = 0;  // of the formula on one row
     double work_ = 0;
 };
 
