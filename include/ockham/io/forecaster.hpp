@@ -235,7 +235,8 @@ private:
         detail::List<Index> predicted = detail::first_indices(rows.rows());
         std::erase_if(predicted, [&](Index i) { return std::isnan(estimates[i]); });
         const RowMatrix<T> wide = widened(rows, predicted);
-        Dataset<T> data = detail::as_dataset<T>(model_.schema(), {wide.data(), wide.rows(), wide.cols()});
+        Dataset<T> data =
+            detail::as_dataset<T>(model_.schema(), {wide.data(), wide.rows(), wide.cols()});
         detail::visit_stages(model_, "checked for poles", [&](const auto& part) {
             if constexpr (requires { part.output_schema(); }) data = part.transform(data);
         });

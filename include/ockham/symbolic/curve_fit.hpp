@@ -74,8 +74,9 @@ struct CurveFit {
                                 .at(result.values, statistics.parameter_of_number),
                             words);
         ScoredFormula scored = detail::gp::scored_on(found, terms, result.scale);
-        if (!per_group.empty() && !has_pole_in_a_group(found.nodes(), groups,
-                                                       detail::gp::box_of(terms.schema()), words.functions())) {
+        if (!per_group.empty() &&
+            !has_pole_in_a_group(found.nodes(), groups, detail::gp::box_of(terms.schema()),
+                                 words.functions())) {
             scored.has_pole = false;
             scored.poles.clear();
         }

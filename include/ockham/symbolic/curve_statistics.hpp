@@ -77,7 +77,9 @@ struct CurveStatistics {
 
     /// Whether there are standard errors and bands: the fit converged, and the noise is known or
     /// there were rows to spare.
-    bool has_covariance() const { return !std::isnan(deviation) && covariance_root.rows() == std::ssize(parameters); }
+    bool has_covariance() const {
+        return !std::isnan(deviation) && covariance_root.rows() == std::ssize(parameters);
+    }
 
     /// Of the parameters; NaN for one without a standard error.
     Eigen::MatrixXd covariance() const {

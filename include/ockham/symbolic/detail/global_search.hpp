@@ -41,7 +41,8 @@ public:
     Solution explore() {
         restart(2 + static_cast<Index>(6 * budget_.effort));
         // A formula in plain units may need no more than ones.
-        if (!exhausted() || !best_.finite()) consider(descend(problem_.solve(origin_), best_.error));
+        if (!exhausted() || !best_.finite())
+            consider(descend(problem_.solve(origin_), best_.error));
         return best_;
     }
 
@@ -56,7 +57,9 @@ private:
     /// About 3 ms and 300 ms.
     static constexpr double least_work = 5e6, most_work = 5e8;
 
-    double work() const { return (problem_.work() + draws_.work() + builder_.work()) / budget_.effort; }
+    double work() const {
+        return (problem_.work() + draws_.work() + builder_.work()) / budget_.effort;
+    }
     bool exhausted() const {
         return best_.error <= exact_ || budget_.stopped() || work() > most_work;
     }
@@ -72,14 +75,17 @@ private:
             const bool settled = agreed >= needed || (start >= 4 * needed && 2 * agreed >= needed);
             if (settled && work() > least_work) break;
             const double before = best_.error;
-            const double reached = improve(builder_.applies() && start % 3 < 2 ? built_start() : drawn_start()).error;
+            const double reached =
+                improve(builder_.applies() && start % 3 < 2 ? built_start() : drawn_start()).error;
             agreed = reached < 0.999 * before ? 1 : agreed + (reached < 1.001 * before ? 1 : 0);
             if (start % 4 == 3) vary(improve(best_));
         }
         return best_;
     }
 
-    Solution built_start() { return consider(descend(problem_.solve(builder_(origin_, generator_)))); }
+    Solution built_start() {
+        return consider(descend(problem_.solve(builder_(origin_, generator_))));
+    }
 
     /// Draws all parameters, then each term in turn against what the others leave.
     Solution drawn_start() {
@@ -218,8 +224,7 @@ inline Solution search_globally(const Curve& curve, const Observations& rows, co
                                 Budget budget, Random& generator) {
     constexpr Index first_sample = 400, last_sample = 25'600;
     VariableProjection whole(curve, rows);
-    if (open_in(curve, given).empty())
-        return whole.solve(curve.completed(given));
+    if (open_in(curve, given).empty()) return whole.solve(curve.completed(given));
     Solution best;
     for (Index count = first_sample; count <= last_sample; count *= 8) {
         const bool all = rows.size() <= 2 * count;

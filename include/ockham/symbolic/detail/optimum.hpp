@@ -18,7 +18,8 @@ inline Solution polish(const Curve& curve, const Observations& rows, const Vecto
                        const Budget& budget) {
     VariableProjection problem(curve, rows);
     const auto proceed = [&](double error) { return budget.take_step(rows.mean_square(error)); };
-    return levenberg_marquardt(problem, problem.solve(values), {.steps = rows.size() > 2000 ? 150 : 500, .proceed = proceed});
+    return levenberg_marquardt(problem, problem.solve(values),
+                               {.steps = rows.size() > 2000 ? 150 : 500, .proceed = proceed});
 }
 
 inline Solution plain(const Curve& curve, const Observations& rows, Solution found,
@@ -72,8 +73,7 @@ inline Optimum find_optimum(const Curve& curve, const Observations& rows, const 
     };
     Solution best = search(given);
     double passed_over = not_a_number;
-    if (open_in(curve, given) != curve.nonlinear() && !budget.stopped() &&
-        !beyond_doubt(best)) {
+    if (open_in(curve, given) != curve.nonlinear() && !budget.stopped() && !beyond_doubt(best)) {
         Solution other = search(Vector::Constant(given.size(), not_a_number));
         const bool lower = other.error + std::pow(16 * rows.rounding(), 2) < 0.9999 * best.error;
         if (lower && explains_another_feature(best, other)) {

@@ -57,7 +57,9 @@ inline Periodogram periodogram(const Vector& times, const Vector& values, Index 
     const double start = times.minCoeff(), span = times.maxCoeff() - start;
     if (!times.allFinite() || !std::isnormal(span)) return {};
     const auto n = static_cast<double>(times.size());
-    const double cycles = std::min({span / (2 * least_gap(times)), 8 * n, std::clamp(static_cast<double>(population) / 2, 1024.0, 65536.0)});
+    const double cycles =
+        std::min({span / (2 * least_gap(times)), 8 * n,
+                  std::clamp(static_cast<double>(population) / 2, 1024.0, 65536.0)});
     // Four cells to the shortest cycle, and four frequencies to the width of a peak.
     constexpr double oversampling = 4;
     const auto cells = std::bit_ceil(static_cast<std::size_t>(4 * oversampling * cycles));

@@ -31,7 +31,8 @@ inline bool may_be_relative(const Optimum& absolute) {
     const Vector sizes = absolute.rows.y.cwiseAbs();
     if (!absolute.finite() || sizes.maxCoeff() < 100 * sizes.minCoeff()) return false;
     const Index gaps = sizes.size() - 1;
-    const Vector jumps = (absolute.residuals.head(gaps) - absolute.residuals.tail(gaps)).cwiseAbs2();
+    const Vector jumps =
+        (absolute.residuals.head(gaps) - absolute.residuals.tail(gaps)).cwiseAbs2();
     List<Index> order = first_indices(gaps);
     sort_by(order, [&](Index i) { return sizes[i] + sizes[i + 1]; });
     double small = 0;

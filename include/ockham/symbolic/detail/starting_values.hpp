@@ -242,14 +242,16 @@ private:
 
     /// That of the residuals. Times that are written alike share one.
     const Periodogram& periodogram_over(Nodes time) {
-        const Expression written = Nodes(curve_.shape()).subspan(
-            static_cast<std::size_t>(time.data() - tree_.data()), time.size());
+        const Expression written =
+            Nodes(curve_.shape())
+                .subspan(static_cast<std::size_t>(time.data() - tree_.data()), time.size());
         for (const auto& [key, spectrum] : periodograms_) {
             if (key == written) return spectrum;
         }
         Vector times(rows_.size());
         for (Index i = 0; i < times.size(); ++i) times[i] = value_of(time, i);
-        const Vector weighted = residuals_.cwiseProduct(rows_.root_weight / rows_.root_weight.maxCoeff());
+        const Vector weighted =
+            residuals_.cwiseProduct(rows_.root_weight / rows_.root_weight.maxCoeff());
         periodograms_.emplace_back(
             written, periodogram(times, weighted, std::max(rows_.size(), rows_.population)));
         const Periodogram& spectrum = periodograms_.back().second;

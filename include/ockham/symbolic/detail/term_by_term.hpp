@@ -71,7 +71,8 @@ private:
     Curve without(List<Index> roots, const Vector& values) const {
         std::ranges::sort(roots, std::greater{});
         Expression shape = curve_.shape();
-        for (const Index root : roots) shape = gp::replaced(shape, root, Expression(gp::literal(0)));
+        for (const Index root : roots)
+            shape = gp::replaced(shape, root, Expression(gp::literal(0)));
         Vector low = values, high = values;
         for (const Node& node : shape) {
             if (!node.fitted) continue;

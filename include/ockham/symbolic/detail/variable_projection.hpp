@@ -33,7 +33,8 @@ public:
     VariableProjection(const Curve& curve, const Observations& rows)
         : curve_(curve), rows_(rows), jacobian_(curve.customs()) {
         for (const Node& node : curve.shape()) {
-            const bool calls = node.operation > Operation::square || node.operation == Operation::power;
+            const bool calls =
+                node.operation > Operation::square || node.operation == Operation::power;
             cost_ += calls ? 12 : 1;
         }
     }
