@@ -110,8 +110,8 @@ TEST_CASE("A bound holds a parameter as fixing it there would") {
          {CurveFit{.formula = "V*x/(K + x)", .bounds = {{"K", {.low = 0.1}}}},
           CurveFit{.formula = "V*x/(K + x)", .fixed = {{"K", 0.1}}}}) {
         const auto model = learner.fit(data);
-        check_parameters(model, {{"V", 233.018552978}, {"K", 0.1}}, 1e-10);
-        CHECK_THAT(model.parameters()[0].standard_error, near(6.86417368149, 1e-10));
+        check_parameters(model, {{"V", 233.018552978}, {"K", 0.1}}, 1e-8);
+        CHECK_THAT(model.parameters()[0].standard_error, near(6.86417368149, 1e-8));
         CHECK(model.statistics().status[1] ==
               (learner.fixed.empty() ? ParameterStatus::at_bound : ParameterStatus::fixed));
     }

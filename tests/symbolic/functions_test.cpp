@@ -43,8 +43,9 @@ TEST_CASE("As a base e is Euler's number, and elsewhere a parameter or a column"
     for (const char* text : {"e^x", "e**x", "pow(e, x)"})
         CHECK(Formula::parse(text, {"x"}).text() == "exp(x)");
     CHECK(Formula::parse("e^x", {"e", "x"})({2, 3}) == 8);
-    check_parameters(CurveFit{.formula = "e^(-k*x) + e"}.fit(even_curve("exp(-2*x) + 5", 0, 2, 10)),
-                     {{"k", 2}, {"e", 5}}, 1e-9);
+    check_parameters(
+        CurveFit{.formula = "e^(-lambda*x) + e"}.fit(even_curve("exp(-2*x) + 5", 0, 2, 10)),
+        {{"lambda", 2}, {"e", 5}}, 1e-9);
 }
 
 }  // namespace

@@ -135,14 +135,17 @@ private:
                                  Names& names) const {
         using namespace detail::gp;
         Expression shape = Parser(formula, words.variables(), words.functions(), &names).parse();
-        detail::require(has_variables(shape), "the formula '", formula,
-                        "' names none of the columns");
         for (const Column& column : columns.columns()) {
-            detail::require(std::ranges::count(names, column.name) == 0, "the formula uses '",
-                            column.name,
-                            "' as a number, but that column has labels: use an indicator such as ",
-                            column.name, "_label");
+            if (std::ranges::count(names, column.name) == 0) continue;
+            detail::require(column.categorical(), "the column '", column.name,
+                            "' has a reserved name, so a formula must call it ", column.name, "_");
+            detail::fail("the formula uses '", column.name,
+                         "' as a number, but that column has labels: use an indicator such as ",
+                         column.name, "_label");
         }
+        detail::require(has_variables(shape), "the formula '", formula,
+                        "' names none of the columns, which it must call ",
+                        Parser::listed(words.variables()));
         return shape;
     }
 

@@ -23,6 +23,16 @@ public:
         return std::move(nodes_);
     }
 
+    /// The first of some names, for a message.
+    static std::string listed(const std::vector<std::string>& names) {
+        std::string list;
+        for (const std::string& name : names) {
+            if (list.size() > 200) return list + ", ...";
+            list.append(list.empty() ? "" : ", ").append(name);
+        }
+        return list;
+    }
+
 private:
     static constexpr int end = -1;
 
@@ -150,21 +160,14 @@ private:
         const auto found = std::ranges::find(variables_, name);
         if (found != variables_.end()) return variable(found - variables_.begin());
         if (name == "pi") return literal(std::numbers::pi);
-        if (parameters_ == nullptr || is_reserved(name)) {
-            refuse("'", name, "' is not one of the variables ", listed_variables());
+        // A parameter's name is never printed in a formula, so it may be a keyword such as lambda.
+        if (parameters_ == nullptr ||
+            (is_reserved(name) && find_operation(name) != Operation::number)) {
+            refuse("'", name, "' is not one of the variables ", listed(variables_));
         }
         const auto position = std::ranges::find(*parameters_, name) - parameters_->begin();
         if (position == std::ssize(*parameters_)) parameters_->emplace_back(name);
         return {.fitted = true, .index = static_cast<std::int32_t>(position), .value = 1};
-    }
-
-    std::string listed_variables() const {
-        std::string list;
-        for (const std::string& name : variables_) {
-            if (list.size() > 200) return list + ", ...";
-            list.append(list.empty() ? "" : ", ").append(name);
-        }
-        return list;
     }
 
     void read_call(std::string_view name, std::size_t start) {
