@@ -7,6 +7,7 @@
 #include "save.hpp"
 
 #include <ockham/compare/candidate.hpp>
+#include <ockham/io/csv/names.hpp>
 #include <ockham/symbolic.hpp>
 
 #include <csignal>
