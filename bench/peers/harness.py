@@ -144,7 +144,7 @@ def pointer(array):
 class Case:
     """Named input matrices, in a folder that our programs read and answer into: see case.hpp."""
 
-    def __init__(self, **matrices):
+    def __init__(self, **matrices: np.ndarray) -> None:
         self._folder = tempfile.TemporaryDirectory()
         self.folder = Path(self._folder.name)
         self.put(**matrices)
@@ -156,7 +156,7 @@ class Case:
                 np.array([*values.shape, values.itemsize], np.int64).tofile(file)
                 values.tofile(file)
 
-    def ours(self, name, benchmark, threads=1, seconds=0.2, **settings):
+    def ours(self, name: str, benchmark: str, threads: int = 1, seconds: float = 0.2, **settings: object) -> float:
         """The best time of one benchmark of a program. `k=5` sets OCKHAM_K."""
         return next(iter(self.all_ours(name, benchmark, threads, seconds, **settings).values()))["best"]
 
@@ -169,7 +169,7 @@ class Case:
              f"--benchmark_min_time={seconds}"], env=environment)
         return {result["name"].split("/")[0]: result for result in json.loads(output)["benchmarks"]}
 
-    def answer(self, name):
+    def answer(self, name: str) -> np.ndarray:
         """What the last run passed to `bench::answer`; a single column as a vector."""
         rows, cols, _ = np.fromfile(self.folder / name, np.int64, 3)
         values = np.fromfile(self.folder / name, np.float64, offset=24)

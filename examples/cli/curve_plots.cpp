@@ -155,6 +155,7 @@ private:
         const Eigen::VectorXd x = grid.col(*column_);
         const auto points = [&](const Eigen::VectorXd& y) {
             std::vector<Point> line;
+            line.reserve(static_cast<std::size_t>(count));
             for (Index k = 0; k < count; ++k) line.push_back({x[k], y[k]});
             return line;
         };

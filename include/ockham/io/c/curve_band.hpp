@@ -10,7 +10,7 @@ namespace ockham::detail::c {
 /// The derivative of f = operation(a, b) by a, or by b if `second`. A unary operation has a = b.
 inline Expr slope_of(Program& code, Operation operation, bool second, const Expr& a, const Expr& b,
                      const Expr& f) {
-    const Expr one = code.constant(1), zero = code.constant(0), minus_one = code.constant(-1);
+    Expr one = code.constant(1), zero = code.constant(0), minus_one = code.constant(-1);
     const auto of = [&](Operation function, const Expr& x) {
         return applied(code, function, x, x);
     };

@@ -87,7 +87,7 @@ private:
 /// in the error of less than `blur` is rounding, so a step that promises no more is taken on trust.
 inline std::optional<Solution> damped_step(VariableProjection& problem, const Steps& steps,
                                            const Solution& from, double blur, double& damping) {
-    for (double growth = 3; damping < 1e40; damping *= growth, growth *= 2) {
+    for (int failures = 0; damping < 1e40; ++failures) {
         const Vector z = steps.step(damping);
         const double promise = steps.promise(z);
         Solution next = problem.solve(steps.values_after(z));
@@ -109,7 +109,7 @@ inline std::optional<Solution> damped_step(VariableProjection& problem, const St
             damping = std::max(damping * factor, 1e-30);
             return next;
         }
-        damping = std::max(damping, 1e-18);
+        damping = std::max(damping, 1e-18) * std::ldexp(3, failures);
     }
     return std::nullopt;
 }
