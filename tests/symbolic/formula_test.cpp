@@ -19,7 +19,7 @@ TEST_CASE("A formula that cannot be read is refused at the place") {
     CHECK_REFUSED(of_xy("x + z"), "character 5", "'z'", "x, y");
     CHECK_REFUSED(of_xy("2x"), "character 2", "operator");
     CHECK_REFUSED(of_xy("sin(x"), "end", "')'");
-    CHECK_REFUSED(of_xy("erf(x)"), "character 1", "no function 'erf'");
+    CHECK_REFUSED(of_xy("gamma(x)"), "character 1", "no function 'gamma'");
     CHECK_REFUSED(of_xy(""), "end", "a number");
     CHECK_REFUSED(of_xy("1e999"), "double");
     CHECK_REFUSED(of_xy(std::string(100'000, '(')), "nested", "4000");
