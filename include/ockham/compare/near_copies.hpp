@@ -51,7 +51,8 @@ public:
     /// beyond which there is a gap: three times the radius adds few. Under 1% of the rows are
     /// passed over, since they cannot sway a score.
     List<Pair> copies() const {
-        for (double radius = 0.3; radius > 1e-9; radius /= 3) {
+        for (int step = 0; step < 18; ++step) {
+            const double radius = 0.3 / std::pow(3, step);
             const Index found = within(pairs_, radius);
             const Index beyond = within(pairs_, 3 * radius) - found;
             if (found < 5 * (within(controls_, radius) + 1) || 100 * found < rows_) continue;

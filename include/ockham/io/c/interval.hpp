@@ -103,7 +103,7 @@ Cells fitted_terms(Program& code, const PolynomialModel<T>& model, const Cells& 
 
 /// `Solution::unit_leverage`: 1 / weight + ‖L⁻¹ z‖², for the centred and scaled terms z.
 inline Expr leverage(Program& code, const Solution& fit, Cells terms) {
-    const Expr of_mean = code.constant(fit.frame.intercept ? 1 / fit.weight : 0);
+    Expr of_mean = code.constant(fit.frame.intercept ? 1 / fit.weight : 0);
     if (terms.empty()) return of_mean;
     List<double> triangle;
     for (Index j = 0; j < terms.size(); ++j) {
