@@ -28,7 +28,7 @@ List<T> customary_markers() {
     std::vector<double> all = {-9.9,  -9.99,  -9.999, -999.25, -6999,
                                -7999, -32767, -32768, 32767,   65535};
     std::vector<double> sizes = {7777, 8888, 1e20, 1e30, 9.96921e36, 9.9e37, 9.91e37, 3.40282e38};
-    for (double whole = 100; whole <= 1e10; whole *= 10) {
+    for (const double whole : {1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10}) {
         for (const double parts : {1, 10, 100, 1000, 10'000})
             sizes.push_back((whole * parts - 1) / parts);
     }

@@ -31,7 +31,7 @@ inline CsvRecord names_in_comment(CsvRecord comment, char delimiter, const RowPa
                 rest.substr(0, rest.find_first_of(delimiter == ' ' ? ",;\t" : ",;\t "));
             if (!names.cells.empty() && (name.starts_with('(') || name.starts_with('['))) {
                 // The unit of "t (s)" belongs to its name.
-                names.cells.back() = {names.cells.back().data(), name.data() + name.size()};
+                names.cells.back() = {&names.cells.back().front(), &name.back() + 1};
             } else if (!name.empty()) {
                 names.cells.push_back(name);
             }

@@ -42,8 +42,8 @@ template <Real T>
 /// Whether all of a text is such a number.
 template <Real T>
 bool parse_plain(std::string_view text, T& value, char decimal = '.') {
-    const char* const last = text.data() + text.size();
-    return !text.empty() && scan_plain(text.data(), last, decimal, value) == last;
+    const char *const first = text.data(), *const last = first + text.size();
+    return !text.empty() && scan_plain(first, last, decimal, value) == last;
 }
 
 /// How the marks among a number's digits read, if `Decimal` is the decimal one.

@@ -133,10 +133,10 @@ inline std::optional<int> parse_zone(std::string_view text) {
 
 /// Takes the "05" or "05.25" of seconds.
 inline std::optional<double> take_seconds(std::string_view& text) {
-    const char* const first = text.data();
+    const std::string_view start = text;
     take_digits(text);
     if (take_prefix(text, {".", ","})) take_digits(text);
-    const std::string_view digits(first, text.data());
+    const std::string_view digits = start.substr(0, start.size() - text.size());
     double seconds = 0;
     const bool fine = parse_plain(digits, seconds) || parse_plain(digits, seconds, ',');
     return fine ? std::optional(seconds) : std::nullopt;
