@@ -23,6 +23,7 @@ TEST_CASE("A marker is customary, repeated and far from the rest") {
         CHECK(markers_among(-5, 30, values({marker, marker})) == std::vector{marker});
     CHECK(markers_among(2e4, 9e5, values({-999, -999})) == std::vector{-999.0});
     CHECK(markers_among(0, 1, values({-999, -9999, -999, -9999})).size() == 2);
+    CHECK(markers_among(0, 50, values({-999, -888, -999, -888, 9998, 9998})).size() == 3);
 
     CHECK(markers_among(-5, 30, values({-9999})).empty());
     CHECK(markers_among(-5, 30, values({-5000, -5000})).empty());

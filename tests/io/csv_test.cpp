@@ -22,6 +22,12 @@ TEST_CASE("A table has numbers, sorted labels, gaps and a named target") {
     CHECK(data.drop_missing_target().target() == values({10, 30}));
 }
 
+TEST_CASE("Volts, currency codes and Fortran's exponents are numbers") {
+    const Dataset<> data = parsed("a,b,c\n3.3V,USD 5,1.5D+02\n5V,USD 7.5,-2.5D-01\n");
+    CHECK(data.features().row(0) == values({3.3, 5, 150}).transpose());
+    CHECK(data.features().row(1) == values({5, 7.5, -0.25}).transpose());
+}
+
 TEST_CASE("Each way of saving a table gives the same table") {
     const std::string text = GENERATE(
         as<std::string>(), "a,b,y\n1.5,u,1200\n2,v,7\n-3,u,8",

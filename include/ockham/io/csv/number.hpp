@@ -136,10 +136,12 @@ inline bool take_numeral(std::string_view& text, WrittenNumber& number) {
     return count > 0 && (number.point.fits() || number.comma.fits());
 }
 
-/// Takes "e-5", but not the start of a unit such as "eV".
+/// Takes "e-5" or Fortran's "D-05", but not the start of a unit such as "eV".
 inline void take_exponent(std::string_view& text, WrittenNumber& number) {
     std::string_view rest = text;
-    if (!take_prefix(rest, {"e", "E"})) return;
+    const bool fortran =
+        number.point.has_fraction && (rest.starts_with("D+") || rest.starts_with("D-"));
+    if (!take_prefix(rest, {"e", "E"}) && !(fortran && take_prefix(rest, {"D"}))) return;
     number.negative_exponent = take_minus(rest);
     if (!number.negative_exponent) take_prefix(rest, {"+"});
     number.exponent = take_digits(rest);
@@ -156,7 +158,8 @@ inline void take_sign(std::string_view& text, WrittenNumber& number) {
 /// Takes a symbol that may stand on either side of a number, and returns it.
 inline std::string_view take_symbol(std::string_view& text) {
     const std::string_view start = text;
-    take_prefix(text, {"$", "€", "£", "¥", "₹", "₩", "R$", "US$", "%", "°C", "°F", "°"});
+    take_prefix(text, {"$", "€", "£", "¥", "₹", "₩", "R$", "US$", "USD", "EUR", "GBP", "CHF", "%",
+                       "°C", "°F", "°"});
     return start.substr(0, start.size() - text.size());
 }
 
@@ -169,8 +172,10 @@ inline bool is_currency(std::string_view unit) {
 inline bool is_unit(std::string_view text) {
     std::string_view word = trimmed(text);
     if (word.size() < text.size()) return word.find_first_of(" 0123456789") == word.npos;
-    return is_one_of(word, {"kg", "mg", "lb",  "lbs", "oz", "km", "cm", "mm",  "ft",  "ml", "mL",
-                            "ms", "Hz", "kHz", "MHz", "mV", "mA", "kW", "kWh", "kPa", "mph"}) ||
+    return is_one_of(word, {"kg",  "mg",  "lb",  "lbs", "oz",  "km",  "cm", "mm", "ft",
+                            "ml",  "mL",  "ms",  "Hz",  "kHz", "MHz", "mV", "mA", "kW",
+                            "kWh", "kPa", "mph", "g",   "V",   "W",   "nm", "ns", "Pa",
+                            "hPa", "dB",  "ppm", "rpm", "µm",  "µs",  "µA", "GB", "MB"}) ||
            (!take_symbol(word).empty() && word.empty());
 }
 
