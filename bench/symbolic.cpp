@@ -16,7 +16,11 @@ void search(benchmark::State& state) {
     const auto model = bench::measure(state, [&] { return learner.fit(Dataset<>::borrow(x, y)); });
     std::ofstream(bench::path_of("formula")) << model.expression().size() << '\n'
                                              << model.formula();
-    bench::answer("predicted", model.predict(bench::input<double>("queries", 1000, 4)));
+    const auto queries = bench::input<double>("queries", 1000, 4);
+    Eigen::MatrixXd front(queries.rows(), std::ssize(model.front()));
+    for (Index k = 0; k < front.cols(); ++k) front.col(k) = model.choose(k).predict(queries);
+    bench::answer("front", front);
+    bench::answer("predicted", front.col(model.chosen()));
 }
 BENCHMARK(search)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
 

@@ -96,7 +96,7 @@ def best_time(call, threads=1, seconds=0.2):
 _built = set()
 
 
-def build(names):
+def build(names: list[str]) -> None:
     """Builds our programs at plain -O2, each once a run, so that later edits do not change what is timed."""
     if targets := [f"{name}_bench" for name in sorted(set(names) - _built)]:
         command = ["cmake", "--build", BUILD / "bench", "--parallel", str(THREADS[-1]), "--target", *targets]

@@ -1,10 +1,12 @@
 """How many of the 100 Feynman equations each library finds in ten seconds."""
 
-from harness import REFERENCE
-from symbolic_peers import gplearn, ockham, operon, recover
+from collections.abc import Iterator
+
+from harness import REFERENCE, Tally
+from law_problems import equations
+from law_runs import Part, contest
 
 
-def run(quick):
-    for searches, every in (({"Ockham": ockham, "Operon": operon}, 1), ({"gplearn": gplearn}, 4)):
-        yield from recover("The Feynman equations", REFERENCE / "feynman/equations.csv", searches,
-                           seconds=1 if quick else 10, every=34 if quick else every)
+def run(quick: bool, part: Part) -> Iterator[Tally]:
+    yield from contest("feynman", "The Feynman equations", equations(REFERENCE / "feynman/equations.csv"), quick, part,
+                       {"Ockham": 1, "Operon": 1, "gplearn": 4})

@@ -1,9 +1,12 @@
 """How many of every second Feynman equation we find in ten seconds, under 1% noise."""
 
-from harness import REFERENCE
-from symbolic_peers import ockham, recover
+from collections.abc import Iterator
+
+from harness import REFERENCE, Tally
+from law_problems import equations
+from law_runs import Part, contest
 
 
-def run(quick):
-    yield from recover("The Feynman equations, with 1% noise", REFERENCE / "feynman/equations.csv",
-                       {"Ockham": ockham}, seconds=1 if quick else 10, noise=0.01, every=34 if quick else 2)
+def run(quick: bool, part: Part) -> Iterator[Tally]:
+    yield from contest("feynman_noise", "The Feynman equations, with 1% noise",
+                       equations(REFERENCE / "feynman/equations.csv", noise=0.01), quick, part, {"Ockham": 2})

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.metrics import r2_score
 
-from harness import REAL_TABLES, Tally, real_table
+from harness import REAL_TABLES, THREADS, Tally, real_table
 from symbolic_peers import ockham, operon
 
 TITLE = "Formulas for real tables"
@@ -26,7 +26,7 @@ def run(quick):
         runs = []
         for seed in range(1 if quick else 3):
             test, train = np.split(np.random.default_rng(seed).permutation(len(y)), [len(y) // 4])
-            found = [search(x[train], y[train], x[test], share * seconds, seed)
+            found = [search(x[train], y[train], x[test], share * seconds, seed, THREADS[-1])
                      for search, share in ((ockham, 0.49), (operon, 1))]
             runs.append([(r2_score(y[test], each.predicted) if np.isfinite(each.predicted).all() else -np.inf,
                           each.size, each.seconds) for each in found])

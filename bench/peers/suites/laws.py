@@ -1,9 +1,12 @@
-"""How many of 30 laws from other sciences, which nothing was tuned on, we find."""
+"""How many of 30 laws from other sciences each library finds in ten seconds."""
 
-from harness import ROOT
-from symbolic_peers import ockham, recover
+from collections.abc import Iterator
+
+from harness import ROOT, Tally
+from law_problems import equations
+from law_runs import Part, contest
 
 
-def run(quick):
-    yield from recover("Laws from other sciences", ROOT / "bench/peers/laws.csv", {"Ockham": ockham},
-                       seconds=1 if quick else 10, every=15 if quick else 1)
+def run(quick: bool, part: Part) -> Iterator[Tally]:
+    yield from contest("laws", "Laws from other sciences", equations(ROOT / "bench/peers/laws.csv"), quick, part,
+                       {"Ockham": 1, "Operon": 1})

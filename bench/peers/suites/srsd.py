@@ -1,0 +1,11 @@
+"""How many of SRSD's 120 laws each library finds in ten seconds."""
+
+from collections.abc import Iterator
+
+from harness import Tally
+from law_problems import srsd
+from law_runs import Part, contest
+
+
+def run(quick: bool, part: Part) -> Iterator[Tally]:
+    yield from contest("srsd", "SRSD", srsd(), quick, part, {"Ockham": 1, "Operon": 1})
