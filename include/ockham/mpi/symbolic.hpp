@@ -76,7 +76,7 @@ SymbolicModel<T> search_formulas(MPI_Comm communicator, const Symbolic& symbolic
         for (const CustomFunction& custom : symbolic.custom) print.add_all(custom.name);
         for (const auto& [column, unit] : symbolic.units) print.add_all(column).add_all(unit);
         print.add(&symbolic.seed, 1).add(&symbolic.choice, 1).add(&symbolic.error, 1);
-        print.add(territory.islands);
+        print.add(&symbolic.error_bars, 1).add(territory.islands);
         ranks.require_same(print.add_all(symbolic.functions).add(symbolic.max_size).value(),
                            "the ranks must all have the same Symbolic options and islands");
         return detail::gp::Run<T>(symbolic, detail::common_rows(ranks, data))(territory);

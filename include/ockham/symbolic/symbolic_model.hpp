@@ -70,7 +70,7 @@ public:
     /// Its fitted numbers.
     Index parameter_count() const { return expression().parameter_count(); }
 
-    /// The best formula found at each size that improves on the smaller ones, smallest first.
+    /// The formulas that are worth listing, smallest first, each more accurate than the last.
     const std::vector<ScoredFormula>& front() const { return front_; }
     /// The position in `front()` of the formula that predicts.
     Index chosen() const { return chosen_; }
