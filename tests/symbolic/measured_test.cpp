@@ -61,7 +61,8 @@ TEST_CASE("Relative error is chosen where noise is a share of the target, and ke
 
 TEST_CASE("The chosen numbers have the standard errors of least squares") {
     const Dataset<> data = with_noise(table_of("2.345*x", {"x"}, -3, 3, 20), 0.5);
-    const Eigen::VectorXd x = data.features().col(0), y = data.target();
+    const Eigen::VectorXd x = data.features().col(0);
+    const Eigen::VectorXd& y = data.target();
     const double slope = x.dot(y) / x.squaredNorm(), squares = (y - slope * x).squaredNorm();
     Symbolic search{.max_size = 3, .limits = {.iterations = 1}};
     const auto model = search.fit(data);
@@ -97,6 +98,13 @@ TEST_CASE("A few rows of noise give a constant, and little is listed beside it")
     }
     CHECK(constants >= 9);
     CHECK(listed <= 12);
+}
+
+TEST_CASE("Rounded noise is not interpolated with round numbers, but a short exact law is found") {
+    const Symbolic search{.limits = {.iterations = 8}};
+    CHECK(search.fit(table({1, 2, 3, 4, 5, 6, 7, 8}, {5, 3, 6, 4, 4, 6, 3, 5})).formula() == "4.5");
+    CHECK(search.fit(table({1, 2, 3, 4, 5}, {5.2, 3.4, 4.1, 6.3, 3.9})).expression().size() == 1);
+    CHECK(search.fit(table({1, 2, 3}, {5, 8, 11})).formula() == "3*x0 + 2");
 }
 
 TEST_CASE("A search on few rows stops when nothing can be gained") {

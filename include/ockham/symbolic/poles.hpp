@@ -60,10 +60,10 @@ inline Expression singular_part(Nodes tree) {
 inline List<Expression> singular_parts(const Expression& tree, const Box& box,
                                        const Customs& customs) {
     List<Expression> parts;
-    for (Index root = 0; root < tree.size(); ++root) {
-        const Expression part = singular_part(tree.at(root));
-        if (has_variables(part) && has_pole(tree.at(root), box, customs))
-            add_vanishing_factors(part, parts);
+    for (const Node& root : tree) {
+        const Nodes step = tree.at(&root - tree.data());
+        const Expression part = singular_part(step);
+        if (has_variables(part) && has_pole(step, box, customs)) add_vanishing_factors(part, parts);
     }
     std::erase_if(parts, [&](const Expression& part) {
         return !range_of(part, box, customs).holds(0) ||

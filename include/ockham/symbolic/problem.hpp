@@ -77,15 +77,28 @@ struct Problem {
         return has_pole(formula) && !(has_few_rows() && poles_are_beside_rows(formula));
     }
 
-    /// The nats that it takes to write down a formula that has this error. A number with a unit is
-    /// a new constant of nature, against which the odds are taken to be 20 to 1. On few rows, where
-    /// a pole beside them is let pass, it is 7 to 1 against one.
+    /// Whether `formula` has so many numbers that it could pass through the rows whatever they
+    /// were.
+    bool could_interpolate(Nodes formula) const {
+        return 2 * std::ranges::count(formula, Operation::number, &Node::operation) >
+               independent_rows + 1;
+    }
+
+    /// The nats that it takes to write down a formula that has this error.
     double cost_of(const Expression& formula, double error) const {
+        constexpr double new_constant_of_nature = 3, pole_beside_rows = 2;
         const auto with_units = dimensions ? dimensions->made_sound(formula).units.size() : 0;
+        error = std::max(error, floor);
+        // Rounded rows are interpolated by round numbers, which are cheap. So take back what such a
+        // formula gains by fitting closer than the rounding.
+        const double earned =
+            could_interpolate(formula) ? std::max(error, rounding_error()) : error;
         return cost_of_shape(formula, variables.size()) +
-               cost_of_numbers(formula, std::max(error, floor), independent_rows) +
-               cost_of_exponents(formula) + cost_of_waves(formula, language.box, language.customs) +
-               (has_few_rows() && has_pole(formula) ? 2 : 0) + 3 * static_cast<double>(with_units);
+               cost_of_numbers(formula, earned, independent_rows) + cost_of_exponents(formula) +
+               cost_of_waves(formula, language.box, language.customs) +
+               new_constant_of_nature * static_cast<double>(with_units) +
+               (has_few_rows() && has_pole(formula) ? pole_beside_rows : 0) +
+               static_cast<double>(independent_rows) / 2 * std::log(earned / error);
     }
 
     Language language;
@@ -108,12 +121,26 @@ struct Problem {
     Index max_depth = most_nodes;
 
 private:
+    /// The error from rounding the target to its last decimal place, δ²/12; 0 if it has many.
+    double rounding_error() const {
+        constexpr int most_digits = 10;
+        const double first = std::floor(std::log10(target().cwiseAbs().maxCoeff()));
+        for (int digits = 0; digits < most_digits; ++digits) {
+            const double step = std::pow(10, first - digits);
+            const Eigen::ArrayXd steps = target() / step;
+            if (!((steps - steps.round()).abs() < 1e-4).all()) continue;
+            const Eigen::Map<const Eigen::VectorXd> roots(rows.root_weight().data(), rows.rows());
+            return (step * roots).squaredNorm() / 12;
+        }
+        return 0;
+    }
+
     /// Whether each part that could be 0 relates several columns, as a − b does, and keeps well to
     /// one side of 0 on the rows.
     bool poles_are_beside_rows(const Expression& formula) const {
         List<Expression> parts;
-        for (Index root = 0; root < formula.size(); ++root)
-            add_vanishing_factors(singular_part(formula.at(root)), parts);
+        for (const Node& root : formula)
+            add_vanishing_factors(singular_part(formula.at(&root - formula.data())), parts);
         std::erase_if(parts, [&](const Expression& part) {
             return !range_of(part, language.box, language.customs).holds(0);
         });

@@ -83,7 +83,7 @@ public:
     bool converged() const {
         const Expression& best = front_.best().expression;
         return 8 * exact_shifts_ >= best.size() * std::min<Index>(best.size(), 24) &&
-               2 * count_fitted(best) <= problem_.rows.rows();
+               !problem_.could_interpolate(best);
     }
 
     /// Scores an expression as it is, and lets it compete for the front. Islands settle from there.

@@ -139,7 +139,8 @@ public:
 
     /// Why the fit stopped.
     StopReason stop_reason() const { return stop_reason_; }
-    /// Those of a `CurveFit`, in the order in which its formula names them; otherwise none.
+    /// Those of a `CurveFit`, in the order in which its formula names them. After a guided search,
+    /// the chosen formula's fitted numbers, as c1, c2, ... from left to right.
     const std::vector<FittedParameter>& parameters() const { return statistics_.parameters; }
     /// What the fit says about the formula's numbers.
     const CurveStatistics& statistics() const { return statistics_; }
