@@ -92,7 +92,7 @@ TEST_CASE("a ladder ranks as a plain search does") {
                 cells.insert(cells.end(),
                              {std::nextafter(rung, 0), rung, std::nextafter(rung, 1e308)});
             detail::List<std::uint8_t> ranks(cells.size());
-            detail::Ladder(rungs).rank(cells.data(), 1, cells.size(), 0, ranks.data());
+            detail::BinEdges(rungs).rank(cells.data(), 1, cells.size(), 0, ranks.data());
             for (Index i = 0; i < cells.size(); ++i)
                 REQUIRE(ranks[i] == std::ranges::lower_bound(rungs, cells[i]) - rungs.begin());
         }

@@ -74,8 +74,8 @@ Dataset<T> order_by(const Dataset<T>& data, std::string_view column) {
     const Index j = data.schema().find(column);
     detail::require(!data.schema().column(j).categorical(), "the time column '", column,
                     "' holds text, but must hold numbers or dates");
-    const Index gaps = data.schema().summary(j).missing;
-    detail::require(gaps == 0, "the time column '", column, "' is missing in ", gaps,
+    const Index missing = data.schema().summary(j).missing;
+    detail::require(missing == 0, "the time column '", column, "' is missing in ", missing,
                     " of the rows, but needs a value in each");
     return data.with_times(Eigen::VectorX<T>(data.features().col(j)));
 }

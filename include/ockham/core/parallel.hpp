@@ -53,26 +53,27 @@ inline void keep_children_to_one_thread() {
 #endif
 }
 
-/// The loop of `parallel_for`. The body's type is erased, so that a program compiles it once.
-/// The indices are cut into `lanes` stretches. A thread starts on its own, and then helps the rest.
-inline void run_tasks(Index count, [[maybe_unused]] Index lanes, const void* body,
+/// The loop of `parallel_for`. The body's type is erased, so that a program compiles it once. The
+/// indices are cut into `ranges` consecutive ranges. Each thread starts on its own, and then takes
+/// work from the others.
+inline void run_tasks(Index count, [[maybe_unused]] Index ranges, const void* body,
                       void (*call)(const void*, Index)) {
 #ifdef _OPENMP
     if (count > 1 && available_threads() > 1) {
         keep_children_to_one_thread();
-        constexpr Index most_lanes = 32;
+        constexpr Index most_ranges = 32;
         struct alignas(64) {
             std::atomic<Index> taken;
-        } stretches[most_lanes];
-        lanes = std::min(lanes, most_lanes);
+        } counters[most_ranges];
+        ranges = std::min(ranges, most_ranges);
         std::atomic<Index> first_failure = count;
         std::exception_ptr failure;
 #pragma omp parallel
-        for (Index turn = 0; turn < lanes; ++turn) {
-            const Index lane = (omp_get_thread_num() + turn) % lanes;
-            const Index first = count * lane / lanes, last = count * (lane + 1) / lanes;
-            for (Index i = first + stretches[lane].taken++; i < last && i < first_failure;
-                 i = first + stretches[lane].taken++) {
+        for (Index turn = 0; turn < ranges; ++turn) {
+            const Index range = (omp_get_thread_num() + turn) % ranges;
+            const Index first = count * range / ranges, last = count * (range + 1) / ranges;
+            for (Index i = first + counters[range].taken++; i < last && i < first_failure;
+                 i = first + counters[range].taken++) {
                 try {
                     call(body, i);
                 } catch (...) {
@@ -92,8 +93,8 @@ inline void run_tasks(Index count, [[maybe_unused]] Index lanes, const void* bod
 }
 
 template <std::invocable<Index> Task>
-void run_tasks(Index count, Index lanes, const Task& task) {
-    run_tasks(count, lanes, &task,
+void run_tasks(Index count, Index ranges, const Task& task) {
+    run_tasks(count, ranges, &task,
               [](const void* erased, Index i) { (*static_cast<const Task*>(erased))(i); });
 }
 

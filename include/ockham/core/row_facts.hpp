@@ -9,7 +9,7 @@
 
 namespace ockham::detail {
 
-/// All that a dataset knows of its rows apart from their features. Optional parts are empty.
+/// A dataset's values for each row, other than the features. Those that were not given are empty.
 template <Real T>
 struct RowFacts {
     Eigen::VectorX<T> target = {};

@@ -114,8 +114,8 @@ private:
         return all;
     }
 
-    /// A copy ties with its original, so it is among the last kept. The look back is bounded, or a
-    /// plateau would take quadratic time.
+    /// Whether `member` equals one that is kept. A copy has the same fitness as its original, so
+    /// only the last ones kept are compared: at most 128, or many ties would take quadratic time.
     bool is_copy(const Member& member, const detail::List<Member>& kept) const {
         if constexpr (std::equality_comparable<Genome>) {
             const Index first = std::max<Index>(kept.size() - 128, 0);

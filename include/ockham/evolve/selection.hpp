@@ -42,7 +42,8 @@ public:
     }
 
 private:
-    /// Position i wins if every draw is at i or later, but not every draw is later.
+    /// Of n members, the one at position i wins with chance (1 - i / n)^size - (1 - (i + 1) /
+    /// n)^size: every draw is at i or later, but not every draw is later.
     static List<double> shares(const Tournament& scheme, const List<Fitness>& ranked) {
         require(scheme.size >= 1, "Tournament.size is ", scheme.size, ", but must be at least 1");
         const auto all_from = [&](Index i) {
@@ -78,8 +79,9 @@ private:
         }
         if (count == 0) return {ranked.size(), 1.0};
         const double worst = result[count - 1];
-        const bool level = !clearly_lower(result[0], worst);
-        for (Index i = 0; i < count; ++i) result[i] = level ? 1 : std::max(worst - result[i], 0.0);
+        const bool all_tied = !clearly_lower(result[0], worst);
+        for (Index i = 0; i < count; ++i)
+            result[i] = all_tied ? 1 : std::max(worst - result[i], 0.0);
         return result;
     }
 

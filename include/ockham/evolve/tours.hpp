@@ -84,8 +84,9 @@ private:
 
     double distance(Index from, Index to) const { return distances_(to, from); }
 
-    /// Replaces the edges ab and cd by ac and bd. In any such gain one new edge is shorter than the
-    /// old one that it meets, so only cities nearer to a than b need a look (Bentley, 1992).
+    /// A 2-opt move: replaces the edges ab and cd by ac and bd, if that is shorter. Then some new
+    /// edge is shorter than the old one at the same city, so it is enough to try each c that is
+    /// nearer to a than b is (Bentley, 1992).
     bool shorten_at(Ring& ring, Index a, Index direction) const {
         const Index b = ring.beside(a, direction);
         for (const Index c : nearest_[a]) {

@@ -5,11 +5,13 @@
 
 namespace ockham::detail {
 
-/// Rewrites a fit in a Chebyshev basis so that it has no part in the raw power of an aliased term.
+/// Rewrites a fit in a Chebyshev basis so that the raw power of each aliased term has coefficient
+/// 0.
 ///
-/// If total = a + b, the solver drops T₁(total). But T₂(total) is kept, and holds `total` as well
-/// as `total^2`. Subtracting a multiple of total - a - b, which is 0 at every row, takes that out
-/// again and leaves the fit that least squares on the raw powers would give.
+/// Suppose that total = a + b. The solver drops T₁(total) but keeps T₂(total), which expands into
+/// both `total^2` and `total`. Since total - a - b is 0 at every row, a multiple of it can be
+/// subtracted to cancel `total` again. The result is what least squares on the raw powers would
+/// give.
 ///
 /// That difference is only 0 to rounding, so no multiple may exceed `largest_multiple` times the
 /// coefficients. If one would, the fit stays as it is, and the raw power keeps its coefficient.
@@ -19,7 +21,8 @@ inline Solution without_aliased_powers(Solution fit, const ChebyshevBasis& basis
     if (null_vectors.empty()) return fit;
     const Index terms = fit.terms();
     const Frame& frame = fit.frame;
-    // For each aliased power, the terms that hold it, and how much of it each does in the frame.
+    // For each aliased power, the terms whose expansion holds it, with its coefficient there in the
+    // frame.
     List<List<std::pair<Index, double>>> holders(terms);
     basis.expand([&](Index term, Index power, Wide factor) {
         if (power >= 0 && !fit.kept(power) && factor.high != 0)

@@ -32,10 +32,10 @@ public:
         }
         ChunkedSgd problem(learner, rows);
         const Dataset<T> sample = problem.terms(0);
-        const SgdProblem<T> units(sample, learner.settings<T>(), &problem.whole_);
+        const SgdProblem<T> scaling(sample, learner.settings<T>(), &problem.whole_);
         const DescentStart first{Eigen::VectorXd::Zero(sample.cols() + 1), learner.step.value_or(1),
-                                 !learner.step, units.usual_loss()};
-        return Sgd::model_of(problem.encoding_, units,
+                                 !learner.step, scaling.usual_loss()};
+        return Sgd::model_of(problem.encoding_, scaling,
                              descend(problem, RowOrder(rows.chunks(), 1), first, learner));
     }
 

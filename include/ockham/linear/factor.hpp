@@ -4,11 +4,12 @@
 #include <ockham/linear/factor_bytes.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/ridge.hpp>
-#include <ockham/numeric/trusted_products.hpp>
+#include <ockham/numeric/accurate_products.hpp>
 
 namespace ockham {
 
-/// The richest model that a factor can give. The default serves least squares and ridge.
+/// The terms that a factor keeps, which limit the models that it can fit. The default serves least
+/// squares and ridge.
 struct FactorOptions {
     /// As in `Polynomial`.
     Index degree = 1;
@@ -20,11 +21,16 @@ struct FactorOptions {
     bool operator==(const FactorOptions&) const = default;
 };
 
-/// All that least squares, ridge and polynomials need of any number of rows, in 16 bytes for each
-/// pair of terms. Factors of different rows merge, whatever their ranges and levels.
+/// The sufficient statistics of least squares, ridge and polynomial regression, for any number of
+/// rows: the Gram matrix G = Σ w z zᵀ of z = [terms, target, 1], in 16 bytes for each pair of
+/// terms.
 ///
-/// It holds the terms' cross products to 32 digits. Those of a chunk are summed in double if that
-/// chunk is well conditioned, for an error that is small beside each part is small beside the sum.
+/// Factors of different rows merge, whatever their ranges and levels. Each part's G is changed to
+/// the terms of the whole, G ← M G Mᵀ, and then they are added.
+///
+/// G is held to 32 digits. A well-conditioned chunk is summed in double, which is faster. That is
+/// safe because each chunk's G is positive semidefinite: an error that is small beside vᵀ G v in
+/// every direction v stays so when the chunks are added.
 template <Real T = double>
 class LinearFactor {
     using Basis = detail::FactorBasis<T>;
@@ -37,7 +43,7 @@ public:
                         ", but must be at least 1");
     }
 
-    /// The richest fit that it can make.
+    /// The terms that it keeps.
     const FactorOptions& options() const { return options_; }
     /// The columns and the target of all rows so far.
     const TableSummary& summary() const { return summary_; }
@@ -50,16 +56,17 @@ public:
     void add(const Dataset<T>& chunk) {
         if (chunk.drop_absent().rows() == 0) return;
         const Dataset<T> data = detail::training_rows(chunk);
-        // Indicators and powers are written out, so they are made for a slice at a time.
+        // Indicators and powers have to be stored as columns, so to bound the memory a long chunk
+        // is expanded a slice at a time.
         const Index terms = basis_of(TableSummary::of(data)).size() + 1;
         const Index slice = std::max(slice_cells / terms, 2 * terms);
         const bool expands = options_.degree > 1 || data.schema().has_categories();
-        if (!expands || data.rows() <= slice) return merge(reduce(data));
+        if (!expands || data.rows() <= slice) return merge(of_rows(data));
         LinearFactor whole(options_);
         for (Index begin = 0; begin < data.rows(); begin += slice) {
             detail::List<Index> part(std::min(slice, data.rows() - begin));
             std::iota(part.begin(), part.end(), begin);
-            whole.merge(reduce(data.select_rows(part)));
+            whole.merge(of_rows(data.select_rows(part)));
         }
         merge(whole);
     }
@@ -83,7 +90,7 @@ public:
 
     /// The factor of the same rows with some of the columns.
     LinearFactor select_columns(const std::vector<Index>& columns) const {
-        TableSummary part = filled().select_columns(columns);
+        TableSummary part = checked_summary().select_columns(columns);
         Basis basis = basis_of(part);
         Products products = products_in(basis);
         return {options_, std::move(part), std::move(basis), std::move(products)};
@@ -100,7 +107,7 @@ public:
     }
 
     PolynomialModel<T> fit(const Polynomial& learner) const {
-        const OneHotModel<T> levels(filled().schema, true);
+        const OneHotModel<T> levels(checked_summary().schema, true);
         const Basis basis(summary_, levels, {{levels, learner.degree, learner.interactions}});
         require_terms_of(*basis.polynomial());
         return {*basis.polynomial(), solve(basis)};
@@ -119,16 +126,16 @@ public:
 
     /// Σ weight × (target - prediction)² over these rows, for a model that was fitted to any.
     double squared_error(const LinearModel<T>& model) const {
-        return squared_error(Basis(filled(), model.encoding()), model.parts());
+        return squared_error(Basis(checked_summary(), model.encoding()), model.parts());
     }
 
     double squared_error(const PolynomialModel<T>& model) const {
         require_terms_of(model.terms());
-        return squared_error(Basis(filled(), model.terms().encoding(), model.terms()),
+        return squared_error(Basis(checked_summary(), model.terms().encoding(), model.terms()),
                              model.parts());
     }
 
-    /// A flat form, for another process on the same kind of machine. It takes about 8 terms² bytes.
+    /// Serialises it, in about 8 terms² bytes, for another process on the same kind of machine.
     std::string to_bytes() const {
         detail::ByteWriter out;
         out.put(options_.degree);
@@ -164,13 +171,13 @@ public:
         return factor;
     }
 
-    /// For solvers: the encoded columns of these rows, and the cross products in any basis.
+    /// For solvers: the basis of the one-hot encoded columns, with no powers.
     Basis linear_basis(bool drop_first, bool intercept) const {
-        return {filled(), {schema(), drop_first}, {}, intercept};
+        return {checked_summary(), {schema(), drop_first}, {}, intercept};
     }
-    /// The cross products of other terms, which its own must span.
+    /// For solvers: G in another basis, whose terms must be linear combinations of the factor's.
     Products products_in(const Basis& basis) const {
-        return detail::recombined(products_, basis_->express(basis));
+        return detail::recombined(products_, basis_->change_of_basis(basis));
     }
 
 private:
@@ -182,14 +189,15 @@ private:
           basis_(std::make_shared<const Basis>(std::move(basis))),
           products_(std::move(products)) {}
 
-    const TableSummary& filled() const {
+    const TableSummary& checked_summary() const {
         detail::require(rows() > 0, "there are no rows to fit");
         return summary_;
     }
 
+    /// The basis that a factor with these options uses for rows with this summary.
     Basis basis_of(const TableSummary& table) const {
         const OneHotModel<T> levels(table.schema, true);
-        std::optional<detail::PolynomialTerms<T>> curved;
+        std::optional<detail::PolynomialTerms<T>> polynomial;
         for (Index j = 0; j < table.schema.size(); ++j) {
             detail::require(
                 levels.first_output(j + 1) - levels.first_output(j) < FactorOptions::max_terms,
@@ -197,13 +205,14 @@ private:
                 FactorOptions::max_terms,
                 " terms that a factor takes: drop it if it is an identifier");
         }
-        if (options_.degree > 1) curved.emplace(levels, options_.degree, options_.interactions);
-        Basis basis(table, levels, std::move(curved));
+        if (options_.degree > 1) polynomial.emplace(levels, options_.degree, options_.interactions);
+        Basis basis(table, levels, std::move(polynomial));
         detail::require(basis.size() <= FactorOptions::max_terms, "there are ", basis.size(),
                         " terms, but a factor takes at most ", FactorOptions::max_terms);
         return basis;
     }
 
+    /// Refuses a polynomial with a term that the factor did not keep.
     void require_terms_of(const detail::PolynomialTerms<T>& terms) const {
         const detail::Monomials& monomials = terms.basis().monomials();
         for (Index k = 0; k < monomials.size(); ++k) {
@@ -217,12 +226,12 @@ private:
         }
     }
 
-    LinearFactor reduce(const Dataset<T>& data) const {
+    LinearFactor of_rows(const Dataset<T>& data) const {
         TableSummary table = TableSummary::of(data);
         Basis basis = basis_of(table);
         const auto sum = [&]<Real U>(const detail::Design<U>& design) {
             basis.frame = design.frame;
-            return detail::trusted_products(design);
+            return detail::accurate_products(design);
         };
         Products products = basis.polynomial()
                                 ? basis.polynomial()->with_design(data, sum)
@@ -232,15 +241,18 @@ private:
 
     detail::Solution solve(const Basis& basis) const {
         const Products products = products_in(basis);
-        return detail::Reduction(products, basis.frame, products).solution();
+        return detail::NormalEquations(products, basis.frame, products).solution();
     }
 
+    /// mᵀ G m, where m·z is the residual of `line`. The frame of `basis` is set so that its
+    /// variables are -slope × (term - centre) and target - level, whose sum is that residual.
     double squared_error(Basis basis, const typename LinearModel<T>::Parts& line) const {
         const Index terms = basis.size();
         basis.frame.centre << line.centre, line.level;
         basis.frame.scale.head(terms) = -line.slopes * basis.frame.scale[terms];
         detail::Combination residual;
-        for (const detail::Combination& part : basis_->express(basis)) residual.add(part, 1);
+        for (const detail::Combination& part : basis_->change_of_basis(basis))
+            residual.add(part, 1);
         const double unit = 1 / basis.frame.scale[terms];
         return detail::squares_of(products_, residual) * unit * unit;
     }

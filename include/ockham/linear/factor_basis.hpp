@@ -1,7 +1,8 @@
 #pragma once
 
-// Each part of a table has its own centres, ranges and levels, and so its own terms. But these span
-// the same functions, so one part's terms are linear combinations of another's.
+// Each part of a table has its own centres, ranges and levels, and so its own terms. They all span
+// the same functions, so one part's terms are linear combinations of another's. This finds that
+// change of basis.
 
 #include <ockham/linear/polynomial.hpp>
 #include <ockham/linear/table_summary.hpp>
@@ -33,10 +34,10 @@ List<ColumnSummary> encoded_summaries(const OneHotModel<T>& encoding, Index rows
 template <Real T>
 class FactorBasis {
 public:
-    /// The one-hot encoded columns or, if given, the terms of `curved`.
+    /// The one-hot encoded columns or, if given, the terms of `polynomial_terms`.
     FactorBasis(const TableSummary& table, OneHotModel<T> levels,
-                std::optional<PolynomialTerms<T>> curved = {}, bool intercept = true)
-        : encoding_(std::move(levels)), polynomial_(std::move(curved)) {
+                std::optional<PolynomialTerms<T>> polynomial_terms = {}, bool intercept = true)
+        : encoding_(std::move(levels)), polynomial_(std::move(polynomial_terms)) {
         for (Index k = 0; polynomial_ && k < polynomial_->basis().size(); ++k) {
             terms_.push_back({.factors = polynomial_->basis().monomials().factors(k)});
         }
@@ -65,7 +66,7 @@ public:
 
     /// The variables of `wanted` as combinations of these, on rows that this basis describes.
     /// Columns are matched by name, and levels by label.
-    List<Combination> express(const FactorBasis& wanted) const {
+    List<Combination> change_of_basis(const FactorBasis& wanted) const {
         List<Source> sources;
         for (Index j = 0; j < wanted.schema().size(); ++j) sources.push_back(source_of(wanted, j));
         List<Combination> variables;
@@ -91,13 +92,14 @@ private:
         Index level = -1;
     };
 
-    /// How a column of another basis is had from this one's.
+    /// How a column of another basis is written in this one.
     struct Source {
         Index column = 0;
-        /// The other's argument is slope × u + shift, where this one's is u.
+        /// If this basis maps the column to u in [-1, 1], the other maps it to v = slope × u +
+        /// shift.
         Wide slope = 0;
         Wide shift = 0;
-        /// For each k, the other's Tₖ as factors of T₀(u), T₁(u), ...
+        /// For each k, the coefficients of Tₖ(v) on the Chebyshev polynomials T₀(u), T₁(u), ...
         List<List<Wide>> powers = List<List<Wide>>(1, List<Wide>(1, 1.0));
         List<Combination> indicators = {};
 
@@ -118,11 +120,11 @@ private:
         }
     };
 
-    /// A numeric column's argument is gain × (x - middle).
+    /// A numeric column x is mapped to u = gain × (x - middle).
     double middle(Index j) const { return polynomial_ ? polynomial_->basis().middle(j) : 0; }
     double gain(Index j) const { return polynomial_ ? polynomial_->basis().gain(j) : 1; }
 
-    /// Term k, or the target, before the frame moved it.
+    /// Term k, or the target, in its original units: z_k / scale + centre.
     Combination unframed(Index k) const {
         Combination value{frame.centre[k]};
         value.parts.emplace_back(k, 1 / frame.scale[k]);
@@ -145,7 +147,8 @@ private:
         return source;
     }
 
-    /// One for each level of column j of `wanted`. A level that it did not see is its average one.
+    /// The indicator of each level of column j of `wanted`, which is column `own` here. A row whose
+    /// level `wanted` has not seen gets each indicator's mean there, as in `OneHot`.
     List<Combination> indicators_of(const Schema& wanted, Index j, Index own) const {
         List<Combination> mine(schema().column(own).level_count());
         Combination others;
@@ -168,6 +171,8 @@ private:
         return result;
     }
 
+    /// Π Tₖ(v) over the columns and degrees in `factors`, multiplied out in the terms of this
+    /// basis.
     Combination product_of(const Monomials::Factors& factors, List<Source>& sources) const {
         List<std::pair<Monomials::Factors, Wide>> products(1, {{}, 1.0}), longer;
         for (const auto& [j, degree] : factors) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The flat form in which factors travel between processes, in the machine's own byte order.
+// Serialises factors for other processes, in the machine's own byte order.
 
 #include <ockham/linear/table_summary.hpp>
 

@@ -10,7 +10,7 @@ namespace ockham {
 struct Lasso {
     /// In the target's units. `TunedPenalty` finds one that suits the data.
     double penalty = 0.1;
-    /// For each penalty. An iteration is a sweep over the terms, 100000 at most by default, and the
+    /// For each penalty. An iteration is a cycle over the terms, 100000 at most by default, and the
     /// error is the objective.
     Limits limits = {};
     ProgressCallback progress = {};
@@ -42,11 +42,11 @@ struct Lasso {
         const detail::Terms<T> terms(data, detail::Levels::all);
         const detail::Design design(terms.data);
         const auto products = detail::cross_products<double>(design, design.all());
-        const detail::Standardized problem(products, products);
-        double pull = 0;
-        for (const double each : problem.pulls) pull = std::max(pull, std::abs(each));
-        return detail::falling_penalties(
-            pull * problem.freedom / problem.rows / design.frame.scale[design.terms],
+        const detail::StandardizedProblem problem(products, products);
+        double largest = 0;
+        for (const double each : problem.covariances) largest = std::max(largest, std::abs(each));
+        return detail::geometric_penalties(
+            largest * problem.divisor / problem.rows / design.frame.scale[design.terms],
             design.rows > design.terms ? 1e-4 : 1e-2, count);
     }
 

@@ -21,7 +21,7 @@ public:
     explicit OnlineSgd(Index features, const OnlineSgdOptions& options = {}) : step_(options.step) {
         detail::require(features >= 0, "there are ", features, " features, but must be at least 0");
         detail::require(step_ > 0 && step_ < 2, "step is ", step_, ", but must be between 0 and 2");
-        slopes_ = centre_ = squares_ = gaps_ = direction_ = Eigen::VectorXd::Zero(features);
+        slopes_ = centre_ = squares_ = deviations_ = direction_ = Eigen::VectorXd::Zero(features);
     }
 
     /// Learns from one row in O(features), with no allocation. Returns false, and changes nothing,
@@ -30,28 +30,28 @@ public:
     bool update(const Eigen::DenseBase<X>& row, T y) noexcept {
         if (!detail::is_vector_of(row, features())) return false;
         for (Index j = 0; j < features(); ++j)
-            gaps_[j] = detail::vector_entry<T>(row, j) - centre_[j];
+            deviations_[j] = detail::vector_entry<T>(row, j) - centre_[j];
         const auto count = static_cast<double>(updates_ + 1);
         const double keep = 1 - 1 / count;
 
-        // Welford's update leaves the row at keep × gap from the new mean; its direction is that
-        // over the new variance.
+        // After Welford's update the row lies keep × deviation from the new mean. The step's
+        // direction is that divided by the new variance.
         double length = 1, reach = 0;
         for (Index j = 0; j < features(); ++j) {
-            const double squares = squares_[j] + keep * gaps_[j] * gaps_[j];
-            direction_[j] = squares > 0 ? keep * gaps_[j] * count / squares : 0;
-            length += direction_[j] * keep * gaps_[j];
+            const double squares = squares_[j] + keep * deviations_[j] * deviations_[j];
+            direction_[j] = squares > 0 ? keep * deviations_[j] * count / squares : 0;
+            length += direction_[j] * keep * deviations_[j];
             reach += squares;
         }
-        const double change = slopes_.dot(gaps_);
+        const double change = slopes_.dot(deviations_);
         // The first rows take larger steps, as a running mean does.
         const double move = std::max(step_, 1 / count) * (y - level_ - change) / length;
         if (!std::isfinite(reach) || !std::isfinite(move) ||
             !(slopes_ + move * direction_).allFinite())
             return false;
 
-        squares_ += keep * gaps_.cwiseAbs2();
-        centre_ += gaps_ / count;
+        squares_ += keep * deviations_.cwiseAbs2();
+        centre_ += deviations_ / count;
         level_ += change / count + move;
         slopes_ += move * direction_;
         ++updates_;
@@ -98,7 +98,7 @@ private:
     Eigen::VectorXd slopes_;
     Eigen::VectorXd centre_;
     Eigen::VectorXd squares_;  // about the centre
-    Eigen::VectorXd gaps_;
+    Eigen::VectorXd deviations_;
     Eigen::VectorXd direction_;
 };
 

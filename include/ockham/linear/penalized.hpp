@@ -51,7 +51,7 @@ List<double> penalties_of(std::span<const L> candidates) {
 }
 
 /// `count` values from `largest` down to `largest` × `ratio`, in equal ratios.
-inline std::vector<double> falling_penalties(double largest, double ratio, Index count) {
+inline std::vector<double> geometric_penalties(double largest, double ratio, Index count) {
     require(count >= 2 && count <= 10000, "the count of penalties is ", count,
             ", but must be from 2 to 10000");
     List<double> penalties(count);
@@ -64,8 +64,8 @@ inline std::vector<double> falling_penalties(double largest, double ratio, Index
 
 template <Real T, class Number>
 std::vector<PenalizedModel<T>> path_models(const OneHotModel<T>& encoding, const Frame& frame,
-                                           const CrossProducts<Number>& products, const Path& path,
-                                           const List<double>& penalties) {
+                                           const CrossProducts<Number>& products,
+                                           const PenaltyPath& path, const List<double>& penalties) {
     Eigen::VectorXd means(products.terms + 1);
     for (Index j = 0; j < means.size(); ++j) means[j] = static_cast<double>(products.mean(j));
     List<PenalizedModel<T>> models;
@@ -73,7 +73,7 @@ std::vector<PenalizedModel<T>> path_models(const OneHotModel<T>& encoding, const
     for (Index c = 0; c < penalties.size(); ++c) {
         models.emplace_back(
             LinearModel<T>(encoding, linear_parts<T>(frame, path.slopes.col(c), means)),
-            penalties[c], path.freedoms[c] + 1, path.reasons[c]);
+            penalties[c], path.degrees_of_freedom[c] + 1, path.reasons[c]);
     }
     return models;
 }
@@ -94,22 +94,22 @@ struct PathProblem {
     template <class Number, class Solve>
     std::optional<std::vector<PenalizedModel<T>>> fit(const Solve& solve) const {
         const auto products = cross_products<Number>(design, design.all());
-        const std::optional<Path> path = solve(products, products);
+        const std::optional<PenaltyPath> path = solve(products, products);
         if (!path) return std::nullopt;
         return path_models(terms.encoding, design.frame, products, *path, penalties);
     }
 
     /// The out-of-fold predictions.
     template <class Number, class Solve>
-    Shortcut<T> predict(const Folds& folds, const Solve& solve) const {
+    PartialPredictions<T> predict(const Folds& folds, const Solve& solve) const {
         const FoldProducts<Number, T> products(design, folds);
-        return predict_folds(design, folds, penalties.size(),
-                             [&](Index fold) -> std::optional<Projection> {
-                                 const CrossProducts<Number> training = products.training(fold);
-                                 const std::optional<Path> path = solve(training, products.whole());
-                                 if (!path) return std::nullopt;
-                                 return through_means(training, design.frame, path->slopes);
-                             });
+        return predict_folds(
+            design, folds, penalties.size(), [&](Index fold) -> std::optional<Projection> {
+                const CrossProducts<Number> training = products.training(fold);
+                const std::optional<PenaltyPath> path = solve(training, products.whole());
+                if (!path) return std::nullopt;
+                return through_means(training, design.frame, path->slopes);
+            });
     }
 
     /// Each penalty's errors in each fold, from the cross products alone; nothing unless the folds
@@ -123,21 +123,21 @@ struct PathProblem {
         const FoldProducts<double, T> products(design, folds);
         const double unit = 1 / design.frame.scale[y];
         List<List<ErrorSums>> found(penalties.size(), List<ErrorSums>(folds.size()));
-        std::atomic<bool> resolved = true;
+        std::atomic<bool> accurate = true;
         parallel_for(folds.size(), [&](Index fold) {
             const CrossProducts<double> training = products.training(fold),
                                         tested = products.tested(fold);
-            const std::optional<Path> path = solve(training, products.whole());
-            for (Index c = 0; c < penalties.size() && resolved; ++c) {
+            const std::optional<PenaltyPath> path = solve(training, products.whole());
+            for (Index c = 0; c < penalties.size() && accurate; ++c) {
                 const double squares =
                     path ? squared_error(tested, training, path->slopes.col(c).data())
                          : not_a_number;
-                if (std::isnan(squares)) resolved = false;
+                if (std::isnan(squares)) accurate = false;
                 found[c][fold] = {tested.weight(), not_a_number, squares * unit * unit,
                                   tested.sums[y + 1][y] * unit, tested.sums[y][y] * unit * unit};
             }
         });
-        if (!resolved) return std::nullopt;
+        if (!accurate) return std::nullopt;
         return found;
     }
 

@@ -38,7 +38,7 @@ struct Ridge {
         return penalties(data.drop_absent().rows(), count);
     }
     static std::vector<double> penalties(Index rows, Index count = 50) {
-        return detail::falling_penalties(1e3 * static_cast<double>(rows), 1e-8, count);
+        return detail::geometric_penalties(1e3 * static_cast<double>(rows), 1e-8, count);
     }
 
     /// All candidates on all folds from one pass. Each fold is standardised by its own rows.
@@ -48,7 +48,8 @@ struct Ridge {
                                                             const Folds& folds) {
         if (!detail::can_subtract(data, folds)) return std::nullopt;
         const detail::PathProblem<T> problem("Ridge", detail::penalties_of(candidates), data);
-        detail::Shortcut<T> shortcut = problem.template predict<double>(folds, solver(problem));
+        detail::PartialPredictions<T> shortcut =
+            problem.template predict<double>(folds, solver(problem));
         if (2 * shortcut.refits.size() > folds.size())
             shortcut = problem.template predict<detail::Wide>(folds, solver(problem));
         return detail::complete(std::move(shortcut), candidates, data, folds);

@@ -46,8 +46,10 @@ struct SgdRows {
     }
 };
 
-/// All three losses in one form: a residual r pulls with clamp(gain r, ±limit), and costs
-/// c (2 r - c) cost_scale, with c = clamp(r, ±knee).
+/// The squared, absolute and Huber losses in one form. For a residual r,
+///
+///     ψ(r) = clamp(gain × r, ±limit) is its influence, which sets the step, and
+///     ρ(r) = cost_scale × c (2 r - c), with c = clamp(r, ±knee), is its cost.
 template <Real T>
 struct SgdLoss {
     T gain;
@@ -55,9 +57,9 @@ struct SgdLoss {
     T knee;
     T cost_scale;
 
-    /// Turns a residual, or each in a vector, into its pull.
+    /// Replaces a residual r, or each in a vector, by ψ(r).
     template <class V>
-    [[gnu::always_inline]] void pull(V& residual) const {
+    [[gnu::always_inline]] void to_influence(V& residual) const {
         residual *= gain;
         residual = residual < limit ? residual : limit;
         residual = residual > -limit ? residual : -limit;
@@ -121,10 +123,11 @@ struct SgdVisits {
 
 /// Takes one step for each row, four rows at a time.
 ///
-/// A step must wait for the last one's dot product, and that wait, not the arithmetic, sets the
-/// pace. But if row j moves the slopes by g_j z_j, row i's prediction moves by g_j (z_j·z_i + 1).
-/// So all ten dot products of four rows are taken at once, and only a short recurrence is serial.
-/// Without `General`, there are no weights and no penalty, and the loss is squared.
+/// Each step needs the dot product of its row with the slopes after the last step, and that latency
+/// limits the speed. But if row j moves the slopes by g_j z_j and the level by g_j, the prediction
+/// for a later row i moves by g_j (z_j·z_i + 1). So four dot products with the old slopes and six
+/// between the rows are taken at once, and only a scalar recurrence for the g_j is serial. Unless
+/// `General`, there are no weights and no penalty, and the loss is squared.
 template <bool General>
 struct SgdStepKernel {
     template <int Bytes, Real T>
@@ -166,8 +169,8 @@ struct SgdStepKernel {
                 pairs[4] += z[1] * z[3];
                 pairs[5] += z[2] * z[3];
             }
-            // Each pair's sum lands in the lane of its later row, but that of rows 2 and 3 in lane
-            // 0.
+            // z_j·z_i goes to lane i, for j < i: `early` has j = 0 and `late` has j = 1. The one
+            // for j = 2 takes the free lane 0 of `early`.
             Four predicted, early, late, y, weight = Four{} + 1;
             sum_each(predicted, with_slopes[0], with_slopes[1], with_slopes[2], with_slopes[3]);
             sum_each(early, pairs[5], pairs[0], pairs[1], pairs[2]);
@@ -181,14 +184,14 @@ struct SgdStepKernel {
 
             Four residuals = (y - rows.target_centre) * rows.target_scale - level -
                              predicted * Four{1, d1, d2, d3};
-            Four pulls;
+            Four influences;
             OCKHAM_UNROLL
             for (int i = 0; i < 4; ++i) {
-                pulls = residuals;
-                if constexpr (General) loss.pull(pulls);
-                if (i < 3) residuals -= pulls[i] * effects[i];
+                influences = residuals;
+                if constexpr (General) loss.to_influence(influences);
+                if (i < 3) residuals -= influences[i] * effects[i];
             }
-            Four moves = pulls * rate;
+            Four moves = influences * rate;
             const Four halves = moves + __builtin_shufflevector(moves, moves, 1, 0, 3, 2);
             level += halves + __builtin_shufflevector(halves, halves, 2, 3, 0, 1);
             level_sum += level;
@@ -265,7 +268,7 @@ struct SgdBatchKernel {
             if (taken < 4) weight = Four{0, 1, 2, 3} < static_cast<T>(taken) ? weight : 0;
             moves = (y - rows.target_centre) * rows.target_scale - state.level - moves;
             loss.add_cost(costs, moves, weight);
-            loss.pull(moves);
+            loss.to_influence(moves);
             moves *= state.step * weight;
             level_moves += moves;
             for (Index j = 0; j < rows.cols; j += lanes) {

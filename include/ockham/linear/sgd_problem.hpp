@@ -111,7 +111,7 @@ public:
             whole_.rows * stable_step(curvature, usual_batch) / usual_batch >= far_enough;
         batch_ = std::min(settings.batch.value_or(room ? usual_batch : 1), data.rows());
         step_ = settings.step ? *settings.step : stable_step(curvature, batch_);
-        // Only under squared loss does the noise of a larger step leave the mean pull as it is.
+        // Only under squared loss does the noise of a larger step leave the mean of ψ unbiased.
         if (room && !settings.batch && whole == nullptr && loss_kind_ == Loss::squared)
             parts_ = affordable_parts(steepest);
         step_ *= static_cast<double>(parts_);
@@ -129,7 +129,7 @@ public:
 
     double epoch(const RowOrder& order, double step, Eigen::VectorXd& parameters,
                  Eigen::VectorXd& mean) {
-        // An absolute residual's pull has no size of its own, so it takes that of the residuals.
+        // The absolute loss has ψ = ±1 at any scale, so the step shrinks with the residuals.
         if (loss_kind_ == Loss::absolute) step *= std::min(whole_.last_cost, 1.0);
         step /= static_cast<double>(batch_);
         List<Walk> walks(parts_);
@@ -163,8 +163,8 @@ public:
 private:
     static constexpr Index padding = 16;  // the most lanes in a vector
     static constexpr Index usual_batch = 16;
-    static constexpr double far_enough = 8;     // for the steps of an epoch to add up to
-    static constexpr double most_travel = 400;  // beyond this, a larger step only adds noise
+    static constexpr double far_enough = 8;  // rows × step at which one epoch makes real progress
+    static constexpr double most_travel = 400;  // rows × step beyond which a step only adds noise
     static constexpr T huge = std::numeric_limits<T>::max();
 
     static T inverse(double deviation, const std::string& name) {
@@ -182,8 +182,9 @@ private:
     }
     double count() const { return static_cast<double>(data_.rows()); }
 
-    /// A row's step s scales the error along z by 1 - s w (|z|² + 1). With s at most the reciprocal
-    /// of this, that stays between -1 and 1 however the rows are ordered, so no error can grow.
+    /// A curvature L for which a step of 1 / L is stable. A step s on one row scales the error
+    /// along z by 1 - s w (‖z‖² + 1). With s ≤ 1 / L that stays between -1 and 1 for every row, so
+    /// no error can grow, whatever their order.
     double row_curvature() const {
         const double heaviest =
             data_.has_weights() ? data_.weights().maxCoeff() * rows_.weight_scale : 1;
@@ -205,10 +206,10 @@ private:
         return curvature;
     }
 
-    /// An epoch over a very long table is cut into parts that threads walk from the same start, and
-    /// whose ends are averaged (Jain et al., 2018). Each must take as many times the step, so as to
-    /// go as far, and there are only as many as can do so safely and with no more noise to speak
-    /// of.
+    /// An epoch over a very long table is cut into parts, which threads descend from the same
+    /// start, and whose results are averaged (Jain et al., 2018). With m parts the step must be m
+    /// times as large to make the same progress. This is the most parts for which that is stable
+    /// and adds negligible noise.
     Index affordable_parts(double steepest) const {
         const double most = std::min(stable_step(steepest, batch_) / step_,
                                      count() / (1e5 * static_cast<double>(rows_.cols + 1)));
@@ -263,7 +264,8 @@ private:
         return done;
     }
 
-    /// Gower et al. (2019): a batch's curvature falls towards that of the mean, at most its trace.
+    /// 1 / the expected smoothness of a batch (Gower et al., 2019). As the batch grows, that falls
+    /// from the curvature of one row to the curvature of the mean loss, which is at most cols + 1.
     double stable_step(double curvature, Index batch) const {
         const double share = 1 / static_cast<double>(batch);
         return 1 /
@@ -306,7 +308,7 @@ private:
     SgdRows<T> rows_ = {};
     SgdLoss<T> loss_ = {};
     double loss_unit_ = 1;
-    double shrinkage_ = 0;  // the penalty's pull on a slope, for each row
+    double shrinkage_ = 0;  // the penalty for each row, in standardised units
 };
 
 }  // namespace detail

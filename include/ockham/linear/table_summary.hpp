@@ -4,20 +4,22 @@
 
 namespace ockham {
 
-/// What a `Dataset` knows of its columns, for rows that are met a part at a time.
+/// The summaries of a table's columns and target, built up a chunk at a time. They equal those of a
+/// `Dataset` of all the rows, except that the mean and deviation of level codes mean nothing.
 struct TableSummary {
     /// The columns with their labels, ranges, means and deviations.
     Schema schema = Schema();
     ColumnSummary target = {};
     std::string target_name = "y";
-    /// The rows with weight above 0, the sum of their weights, and the sum of those's logarithms.
+    /// The number of rows with weight above 0, their Σ w, and their Σ log w, which likelihoods
+    /// need.
     Index rows = 0;
     double weight = 0;
     double log_weights = 0;
-    /// For each column and then the target, the weight of the rows that have a value.
+    /// For each column and then the target, Σ w over the rows where it is not missing.
     detail::List<double> present = {};
 
-    /// That of one chunk.
+    /// The summary of one chunk.
     template <Real T>
     static TableSummary of(const Dataset<T>& given) {
         const Dataset<T> data = given.drop_absent();
@@ -109,6 +111,7 @@ private:
         return both;
     }
 
+    /// Column j with the labels of both parts. Writes each level's share of the weight to `both`.
     Column merged_levels(Index j, const TableSummary& other, ColumnSummary& both) const {
         const Column &a = schema.column(j), &b = other.schema.column(j);
         detail::require(
@@ -132,12 +135,13 @@ private:
         for (double& share : both.shares) {
             if (share > 0) share /= present[j] + other.present[j];
         }
-        if (column.categorical()) summarize_codes(both);
+        if (column.categorical()) set_code_range(both);
         return column;
     }
 
-    /// The parts numbered their labels differently, so only the shares still hold.
-    static void summarize_codes(ColumnSummary& column) {
+    /// Sets the range of the level codes from the shares, since the parts numbered their labels
+    /// differently.
+    static void set_code_range(ColumnSummary& column) {
         column.low = column.high = detail::not_a_number;
         for (Index code = 0; code < column.shares.size(); ++code) {
             if (column.shares[code] == 0) continue;

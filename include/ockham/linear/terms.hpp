@@ -1,6 +1,7 @@
 #pragma once
 
-// What the linear learners share between a dataset and the solvers.
+// What the linear learners share: from a dataset to the solvers' design matrix, and from their
+// results to a model.
 
 #include <ockham/linear/linear_model.hpp>
 #include <ockham/numeric/out_of_fold.hpp>
@@ -49,9 +50,10 @@ typename LinearModel<T>::Parts linear_parts(const Solution& fit) {
     return parts;
 }
 
-/// Fills in the folds that a shortcut left, by fitting each of `candidates` to them.
+/// Completes the predictions of a shortcut, by refitting each of `candidates` on the folds that it
+/// left.
 template <Real T, Real U, class L>
-Eigen::MatrixX<T> complete(Shortcut<U> shortcut, std::span<const L> candidates,
+Eigen::MatrixX<T> complete(PartialPredictions<U> shortcut, std::span<const L> candidates,
                            const Dataset<T>& data, const Folds& folds) {
     parallel_for(shortcut.refits.size(), [&](Index r) {
         const Index fold = shortcut.refits[r];

@@ -6,16 +6,17 @@
 
 namespace ockham::detail {
 
-/// The rows that repeat an earlier point. No bound can prune copies of a neighbour, so where they
-/// are many, only each point's first row is indexed and the others are added to answers.
+/// The rows that repeat an earlier point. No bound can prune the duplicates of a neighbour, so
+/// where they are many, only each point's first row is indexed, and the others are added to the
+/// answers.
 ///
-/// That loses nothing: if a row is among the k nearest, so is its first copy, and each point ahead
-/// of that has a row ahead of it.
-class Copies {
+/// The answers stay exact. Ties go to the lowest row, so if a row is among the k nearest rows, its
+/// point is among the k nearest distinct points.
+class Duplicates {
 public:
     /// Looks for copies if a sample shows many.
     template <Real T>
-    explicit Copies(const RowsView<T>& points) {
+    explicit Duplicates(const RowsView<T>& points) {
         const Index step = std::max<Index>(8, points.rows() / 2048);
         if (points.rows() < 64) return;
         const List<std::int32_t> sample = link(points, step);

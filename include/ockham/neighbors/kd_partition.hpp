@@ -15,7 +15,7 @@ template <Real T>
 class KdPartition {
 public:
     /// Cuts the rows in `order`, or all rows if it is empty, and leaves them there in leaf order.
-    KdPartition(const RowsView<T>& points, const Ruler<T>& ruler, List<std::int32_t>& order)
+    KdPartition(const RowsView<T>& points, const Ruler<T>& metric, List<std::int32_t>& order)
         : size_(order.empty() ? points.rows() : order.size()),
           depth_(static_cast<int>(
               std::bit_width(static_cast<std::uint64_t>((size_ - 1) / leaf_size)))),
@@ -27,7 +27,7 @@ public:
         order.reserve(round_up(size_, leaf_size));
         order.resize(round_up(size_, leaf_size));
         AlignedArray<float> keys(order.size());
-        const Job job{points.data(), points.cols(), ruler.factors.data(),
+        const Job job{points.data(), points.cols(), metric.factors.data(),
                       order.data(),  keys.data(),   points.size() > 4 * cached_cells};
         const int shared = size_ < 4096 ? 0 : 3;  // levels cut before threads take subtrees
         for (int level = 0; level <= shared; ++level) {

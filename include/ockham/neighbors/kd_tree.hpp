@@ -52,7 +52,7 @@ public:
         const float rounding =
             static_cast<float>(store_->cols() + 8) * std::numeric_limits<float>::epsilon();
         list.start(query, {.relative = rounding, .absolute = 0}, list.k() / 3 + 3);
-        if (store_->ruler().kind == Distance::euclidean) {
+        if (store_->metric().kind == Distance::euclidean) {
             return dispatch<SearchKernel<Distance::euclidean>, 32>(*this, query, home, list);
         }
         return dispatch<SearchKernel<Distance::manhattan>, 32>(*this, query, home, list);
@@ -84,17 +84,17 @@ private:
         [[gnu::always_inline]] static void measure(Pack<float, Bytes / 4>* keys, const T* values,
                                                    const T* query, const T* factors, Index cols) {
             constexpr int lanes = lanes_in<T, Bytes>, vectors = Count / lanes;
-            Pack<T, lanes> sums[vectors] = {}, gap, high;
+            Pack<T, lanes> sums[vectors] = {}, difference, high;
             for (Index j = 0; j < cols; ++j, values += Boxes ? 2 * Count : Count) {
                 OCKHAM_UNROLL
                 for (int v = 0; v < vectors; ++v) {
-                    load(gap, values + v * lanes);
+                    load(difference, values + v * lanes);
                     if constexpr (Boxes) {  // the box's nearest value
                         load(high, values + Count + v * lanes);
                         high = high < query[j] ? high : query[j];
-                        gap = gap > high ? gap : high;
+                        difference = difference > high ? difference : high;
                     }
-                    add_difference<Kind>(sums[v], (gap - query[j]) * factors[j]);
+                    add_difference<Kind>(sums[v], (difference - query[j]) * factors[j]);
                 }
             }
             OCKHAM_UNROLL
@@ -113,7 +113,7 @@ private:
             constexpr int lanes = lanes_in<float, Bytes>, vectors = leaf_size / lanes;
             Pack<float, lanes> keys[vectors], least = {};
             measure<Bytes, leaf_size, false>(keys, store.point(leaf * leaf_size), query,
-                                             store.ruler().rounded_factors.data(), store.cols());
+                                             store.metric().rounded_factors.data(), store.cols());
             least += std::numeric_limits<float>::max();
             OCKHAM_UNROLL
             for (int v = 0; v < vectors; ++v) least = keys[v] < least ? keys[v] : least;
@@ -128,7 +128,7 @@ private:
                 if (std::has_single_bit(within)) {  // the usual case, and much the cheaper
                     list.offer(Pack<float, 1>{nearest}, leaf * leaf_size + std::countr_zero(within),
                                1);
-                    return list.settle();
+                    return list.shorten_if_due();
                 }
             }
             const float bound = list.bound();
@@ -136,7 +136,7 @@ private:
             for (int v = 0; v < vectors; ++v) {
                 list.offer(keys[v], leaf * leaf_size + v * lanes, lane_mask(keys[v] <= bound));
             }
-            list.settle();
+            list.shorten_if_due();
         }
 
         template <int Bytes>
@@ -156,7 +156,7 @@ private:
                 const Index entry = (tree.first_node_[level] + node) * fan;
                 Pack<float, lanes> keys[vectors];
                 measure<Bytes, fan, true>(keys, tree.box(entry), query,
-                                          store.ruler().rounded_factors.data(), store.cols());
+                                          store.metric().rounded_factors.data(), store.cols());
                 OCKHAM_UNROLL
                 for (int v = 0; v < vectors; ++v) {
                     const Ints<lanes> child = numbers + v * lanes;
@@ -174,13 +174,13 @@ private:
                           static_cast<std::int32_t>(home >> (3 * level) & 7));
             }
             const bool cached = store.size() * store.cols() * Index{sizeof(T)} < 1 << 20;
-            const Index patient = cached ? INT32_MAX : 16;
+            const Index prefetch_after = cached ? INT32_MAX : 16;
             Index work = tree.levels_, waiting = -1;
             int level = 0;
             for (Index child = home;; ++work) {
                 if (level == 0) {
-                    // On a long search, each leaf waits its turn while it is fetched from memory.
-                    if (work > patient) {
+                    // On a long search, each leaf is prefetched now and scanned one step later.
+                    if (work > prefetch_after) {
                         const T* values = store.point(child * leaf_size);
                         for (Index i = 0; i < leaf_size * store.cols(); i += 64 / Index{sizeof(T)})
                             __builtin_prefetch(values + i);

@@ -74,8 +74,8 @@ private:
             if (!summary.shares.empty() || summary.deviation == 0) continue;
             double& scale = scales[model_.encoding().first_output(j)];
             if (scaling_ == Scaling::standard) {
-                // The row takes w W / (W - w) (x - mean)² from the sum of squares, W s² (n - 1) /
-                // n.
+                // Removing the row lowers the sum of squares, W s² (n - 1) / n, by w W / (W - w) ×
+                // (x - mean)². `left` is the share of it that remains.
                 const auto n = static_cast<double>(data_.rows());
                 const double w = data_.weight(row), rest = total_weight_ - w;
                 const double z = (data_.features()(row, j) - summary.mean) / summary.deviation;
@@ -111,15 +111,15 @@ private:
         }
         const bool same_scales = scales == options.scales;
         for (Neighbor& point : fetched) {
-            const auto gaps = (points.row(point.row).template cast<double>() -
-                               points.row(row).template cast<double>())
-                                  .cwiseProduct(scales.transpose());
+            const auto differences = (points.row(point.row).template cast<double>() -
+                                      points.row(row).template cast<double>())
+                                         .cwiseProduct(scales.transpose());
             if (point.row == row) {
                 point.distance = infinity;
             } else if (!same_scales) {
                 point.distance = options.distance == Distance::euclidean
-                                     ? gaps.norm()
-                                     : gaps.template lpNorm<1>();
+                                     ? differences.norm()
+                                     : differences.template lpNorm<1>();
             }
         }
         order_neighbors(fetched, options.tolerance);

@@ -105,15 +105,15 @@ public:
     }
 
     /// Hands each answer to `sink`, on threads, and keeps none.
-    void for_each_answer(const RowsView<T>& queries, const detail::Wanted& wanted,
+    void for_each_answer(const RowsView<T>& queries, const detail::Request& request,
                          const detail::AnswerSink& sink) const {
         require_valid(queries, "query");
         if (segments_.empty()) return;
         segments_[0].segment->search(
-            queries, wanted,
+            queries, request,
             segments_.size() == 1 ? sink : [&](Index query, std::span<Neighbor> nearest) {
                 std::vector<Neighbor> merged =
-                    search_segments(queries.data() + query * cols(), wanted, 1, nearest);
+                    search_segments(queries.data() + query * cols(), request, 1, nearest);
                 sink(query, merged);
             });
     }
@@ -178,18 +178,18 @@ private:
     }
 
     /// One query's answer from the segments from `first` on, and what the earlier ones `found`.
-    std::vector<Neighbor> search_segments(const T* query, const detail::Wanted& wanted,
+    std::vector<Neighbor> search_segments(const T* query, const detail::Request& request,
                                           Index first = 0,
                                           std::span<const Neighbor> found = {}) const {
         detail::List<Neighbor> nearest(found.begin(), found.end());
         for (Index s = first; s < segments_.size(); ++s) {
             const Part& part = segments_[s];
-            for (const auto [row, distance] : part.segment->search_one(query, wanted)) {
+            for (const auto [row, distance] : part.segment->search_one(query, request)) {
                 nearest.push_back({part.first + row, distance});
             }
         }
         detail::order_neighbors(nearest, options_.tolerance);
-        nearest.resize(std::min(nearest.size(), wanted.k));
+        nearest.resize(std::min(nearest.size(), request.k));
         return nearest;
     }
 

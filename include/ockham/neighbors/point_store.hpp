@@ -8,10 +8,10 @@
 
 namespace ockham::detail {
 
-/// How distances are measured: each difference is multiplied by its column's factor.
+/// A distance on scaled columns: each difference is multiplied by its column's factor.
 ///
 /// The factors include a power of two, `1 / unit`, that makes the points' extent about 1. It
-/// changes no rounding, and keeps squares in range whatever the user's units.
+/// changes no rounding, and keeps squares in range at any scale of the data.
 template <Real T>
 struct Ruler {
     Ruler(const RowsView<T>& points, const Eigen::VectorXd& scales, Distance distance, double ties)
@@ -34,7 +34,8 @@ struct Ruler {
         rounded_factors = factors.template cast<T>();
     }
 
-    /// What searches compare, which for Euclidean distance is the square.
+    /// The key of a distance: what searches compare in its place. For Euclidean distance it is the
+    /// square.
     double key_of(double distance) const {
         return kind == Distance::euclidean ? distance * distance : distance;
     }
@@ -54,7 +55,7 @@ public:
     /// Slot s holds row `order[s]` of `points`, or row s if `order` is empty. The last block is
     /// padded with NaN, which no comparison lets through.
     PointStore(const RowsView<T>& points, Ruler<T> given, List<std::int32_t> order, int block_bits)
-        : ruler_(std::move(given)),
+        : metric_(std::move(given)),
           size_(order.empty() ? points.rows() : order.size()),
           cols_(points.cols()),
           bits_(block_bits),
@@ -80,16 +81,16 @@ public:
 
     Index size() const { return size_; }
     Index cols() const { return cols_; }
-    const Ruler<T>& ruler() const { return ruler_; }
+    const Ruler<T>& metric() const { return metric_; }
     Index row(Index slot) const { return rows_.empty() ? slot : rows_[slot]; }
     /// The slot's first coordinate; the next is `stride()` further on.
     const T* point(Index slot) const { return values_.data() + offset(slot); }
     Index stride() const { return Index{1} << bits_; }
 
-    /// Each slot with its distance from `query`, in double and in the ruler's unit. `out` has
+    /// Each slot with its distance from `query`, in double and in the metric's unit. `out` has
     /// room for `count` rounded up to 4.
     void measure(const T* query, const std::int32_t* slots, Index count, Neighbor* out) const {
-        if (ruler_.kind == Distance::euclidean) {
+        if (metric_.kind == Distance::euclidean) {
             dispatch<MeasureKernel<Distance::euclidean>, 32>(*this, query, slots, count, out);
         } else {
             dispatch<MeasureKernel<Distance::manhattan>, 32>(*this, query, slots, count, out);
@@ -118,7 +119,7 @@ private:
             using Four = Pack<double, 4>;
             const Index cols = store.cols_, stride = store.stride();
             const Index whole = stride == 1 ? cols - cols % 4 : 0;
-            const double* factors = store.ruler_.factors.data();
+            const double* factors = store.metric_.factors.data();
             const T* values = store.values_.data();
             for (Index first = 0; first < count; first += 4) {
                 const T* x[4];
@@ -153,7 +154,7 @@ private:
         }
     };
 
-    Ruler<T> ruler_;
+    Ruler<T> metric_;
     Index size_;
     Index cols_;
     int bits_;

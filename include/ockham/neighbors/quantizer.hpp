@@ -33,17 +33,17 @@ public:
             const Eigen::Map<const Eigen::VectorX<T>, 0, Eigen::InnerStride<>> point(
                 sample(i, values.size()), store.cols(), Eigen::InnerStride<>(store.stride()));
             values[i] = (point.template cast<double>() - centre_)
-                            .cwiseProduct(store.ruler().factors)
+                            .cwiseProduct(store.metric().factors)
                             .norm();
         }
         const auto usual = values.end() - 1 - values.size() / 256;
         std::nth_element(values.begin(), usual, values.end());
         const double radius = std::min(1.25 * *std::max_element(usual, values.end()), 4 * *usual);
         scale_ = radius > 1e-150 && radius < 1e150 ? point_reach / radius : point_reach / 2;
-        factors_ = store.ruler().factors * scale_;
+        factors_ = store.metric().factors * scale_;
     }
 
-    /// What a distance in the ruler's unit is multiplied by.
+    /// What a distance in the metric's unit is multiplied by.
     double scale() const { return scale_; }
 
     struct Rounded {

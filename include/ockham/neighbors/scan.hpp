@@ -7,13 +7,13 @@
 
 namespace ockham::detail {
 
-/// Compares queries with every point, as a matrix product that is never written out.
+/// Brute-force search: compares queries with every point, as a matrix product that is never stored.
 ///
-/// The product is taken on 16-bit roundings, for which one instruction does twice the work that it
-/// does on floats. Distances between roundings are exact integers, and by the triangle inequality
-/// differ from the true ones by at most the two rounding errors; so they are only a filter, and the
-/// `Shortlist` measures what passes. A pair's score is x·q - |x|² / 2 = (|q|² - |x - q|²) / 2, or
-/// minus the Manhattan distance: the higher, the nearer.
+/// The product is taken on coordinates rounded to 16-bit integers, for which one instruction does
+/// twice the work that it does on floats. Distances between rounded points are exact, and by the
+/// triangle inequality differ from the true ones by at most the two rounding errors. They serve as
+/// a filter, and the `Shortlist` measures exactly what passes it. A point x scores x·q - ‖x‖² / 2 =
+/// (‖q‖² - ‖x - q‖²) / 2 for the query q, or minus the Manhattan distance: higher is nearer.
 template <Real T>
 class Scan {
 public:
@@ -48,10 +48,10 @@ public:
 
     /// Offers `lists[i]` every point that may be wanted by the i-th of `count` contiguous queries.
     void search(const T* queries, Index count, Shortlist<T>* lists) const {
-        const Distance kind = store_->ruler().kind;
+        const Distance kind = store_->metric().kind;
         const Index padded = count == 1 ? 1 : round_up(count, tile);
         List<std::int16_t> rounded(padded * 2 * pairs_, 0);
-        List<Probe> probes(padded);
+        List<QueryState> states(padded);
         for (Index i = 0; i < count; ++i) {
             const T* query = queries + i * store_->cols();
             const auto [fits, error, length] = quantizer_.round(
@@ -60,15 +60,15 @@ public:
             const float absolute = fits ? error + error_ + 1 : 0;
             lists[i].start(query, {1e-6F, absolute, quantizer_.scale()}, lists[i].k() / 2 + 4);
             if (fits)
-                probes[i] = {&lists[i], kind == Distance::euclidean ? length : 0, lowest_score};
+                states[i] = {&lists[i], kind == Distance::euclidean ? length : 0, lowest_score};
         }
         if (kind == Distance::euclidean) {
-            sweep<Distance::euclidean>(rounded.data(), probes);
+            scan_panels<Distance::euclidean>(rounded.data(), states);
         } else {
-            sweep<Distance::manhattan>(rounded.data(), probes);
+            scan_panels<Distance::manhattan>(rounded.data(), states);
         }
         for (Index i = 0; i < count; ++i) {
-            if (probes[i].list != nullptr) {
+            if (states[i].list != nullptr) {
                 for (const std::int32_t slot : outliers_) lists[i].offer_exactly(slot);
             } else {
                 for (std::int32_t slot = 0; slot < store_->size(); ++slot)
@@ -79,11 +79,10 @@ public:
 
 private:
     static constexpr std::int32_t lowest_score = -(1 << 29);
-    static constexpr std::int32_t never =
-        -(1 << 30);  // where the scores of padding and outliers start
+    static constexpr std::int32_t padding_score = -(1 << 30);  // also that of outliers
 
     /// One query's state. Without a list, as for padding, nothing passes.
-    struct Probe {
+    struct QueryState {
         Shortlist<T>* list = nullptr;
         std::int32_t squared_length = 0;
         std::int32_t threshold = INT32_MAX;
@@ -94,14 +93,14 @@ private:
 
     /// Fills panels, and returns their largest rounding error.
     float pack(Index begin, Index end, List<std::int32_t>& outliers) {
-        const Distance kind = store_->ruler().kind;
+        const Distance kind = store_->metric().kind;
         List<T> gathered(store_->cols());
         List<std::int16_t> rounded(2 * pairs_, 0);
         float largest = 0;
         for (Index p = begin; p < end; ++p) {
             std::int32_t* panel = panels_.data() + p * panel_size();
             std::fill_n(panel, panel_size(), 0);
-            std::fill_n(panel, width_, never);
+            std::fill_n(panel, width_, padding_score);
             for (std::int32_t lane = 0, slot = first_slots_[p];
                  lane < width_ && slot < store_->size(); ++lane, ++slot) {
                 const T* point = store_->point(slot);
@@ -122,16 +121,16 @@ private:
     }
 
     template <Distance Kind>
-    void sweep(const std::int16_t* rounded, List<Probe>& probes) const {
+    void scan_panels(const std::int16_t* rounded, List<QueryState>& states) const {
         const Index count = first_slots_.size();
-        if (probes.size() == 1)
-            return dispatch<ScanKernel<Kind, 1>>(*this, 0, count, rounded, probes.data());
+        if (states.size() == 1)
+            return dispatch<ScanKernel<Kind, 1>>(*this, 0, count, rounded, states.data());
         const Index block =
             divide_up(8192, panel_size());  // 32 kB, which stays in the cache for all tiles
         for (Index begin = 0; begin < count; begin += block) {
-            for (Index i = 0; i < probes.size(); i += tile) {
+            for (Index i = 0; i < states.size(); i += tile) {
                 dispatch<ScanKernel<Kind, tile>>(*this, begin, std::min(count, begin + block),
-                                                 rounded + i * 2 * pairs_, &probes[i]);
+                                                 rounded + i * 2 * pairs_, &states[i]);
             }
         }
     }
@@ -142,7 +141,7 @@ private:
 
         template <int Bytes>
         [[gnu::always_inline]] static void run(const Scan& scan, Index begin, Index end,
-                                               const std::int16_t* rounded, Probe* probes) {
+                                               const std::int16_t* rounded, QueryState* states) {
             constexpr int lanes = lanes_in<std::int32_t, Bytes>;
             using Shorts = Pack<std::int16_t, 2 * lanes>;
             const Index pairs = scan.pairs_;
@@ -167,9 +166,9 @@ private:
                         if constexpr (Kind == Distance::euclidean) {
                             add_pair_products(scores[i / 2][i % 2], point, q);
                         } else {
-                            Shorts gap = {};
-                            add_difference<Kind, Shorts>(gap, point - q);
-                            add_pair_products(scores[i / 2][i % 2], gap, Shorts{} - 1);
+                            Shorts difference = {};
+                            add_difference<Kind, Shorts>(difference, point - q);
+                            add_pair_products(scores[i / 2][i % 2], difference, Shorts{} - 1);
                         }
                     }
                 }
@@ -179,33 +178,33 @@ private:
                 for (int i = 0; i < Queries; ++i) {
                     const Ints<lanes> best =
                         scores[i][0] > scores[i][1] ? scores[i][0] : scores[i][1];
-                    passed |= (lane_mask(best > probes[i].threshold) != 0 ? 1U : 0U) << i;
+                    passed |= (lane_mask(best > states[i].threshold) != 0 ? 1U : 0U) << i;
                 }
                 if (passed == 0) continue;
                 OCKHAM_UNROLL
                 for (int i = 0; i < 2 * Queries; ++i) kept[i / 2][i % 2] = scores[i / 2][i % 2];
                 for (; passed != 0; passed &= passed - 1) {
                     const int i = std::countr_zero(passed);
-                    admit<lanes>(kept[i], scan.first_slots_[p], probes[i]);
+                    admit<lanes>(kept[i], scan.first_slots_[p], states[i]);
                 }
             }
         }
 
         template <int Lanes>
         [[gnu::always_inline]] static void admit(const Ints<Lanes>* scores, Index first_slot,
-                                                 Probe& probe) {
-            Shortlist<T>& list = *probe.list;
+                                                 QueryState& state) {
+            Shortlist<T>& list = *state.list;
             OCKHAM_UNROLL
             for (int v = 0; v < 2; ++v) {
                 const Ints<Lanes> real = scores[v] > lowest_score ? scores[v] : 0;
-                Ints<Lanes> keys = probe.squared_length - per_score * real;
+                Ints<Lanes> keys = state.squared_length - per_score * real;
                 keys = keys > 0 ? keys : 0;
                 list.offer(__builtin_convertvector(keys, Pack<float, Lanes>),
-                           first_slot + v * Lanes, lane_mask(scores[v] > probe.threshold));
+                           first_slot + v * Lanes, lane_mask(scores[v] > state.threshold));
             }
-            list.settle();
-            const double least = (probe.squared_length - double{list.bound()}) / per_score - 2;
-            probe.threshold = static_cast<std::int32_t>(std::max<double>(least, lowest_score));
+            list.shorten_if_due();
+            const double least = (state.squared_length - double{list.bound()}) / per_score - 2;
+            state.threshold = static_cast<std::int32_t>(std::max<double>(least, lowest_score));
         }
     };
 

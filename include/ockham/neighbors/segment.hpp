@@ -26,15 +26,15 @@ using AnswerSink = std::function<void(Index, std::span<Neighbor>)>;
 template <Real T>
 class Segment {
 public:
-    Segment(const RowsView<T>& points, const Ruler<T>& ruler, SearchMethod method)
-        : method_(method), rows_(points.rows()), copies_(points) {
-        List<std::int32_t> order = copies_.first_rows();
+    Segment(const RowsView<T>& points, const Ruler<T>& metric, SearchMethod method)
+        : method_(method), rows_(points.rows()), duplicates_(points) {
+        List<std::int32_t> order = duplicates_.first_rows();
         std::optional<KdPartition<T>> cuts;
         if (points.cols() > 0 && method != SearchMethod::scan &&
-            (method == SearchMethod::kd_tree || tree_may_pay(points, order, ruler))) {
-            cuts.emplace(points, ruler, order);
+            (method == SearchMethod::kd_tree || tree_may_pay(points, order, metric))) {
+            cuts.emplace(points, metric, order);
         }
-        store_.emplace(points, ruler, std::move(order), cuts ? leaf_bits : 0);
+        store_.emplace(points, metric, std::move(order), cuts ? leaf_bits : 0);
         if (cuts) {
             tree_.emplace(*store_, *std::move(cuts));
         } else {
@@ -49,8 +49,8 @@ public:
         parallel_chunks(store_->size(), rows_per_chunk(store_->cols()),
                         [&](Index begin, Index end) {
                             for (Index slot = begin; slot < end; ++slot) {
-                                for (Index row = store_->row(slot); row != Copies::none;
-                                     row = copies_.next(row)) {
+                                for (Index row = store_->row(slot); row != Duplicates::none;
+                                     row = duplicates_.next(row)) {
                                     store_->copy_point(slot, to + row * store_->cols());
                                 }
                             }
@@ -58,49 +58,52 @@ public:
     }
 
     /// The answer to one query.
-    List<Neighbor> search_one(const T* query, const Wanted& wanted) const {
-        Shortlist<T> list(*store_, among_points(wanted));
+    List<Neighbor> search_one(const T* query, const Request& request) const {
+        Shortlist<T> list(*store_, among_points(request));
         if (tree_) {
             search_tree(query, list);
         } else {
             scan().search(query, 1, &list);
         }
         const std::span<Neighbor> nearest = list.finish();
-        if (copies_.any()) return copies_.expand(nearest, wanted.k, store_->ruler().tolerance);
+        if (duplicates_.any())
+            return duplicates_.expand(nearest, request.k, store_->metric().tolerance);
         return {nearest.begin(), nearest.end()};
     }
 
     /// Searches for each query, on threads.
-    void search(const RowsView<T>& queries, const Wanted& wanted, const AnswerSink& sink) const {
-        if (!copies_.any()) return search_points(queries, among_points(wanted), sink);
-        search_points(queries, among_points(wanted), [&](Index query, std::span<Neighbor> nearest) {
-            List<Neighbor> expanded = copies_.expand(nearest, wanted.k, store_->ruler().tolerance);
-            sink(query, expanded);
-        });
+    void search(const RowsView<T>& queries, const Request& request, const AnswerSink& sink) const {
+        if (!duplicates_.any()) return search_points(queries, among_points(request), sink);
+        search_points(queries, among_points(request),
+                      [&](Index query, std::span<Neighbor> nearest) {
+                          List<Neighbor> expanded =
+                              duplicates_.expand(nearest, request.k, store_->metric().tolerance);
+                          sink(query, expanded);
+                      });
     }
 
 private:
     static constexpr Index trials = 12;
 
-    Wanted among_points(const Wanted& wanted) const {
-        return {std::min(wanted.k, store_->size()), wanted.radius};
+    Request among_points(const Request& request) const {
+        return {std::min(request.k, store_->size()), request.radius};
     }
 
-    void search_points(const RowsView<T>& queries, const Wanted& wanted,
+    void search_points(const RowsView<T>& queries, const Request& request,
                        const AnswerSink& sink) const {
-        if (!tree_ || (method_ == SearchMethod::automatic && scan_is_faster(queries, wanted))) {
-            return search_by_scan(queries, wanted, sink);
+        if (!tree_ || (method_ == SearchMethod::automatic && scan_is_faster(queries, request))) {
+            return search_by_scan(queries, request, sink);
         }
         // Sorting takes 8 bytes a query, so it takes them in batches of bounded size.
         const Index batch = std::max<Index>(store_->size() / 4, 4096);
         for (Index begin = 0; begin < queries.rows(); begin += batch) {
-            search_by_tree(queries, begin, std::min(batch, queries.rows() - begin), wanted, sink);
+            search_by_tree(queries, begin, std::min(batch, queries.rows() - begin), request, sink);
         }
     }
 
     /// Whether a tree on a sample of the points prunes enough to be worth building on all.
     static bool tree_may_pay(const RowsView<T>& points, const List<std::int32_t>& distinct,
-                             const Ruler<T>& ruler) {
+                             const Ruler<T>& metric) {
         if (points.cols() <= 10) return true;
         const Index size = distinct.empty() ? points.rows() : distinct.size();
         const auto point = [&](Index i) { return points.row(distinct.empty() ? i : distinct[i]); };
@@ -110,7 +113,7 @@ private:
         for (Index i = 0; i < count; ++i) sample.row(i) = point(i * size / count);
         for (Index i = 0; i < trials; ++i)
             sample.row(count + i) = point(i * count / trials * size / count + 1);
-        const Segment pilot({sample.data(), count, points.cols()}, ruler, SearchMethod::kd_tree);
+        const Segment pilot({sample.data(), count, points.cols()}, metric, SearchMethod::kd_tree);
         const double work = pilot.tree_work({&sample(count, 0), trials, points.cols()}, {1});
         // The share of leaves that a search visits falls as the points grow, at about this rate.
         const double growth = static_cast<double>(size) / static_cast<double>(count);
@@ -118,8 +121,8 @@ private:
     }
 
     /// The leaves and nodes that the tree measures for a query, on average over a few.
-    double tree_work(const RowsView<T>& queries, const Wanted& wanted) const {
-        Shortlist<T> list(*store_, wanted);
+    double tree_work(const RowsView<T>& queries, const Request& request) const {
+        Shortlist<T> list(*store_, request);
         Index work = 0;
         for (Index i = 0; i < trials; ++i)
             work += search_tree(queries.row(i * queries.rows() / trials).data(), list);
@@ -127,17 +130,17 @@ private:
     }
 
     /// Compares the methods' costs in cycles, the tree's from a trial on these very queries.
-    bool scan_is_faster(const RowsView<T>& queries, const Wanted& wanted) const {
+    bool scan_is_faster(const RowsView<T>& queries, const Request& request) const {
         if (queries.cols() < 4 || queries.rows() < 16 * trials) return false;
         const auto points = static_cast<double>(store_->size()),
                    cols = static_cast<double>(queries.cols());
-        const auto k = static_cast<double>(wanted.radius < infinity ? 1 : wanted.k);
+        const auto k = static_cast<double>(request.radius < infinity ? 1 : request.k);
         const double narrowness = 32 / static_cast<double>(vector_path());
-        const double passes = store_->ruler().kind == Distance::euclidean ? 1 : 2.5;
+        const double passes = store_->metric().kind == Distance::euclidean ? 1 : 2.5;
         const double scan_cost =
             points * (passes * cols + 5) / 26 * narrowness + 40 * k * std::log(points / k + 1);
         const double tree_cost =
-            tree_work(queries, wanted) * (50 + cols * sizeof(T) * 1.2 * std::max(narrowness, 1.0));
+            tree_work(queries, request) * (50 + cols * sizeof(T) * 1.2 * std::max(narrowness, 1.0));
         const bool cached = points * cols * sizeof(T) < 1 << 23;  // the scan reads in order anyway
         return scan_cost < tree_cost * (cached ? 1 : 1.6);
     }
@@ -150,8 +153,8 @@ private:
 
     /// Takes the queries in the order of their home leaves, so that each finds the leaves of the
     /// last one still in the cache.
-    void search_by_tree(const RowsView<T>& queries, Index first, Index count, const Wanted& wanted,
-                        const AnswerSink& sink) const {
+    void search_by_tree(const RowsView<T>& queries, Index first, Index count,
+                        const Request& request, const AnswerSink& sink) const {
         const Index cols = queries.cols();
         const T* values = queries.data() + first * cols;
         List<std::int32_t> homes(count), order(count);
@@ -169,7 +172,7 @@ private:
         for (std::int32_t i = 0; i < count; ++i) order[starts[homes[i] >> shift]++] = i;
 
         parallel_chunks(count, 128, [&](Index begin, Index end) {
-            Shortlist<T> list(*store_, wanted);
+            Shortlist<T> list(*store_, request);
             for (Index i = begin; i < end; ++i) {
                 __builtin_prefetch(values + order[std::min(i + 4, count - 1)] * cols);
                 tree_->search(values + order[i] * cols, homes[order[i]], list);
@@ -178,15 +181,15 @@ private:
         });
     }
 
-    void search_by_scan(const RowsView<T>& queries, const Wanted& wanted,
+    void search_by_scan(const RowsView<T>& queries, const Request& request,
                         const AnswerSink& sink) const {
         const Scan<T>& all = scan();
         const Index tiles =
-            std::clamp<Index>(std::min(queries.rows() / 48, 2048 / wanted.k), 1, 16);
+            std::clamp<Index>(std::min(queries.rows() / 48, 2048 / request.k), 1, 16);
         parallel_chunks(queries.rows(), tiles * Scan<T>::tile, [&](Index begin, Index end) {
             List<Shortlist<T>> lists;
             lists.reserve(end - begin);
-            for (Index i = begin; i < end; ++i) lists.emplace_back(*store_, wanted);
+            for (Index i = begin; i < end; ++i) lists.emplace_back(*store_, request);
             all.search(queries.data() + begin * queries.cols(), end - begin, lists.data());
             for (Index i = begin; i < end; ++i) sink(i, lists[i - begin].finish());
         });
@@ -200,7 +203,7 @@ private:
 
     SearchMethod method_;
     Index rows_;
-    Copies copies_;
+    Duplicates duplicates_;
     std::optional<PointStore<T>> store_;
     std::optional<KdTree<T>> tree_;
     mutable std::once_flag scan_built_;

@@ -23,7 +23,8 @@ struct SelectKernel {
                   std::numeric_limits<float>::quiet_NaN());
         const auto [cut, surplus] = find_cut<lanes>(keys, count, rank);
 
-        // The rows on the right wait where the keys that were read have been.
+        // The rows that go right are stored over the keys that have been read, and copied back at
+        // the end. `room` is how many keys that equal the cut may still go left.
         Index left = 0, right = 0,
               room = surplus > 0
                          ? rank - survey<lanes>(keys, count, std::nextafter(cut, -beyond)).at_most

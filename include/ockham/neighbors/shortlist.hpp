@@ -7,13 +7,13 @@
 namespace ockham::detail {
 
 /// What a search looks for: the k nearest points within a radius.
-struct Wanted {
+struct Request {
     Index k;
     double radius = infinity;
 };
 
-/// How a search's keys relate to true distances d, which are in the ruler's unit: a key, or its
-/// root for Euclidean distance, is within `relative` × itself + `absolute` of `scale` × d.
+/// The error of a search's approximate keys. For a true distance d in the metric's unit, let a be
+/// the key, or its root for Euclidean distance. Then |a - scale × d| ≤ relative × a + absolute.
 struct KeyError {
     float relative;
     float absolute;
@@ -50,28 +50,29 @@ private:
 template <Real T>
 class Shortlist {
 public:
-    /// The most points that may be offered between two calls of `settle`.
+    /// The most points that may be offered between two calls of `shorten_if_due`.
     static constexpr Index burst = 32;
 
-    Shortlist(const PointStore<T>& store, const Wanted& wanted)
-        : store_(&store), wanted_(wanted), squared_(store.ruler().kind == Distance::euclidean) {
-        reserve(std::min<Index>(2 * wanted.k + 32, 512));
+    Shortlist(const PointStore<T>& store, const Request& request)
+        : store_(&store), request_(request), squared_(store.metric().kind == Distance::euclidean) {
+        reserve(std::min<Index>(2 * request.k + 32, 512));
     }
 
-    /// Begins a query. The bound is lowered whenever `patience` more than k points are listed.
-    void start(const T* query, const KeyError& error, Index patience) {
+    /// Begins a query. The bound is lowered whenever `slack` more than k points are listed.
+    void start(const T* query, const KeyError& error, Index slack) {
         query_ = query;
         error_ = error;
-        patience_ = patience;
+        slack_ = slack;
         count_ = 0;
-        due_ = std::min(std::max<Index>(wanted_.k, 4), capacity_);
+        due_ = std::min(std::max<Index>(request_.k, 4), capacity_);
         bound_ = least_ = std::numeric_limits<float>::infinity();
-        if (wanted_.radius == infinity) return;
-        const Ruler<T>& ruler = store_->ruler();
-        lower_bound_to(static_cast<float>(ruler.key_of(wanted_.radius / ruler.unit * error.scale)));
+        if (request_.radius == infinity) return;
+        const Ruler<T>& metric = store_->metric();
+        lower_bound_to(
+            static_cast<float>(metric.key_of(request_.radius / metric.unit * error.scale)));
     }
 
-    Index k() const { return wanted_.k; }
+    Index k() const { return request_.k; }
     /// No point whose key is above this is wanted.
     float bound() const { return bound_; }
 
@@ -111,26 +112,26 @@ public:
         Neighbor point[4];
         store_->measure(query_, &slot, 1, point);
         const auto key =
-            static_cast<float>(store_->ruler().key_of(point[0].distance * error_.scale));
+            static_cast<float>(store_->metric().key_of(point[0].distance * error_.scale));
         offer(Pack<float, 1>{key}, slot, key <= bound_ ? 1 : 0);
-        settle();
+        shorten_if_due();
     }
 
     /// Call after each burst of offers.
-    [[gnu::always_inline]] void settle() {
+    [[gnu::always_inline]] void shorten_if_due() {
         if (count_ >= due_) shorten();
     }
 
     /// The answer, nearest first, in the user's units. Valid until the next `start`.
     [[gnu::noinline]] std::span<Neighbor> finish() {
-        if (count_ > round_up(wanted_.k, 4))
-            dispatch<TightenKernel, 32>(*this, count_ > wanted_.k + wanted_.k / 8 + 3);
+        if (count_ > round_up(request_.k, 4))
+            dispatch<TightenKernel, 32>(*this, count_ > request_.k + request_.k / 8 + 3);
         std::span<Neighbor> nearest = measure_and_order();
-        for (Neighbor& point : nearest) point.distance *= store_->ruler().unit;
-        require(wanted_.radius < infinity ||
-                    (std::ssize(nearest) == wanted_.k && nearest.back().distance < infinity),
+        for (Neighbor& point : nearest) point.distance *= store_->metric().unit;
+        require(request_.radius < infinity ||
+                    (std::ssize(nearest) == request_.k && nearest.back().distance < infinity),
                 "a query is so far from the points that its distances overflow");
-        const double reach = wanted_.radius * (1 + store_->ruler().tolerance);
+        const double reach = request_.radius * (1 + store_->metric().tolerance);
         while (!nearest.empty() && nearest.back().distance > reach) {
             nearest = nearest.first(nearest.size() - 1);
         }
@@ -148,7 +149,7 @@ private:
             const Index count = list.count_;
             Pack<float, lanes> some = {};
             store(keys + count, some + std::numeric_limits<float>::quiet_NaN());
-            if (lower) list.lower_bound_to(near_kth<lanes>(keys, count, list.wanted_.k));
+            if (lower) list.lower_bound_to(near_kth<lanes>(keys, count, list.request_.k));
 
             const float bound = list.bound_;
             Index kept = 0;
@@ -207,20 +208,21 @@ private:
     };
 
     [[gnu::noinline]] void shorten() {
-        const Index k = wanted_.k;
+        const Index k = request_.k;
         if (count_ >= k) dispatch<TightenKernel, 32>(*this, true);
         if (count_ >= 2 * k + 32) {
             keep_true_nearest();
         } else if (count_ >= capacity_) {
             reserve(std::min(2 * count_, 2 * k + 32));
         }
-        due_ = std::min(capacity_, std::max(count_, k) + patience_);
+        due_ = std::min(capacity_, std::max(count_, k) + slack_);
     }
 
     /// Where many keys are too close to tell apart, only exact distances can shorten the list.
     void keep_true_nearest() {
         store_->measure(query_, slots_.get(), count_, found_.get());
-        // The position rides below the row, and so does not change the order of ties.
+        // Each point's position in the list is packed into the low bits of its row, where it
+        // survives the sort and does not change the order of ties.
         for (Index i = 0; i < count_; ++i) found_.get()[i].row = found_.get()[i].row << 32 | i;
         const std::span<Neighbor> nearest = order_found();
         const List<std::int32_t> slots(slots_.get(), slots_.get() + count_);
@@ -237,8 +239,8 @@ private:
     }
 
     std::span<Neighbor> order_found() {
-        order_neighbors({found_.get(), found_.get() + count_}, store_->ruler().tolerance);
-        return {found_.get(), found_.get() + std::min(count_, wanted_.k)};
+        order_neighbors({found_.get(), found_.get() + count_}, store_->metric().tolerance);
+        return {found_.get(), found_.get() + std::min(count_, request_.k)};
     }
 
     void reserve(Index capacity) {
@@ -249,7 +251,7 @@ private:
     }
 
     const PointStore<T>* store_;
-    Wanted wanted_;
+    Request request_;
     bool squared_;
     const T* query_ = nullptr;
     KeyError error_ = {};
@@ -257,7 +259,7 @@ private:
     float least_ = 0;  // of the keys given to found_nearest
     Index count_ = 0;
     Index due_ = 0;
-    Index patience_ = 0;
+    Index slack_ = 0;
     Index capacity_ = 0;
     Scratch<float> keys_;
     Scratch<std::int32_t> slots_;

@@ -5,8 +5,9 @@
 
 namespace ockham::detail {
 
-/// A few rows of [terms, target, 1] in a design's frame, kept in the cache for the matrix kernels.
-/// Columns lie in strips of one cache line a row, so that a kernel reads each strip in order.
+/// A block of rows of Z = √w [terms, target, 1] in a design's frame, small enough to stay in the
+/// cache. It is packed for the matrix kernels (Goto and van de Geijn, 2008): columns are grouped in
+/// strips of eight, one cache line a row, and each strip is contiguous.
 class Block {
 public:
     /// Not a power of two, which would put all strips in the same cache sets.
@@ -26,7 +27,8 @@ public:
     }
 
     /// Loads the rows from position `begin`, each times the root of its weight if `weighted`, and
-    /// returns how many there were. Unless the caller reads ahead, this asks for the next block.
+    /// returns their number. It also prefetches the next block, unless the caller `reads_ahead`
+    /// itself.
     template <Real T>
     Index fill(const Design<T>& design, const RowSet& rows, Index begin, bool weighted,
                bool reads_ahead = false) {
@@ -136,8 +138,8 @@ template <int Lanes, class Body>
     }
 }
 
-/// Asks for the memory of the next block of rows a little at a time, so that it arrives while a
-/// kernel computes on this one. Listed rows are fetched by `Block::fill` instead.
+/// The memory of the next block of rows, which a kernel prefetches a little at a time while it
+/// computes on this one. It is empty for listed rows, which `Block::fill` prefetches.
 struct ReadAhead {
     template <Real T>
     ReadAhead(const Design<T>& design, const RowSet& rows, Index begin)

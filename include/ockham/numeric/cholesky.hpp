@@ -42,19 +42,21 @@ inline void subtract_multiple(Wide* to, Wide factor, const Wide* from, Index cou
     for (Index i = 0; i < count; ++i) to[i] -= factor * from[i];
 }
 
-/// G = L Lᵀ for the moments of [terms, target], taken in column order, with L⁻¹. A term that the
-/// earlier ones explain is aliased: its column of L and its row of L⁻¹ are zeros. Eigen's
-/// factorisations would pivot, and so drop whichever column rounding happened to make smaller.
+/// The Cholesky factorisation G = L Lᵀ of the moments of [terms, target], in column order, with
+/// L⁻¹. A term that is a linear combination of earlier ones is aliased, as in R's `lm`: its column
+/// of L and its row of L⁻¹ are zeros. Eigen's factorisations pivot, and so would drop whichever
+/// column rounding happened to make smaller.
 template <class Number>
 class Cholesky {
 public:
-    /// `aliased(j, left, combination)` decides on term j. `left` is the sum of squares of
-    /// Σ combination[k] z_k for k ≤ j, which is what the earlier terms leave of it.
+    /// `aliased(j, squares, combination)` decides whether term j is dropped. With P the projection
+    /// on the earlier terms, z_j - P z_j = Σ combination[k] z_k over k ≤ j, and `squares` is ‖z_j -
+    /// P z_j‖².
     template <std::predicate<Index, double, const Number*> Aliased>
     Cholesky(Square<Number> moments, const Aliased& aliased)
         : terms_(moments.size() - 1), lower_(std::move(moments)), inverse_(terms_ + 1) {
         using std::sqrt;
-        Index reach = 0;  // past the last term kept
+        Index kept_end = 0;  // past the last term kept
         for (Index j = 0; j <= terms_; ++j) {
             Number* row = lower_[j];
             Number* combination = inverse_[j];
@@ -63,17 +65,17 @@ public:
                 if (kept(k)) subtract_multiple(combination, row[k], inverse_[k], k + 1);
             }
             combination[j] = 1;
-            const Number left = row[j] - dot(row, row, reach);
-            const bool positive = static_cast<double>(left) > 0;
-            row[j] = positive ? sqrt(left) : Number(0);
+            const Number squares = row[j] - dot(row, row, kept_end);
+            const bool positive = static_cast<double>(squares) > 0;
+            row[j] = positive ? sqrt(squares) : Number(0);
             if (j == terms_) break;
-            if (aliased(j, static_cast<double>(left), combination) || !positive) {
+            if (aliased(j, static_cast<double>(squares), combination) || !positive) {
                 row[j] = 0;
                 std::fill_n(combination, j + 1, Number(0));
             } else {
                 const Number reciprocal = Number(1) / row[j];
                 for (Index k = 0; k <= j; ++k) combination[k] = combination[k] * reciprocal;
-                reach = j + 1;
+                kept_end = j + 1;
                 ++rank_;
             }
         }
@@ -88,7 +90,8 @@ public:
     double residual_norm() const { return static_cast<double>(lower_[terms_][terms_]); }
 
     const Square<Number>& lower() const { return lower_; }
-    /// Its last row is left unscaled, and so gives the residual: [-slopes, 1].
+    /// L⁻¹, except that the last row is not divided by the residual norm. That row is [-slopes, 1],
+    /// whose product with [terms, target] is the residual.
     const Square<Number>& inverse() const { return inverse_; }
 
     /// The c for which Σ cₖ zₖ is constant over the rows, where k ≤ `term`, which is aliased and

@@ -4,7 +4,8 @@
 
 namespace ockham::detail {
 
-/// constant + Σ factor × z_k, for the variables z = [terms, target] of some cross products.
+/// An affine function, constant + Σ factor × z_k, of the variables z = [terms, target] of some
+/// cross products.
 struct Combination {
     Wide constant = 0;
     List<std::pair<Index, Wide>> parts = {};
@@ -24,7 +25,7 @@ struct Combination {
         return result;
     }
 
-    /// The value where z_k is `z[k]`, and `one` stands for 1.
+    /// constant × `one` + Σ factor × z[k].
     Wide at(const Wide* z, Wide one) const {
         Wide sum = constant * one;
         for (const auto& [k, factor] : parts) sum += z[k] * factor;
@@ -32,8 +33,8 @@ struct Combination {
     }
 };
 
-/// Writes Σ w c z over the rows of `products`, for a combination c and each z of [terms, target,
-/// 1].
+/// Writes Σ w c z_j over the rows of `products`, for each z_j of [terms, target, 1]. That is G m,
+/// where G is the Gram matrix and m holds the factors of c.
 inline void products_with(const CrossProducts<Wide>& products, const Combination& c, Wide* out) {
     const Index one = products.terms + 1;
     for (Index j = 0; j <= one; ++j) {
@@ -51,7 +52,8 @@ inline double squares_of(const CrossProducts<Wide>& products, const Combination&
     return std::max(0.0, c.at(with.data(), with.back()).high);
 }
 
-/// The cross products of the same rows for other [terms, target]: M G Mᵀ, for a sparse M.
+/// A change of variables: the cross products M G Mᵀ of the same rows, where each row of the sparse
+/// matrix M is one of the new `variables`.
 inline CrossProducts<Wide> recombined(const CrossProducts<Wide>& products,
                                       const List<Combination>& variables) {
     const Index one = variables.size();

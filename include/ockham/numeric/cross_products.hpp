@@ -21,8 +21,9 @@ private:
     List<Number> cells_;
 };
 
-/// Σ w z zᵀ over some rows, for z = [terms, target, 1] in a design's frame: all that a linear fit
-/// needs of them. The products of disjoint rows in one frame add and subtract.
+/// The Gram matrix Σ w z zᵀ of some rows, for z = [terms, target, 1] in a design's frame: the
+/// sufficient statistics of a linear fit. Those of disjoint rows in the same frame add and
+/// subtract.
 template <class Number>
 struct CrossProducts {
     CrossProducts() = default;
@@ -42,7 +43,7 @@ struct CrossProducts {
         }
     }
 
-    /// The lower triangle for [terms, target], about these rows' own means if `centred`.
+    /// The lower triangle of Σ w z zᵀ for [terms, target]; if `centred`, of Σ w (z - z̄)(z - z̄)ᵀ.
     Square<Number> moments(bool centred) const {
         Square<Number> result(terms + 1);
         for (Index j = 0; j <= terms; ++j) {
@@ -89,8 +90,12 @@ struct GramKernel {
     }
 };
 
-/// The same in `Wide`, by the compensated dot product of Ogita, Rump and Oishi (2005). Each column
-/// of the block is `height` high parts and then as many low parts.
+/// The same in `Wide`, by the compensated dot product Dot2 of Ogita, Rump and Oishi (2005). Each
+/// column of the block is `height` high parts and then as many low parts.
+///
+/// It cannot share `GramKernel`'s loop. One compensated product takes about ten operations and two
+/// accumulators, so a tile of them would not fit the registers, and would save nothing: loads do
+/// not limit it.
 struct WideGramKernel {
     static constexpr Index height = 248;
 
@@ -171,7 +176,8 @@ void add_rows(CrossProducts<Wide>& products, const Design<T>& design, const RowS
 /// arithmetic of `double` ones.
 template <class Number, Real T>
 CrossProducts<Number> cross_products(const Design<T>& design, const RowSet& rows) {
-    // Each share has its own sums, so it needs many more rows than columns to repay them.
+    // Each task has its own matrix of sums, so it needs many more rows than columns to repay
+    // clearing and adding that.
     const Index least = std::max(rows_per_chunk(design.terms), 24 * design.terms);
     const Index share = round_up(std::max(least, divide_up(rows.size(), 64)), Block::height);
 

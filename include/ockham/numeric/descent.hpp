@@ -54,13 +54,14 @@ struct DescentStart {
     double step;
     /// Whether the step is proven not to diverge.
     bool stable;
-    /// The size of an ordinary loss, where the starting loss may be far less.
+    /// A typical size of the loss, against which divergence is judged when the starting loss
+    /// happens to be near 0.
     double usual_loss = 0;
 };
 
-/// Whether the loss has stayed within `margin` for the later half of the run. Over single epochs, a
-/// slow descent with far to go would look settled too.
-inline bool settled(const std::vector<double>& losses, double margin) {
+/// Whether the loss has stayed within `margin` over the later half of the run. A test on single
+/// epochs would also pass for a slow descent that has far to go.
+inline bool has_converged(const std::vector<double>& losses, double margin) {
     if (losses.size() < 3) return false;
     const auto half = losses.begin() + (std::ssize(losses) - 1) / 2;
     if (std::abs(*half - losses.back()) > margin) return false;
@@ -68,8 +69,9 @@ inline bool settled(const std::vector<double>& losses, double margin) {
     return *high - *low <= margin;
 }
 
-/// The mean of the epochs' parameters, less the first sixth to third of them, which still remember
-/// the start (Rakhlin, Shamir and Sridharan, 2012). Sums are kept only at powers of two.
+/// Suffix averaging (Rakhlin, Shamir and Sridharan, 2012): the mean of the epochs' parameters
+/// without the first sixth to third, which still depend on the start. To save memory, running
+/// totals are kept only at powers of two.
 class SuffixAverage {
 public:
     /// Adds an epoch, and returns the average.
@@ -108,7 +110,7 @@ Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
     require(std::isfinite(first_loss), "the loss at the start is ", first_loss,
             ", but must be finite");
     const double scale = std::abs(first_loss) + start.usual_loss;
-    const auto blown_up = [&](double loss) {
+    const auto diverged = [&](double loss) {
         return measured && !(loss - first_loss <= 10 * scale);
     };
     double step = start.step, best_loss = first_loss;
@@ -132,7 +134,7 @@ Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
 
         std::optional<StopReason> stop = monitor.record(loss);
         const double margin = options.tolerance * (std::abs(loss) + 1e-12 * scale);
-        if (!stop && !plateau && options.tolerance > 0 && settled(result.losses, margin)) {
+        if (!stop && !plateau && options.tolerance > 0 && has_converged(result.losses, margin)) {
             stop = StopReason::converged;
         }
         if (plateau && loss < last_gain - margin) {
@@ -142,11 +144,11 @@ Descent descend(Problem& problem, RowOrder order, const DescentStart& start,
             step *= 0.9;
             if (++idle >= limits.patience.value_or(100) && !stop) stop = StopReason::patience;
         }
-        if (plateau && blown_up(loss)) {
+        if (plateau && diverged(loss)) {
             current = result.parameters;
             average = {};
         }
-        const bool failed = (stop && blown_up(loss)) || (!plateau && !std::isfinite(loss));
+        const bool failed = (stop && diverged(loss)) || (!plateau && !std::isfinite(loss));
         require(!failed, "stochastic gradient descent diverged: its loss is ", loss,
                 " after epoch ", epoch, ", so the step, ", start.step, ", must be smaller");
         if (!stop) continue;

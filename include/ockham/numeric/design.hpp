@@ -13,14 +13,15 @@ namespace ockham::detail {
 /// The most terms that a linear fit takes. Their cross products fill 512 MB.
 inline constexpr Index max_terms = 8192;
 
-/// The coordinates that solvers work in: z = (value - centre) × scale, for each term and then the
-/// target. Scales are powers of two, so they round nothing.
+/// The centring and scaling that the solvers work in: z = (value - centre) × scale, for each term
+/// and then the target. "In the frame" means in terms of z. Scales are powers of two, so that
+/// multiplying by them is exact.
 struct Frame {
     Eigen::VectorXd centre = {};
     Eigen::VectorXd scale = {};
-    /// How far rounding may have moved a z, when the data was stored.
+    /// The rounding error of each z that comes from storing the data as float or double.
     Eigen::VectorXd rounding = {};
-    /// Without one, every centre is 0.
+    /// Without an intercept, every centre is 0.
     bool intercept = true;
 
     Index terms() const { return centre.size() - 1; }
@@ -51,7 +52,8 @@ Frame frame_of(const std::vector<ColumnSummary>& terms, const ColumnSummary& tar
     return frame;
 }
 
-/// A weighted regression problem, read in place: row-major terms, a target, and their frame.
+/// A view of a weighted regression problem: the row-major design matrix, whose columns are called
+/// terms, with the target and their frame.
 template <Real T>
 struct Design {
     /// Views `data`, whose columns are numeric and complete and whose weights are above 0.

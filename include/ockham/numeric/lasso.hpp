@@ -7,57 +7,61 @@ namespace ockham::detail {
 
 /// Minimises ½ bᵀ C b - cᵀ b + threshold × Σ |b|, starting from its last answer.
 ///
-/// Coordinate descent on the correlations (Friedman, Hastie and Tibshirani, 2010) finds the signs.
-/// It crawls where columns are correlated, so Newton steps on the nonzero terms finish the job.
+/// Cyclic coordinate descent with covariance updates (Friedman, Hastie and Tibshirani, 2010) finds
+/// which coefficients are not 0, and their signs. It converges slowly where columns are correlated,
+/// so Newton steps on that active set finish the job.
 class LassoSolver {
 public:
-    explicit LassoSolver(const Standardized& problem)
+    explicit LassoSolver(const StandardizedProblem& problem)
         : problem_(problem),
-          b_(Eigen::VectorXd::Zero(problem.pulls.size())),
-          pulls_(problem.pulls) {}
+          b_(Eigen::VectorXd::Zero(problem.covariances.size())),
+          residual_covariances_(problem.covariances) {}
 
     const Eigen::VectorXd& coefficients() const { return b_; }
     Index nonzeros() const { return b_.size() - std::count(b_.data(), b_.data() + b_.size(), 0.0); }
 
-    /// Sweeps until optimal, or until `monitor` objects. It sees `objective_unit` × the objective.
+    /// Cycles over the coordinates until none moves, or `monitor` stops it. The monitor sees the
+    /// objective times `objective_unit`.
     StopReason solve(double threshold, Monitor monitor, double objective_unit) {
-        for (Index waited = 1;; ++waited) {
-            if (!sweep(threshold)) return StopReason::converged;
-            // A Newton step costs about as much as this many sweeps.
-            if (waited > 2 + nonzeros() / 4) {
+        for (Index cycles = 1;; ++cycles) {
+            if (!cycle(threshold)) return StopReason::converged;
+            // A Newton step costs about as much as this many cycles.
+            if (cycles > 2 + nonzeros() / 4) {
                 while (newton_step(threshold) && !monitor.out_of_time()) {
                 }
-                waited = 0;
+                cycles = 0;
             }
-            const double objective =
-                (problem_.target_variance - along(problem_.pulls) - along(pulls_)) / 2 +
-                threshold * magnitude();
+            const double objective = (problem_.target_variance - dot_with(problem_.covariances) -
+                                      dot_with(residual_covariances_)) /
+                                         2 +
+                                     threshold * l1_norm();
             if (const auto reason = monitor.record(objective * objective_unit)) return *reason;
         }
     }
 
 private:
-    double along(const Eigen::VectorXd& pulls) const {
-        return dot(b_.data(), pulls.data(), b_.size());
-    }
-    double magnitude() const {
+    double dot_with(const Eigen::VectorXd& v) const { return dot(b_.data(), v.data(), b_.size()); }
+    double l1_norm() const {
         return std::accumulate(b_.data(), b_.data() + b_.size(), 0.0,
                                [](double sum, double b) { return sum + std::abs(b); });
     }
 
     void move(Index j, double to) {
-        subtract_multiple(pulls_.data(), to - b_[j], &problem_.correlations(0, j), b_.size());
+        subtract_multiple(residual_covariances_.data(), to - b_[j], &problem_.correlations(0, j),
+                          b_.size());
         b_[j] = to;
     }
 
-    /// Returns whether any coefficient was further than rounding from its own optimum.
-    bool sweep(double threshold) {
+    /// Soft-thresholds each coordinate in turn: b_j ← S(b_j + (c - C b)_j, threshold). Returns
+    /// whether any moved by more than rounding.
+    bool cycle(double threshold) {
         const double tolerance =
-            1e-13 * std::sqrt(problem_.target_variance) + 8 * epsilon * magnitude();
+            1e-13 * std::sqrt(problem_.target_variance) + 8 * epsilon * l1_norm();
         bool moved = false;
         for (Index j = 0; j < b_.size(); ++j) {
-            const double free = b_[j] + pulls_[j], excess = std::abs(free) - threshold;
-            const double best = excess > tolerance ? std::copysign(excess, free) : 0;
+            const double unpenalized = b_[j] + residual_covariances_[j],
+                         excess = std::abs(unpenalized) - threshold;
+            const double best = excess > tolerance ? std::copysign(excess, unpenalized) : 0;
             if (best == 0 ? b_[j] == 0 : std::abs(best - b_[j]) <= tolerance) continue;
             move(j, best);
             moved = true;
@@ -65,8 +69,9 @@ private:
         return moved;
     }
 
-    /// Heads for the optimum under the present signs, and returns true if a coefficient reaches 0
-    /// first. Among collinear terms the small ridge makes the step long, so that one of them does.
+    /// Solves C d = c - C b - threshold × sign(b) on the active set, and moves along d. It stops
+    /// early, and returns true, where a coefficient reaches 0. If the active terms are collinear,
+    /// the tiny ridge makes d so long that one of them does.
     bool newton_step(double threshold) {
         List<Index> active;
         for (Index j = 0; j < b_.size(); ++j) {
@@ -77,16 +82,17 @@ private:
             for (Index k = 0; k <= a; ++k)
                 system[a][k] = problem_.correlations(active[k], active[a]);
             system[a][a] += 1e-11;
-            system[active.size()][a] = pulls_[active[a]] - std::copysign(threshold, b_[active[a]]);
+            system[active.size()][a] =
+                residual_covariances_[active[a]] - std::copysign(threshold, b_[active[a]]);
         }
         const Cholesky<double> step(std::move(system),
                                     [](Index, double, const double*) { return false; });
         double length = 1;
         Index leaving = -1;
         for (Index a = 0; a < active.size() && threshold > 0; ++a) {
-            const double reach = -b_[active[a]] / step.slope(a);
-            if (reach > 0 && reach < length) {
-                length = reach;
+            const double to_zero = -b_[active[a]] / step.slope(a);
+            if (to_zero > 0 && to_zero < length) {
+                length = to_zero;
                 leaving = a;
             }
         }
@@ -96,30 +102,31 @@ private:
         return leaving >= 0;
     }
 
-    const Standardized& problem_;
+    const StandardizedProblem& problem_;
     Eigen::VectorXd b_;
-    Eigen::VectorXd pulls_;  // c - C b
+    Eigen::VectorXd residual_covariances_;  // c - C b
 };
 
-/// The lasso for each penalty, from the largest down so that each starts near its answer; nothing
-/// if `products` have lost a column's digits.
-inline std::optional<Path> lasso_path(const CrossProducts<double>& products, const Frame& frame,
-                                      const CrossProducts<double>& whole,
-                                      const List<double>& penalties, const Limits& limits = {},
-                                      const ProgressCallback& progress = {}) {
-    const Standardized problem(products, whole);
-    if (!problem.resolved && products.rows < whole.rows) return std::nullopt;
+/// The lasso for each penalty, from the largest down, each warm-started from the last. Nothing if
+/// `products` lost a column's variance to cancellation.
+inline std::optional<PenaltyPath> lasso_path(const CrossProducts<double>& products,
+                                             const Frame& frame, const CrossProducts<double>& whole,
+                                             const List<double>& penalties,
+                                             const Limits& limits = {},
+                                             const ProgressCallback& progress = {}) {
+    const StandardizedProblem problem(products, whole);
+    if (!problem.accurate && products.rows < whole.rows) return std::nullopt;
     List<Index> order = first_indices(penalties.size());
     sort_by(order, [&](Index c) { return -penalties[c]; });
-    const double scale = frame.scale[products.terms], ratio = problem.rows / problem.freedom;
+    const double scale = frame.scale[products.terms], ratio = problem.rows / problem.divisor;
     LassoSolver solver(problem);
-    Path path(products.terms, penalties.size());
+    PenaltyPath path(products.terms, penalties.size());
     for (const Index c : order) {
         path.reasons[c] =
             solver.solve(penalties[c] * scale * ratio, {limits, {.iterations = 100000}, progress},
                          1 / ratio / scale / scale);
         problem.to_slopes(solver.coefficients(), path.slopes.data() + c * products.terms);
-        path.freedoms[c] = static_cast<double>(solver.nonzeros());
+        path.degrees_of_freedom[c] = static_cast<double>(solver.nonzeros());
     }
     return path;
 }

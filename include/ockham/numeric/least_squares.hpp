@@ -1,8 +1,9 @@
 #pragma once
 
-// Least squares from cross products. They square the condition number, so where that costs digits
-// they are summed again and factorised in `Wide`. Twice the digits make up for the square, which
-// matches an orthogonal factorisation with refinement, and still needs no copy of the rows.
+// Least squares by the normal equations, XᵀWX b = XᵀWy, in one pass and with no copy of the rows.
+// They square the condition number of X, so where double would lose digits they are summed and
+// factorised again in `Wide`. Twice the digits make up for the square, and the result is as
+// accurate as QR with iterative refinement.
 
 #include <ockham/numeric/cholesky.hpp>
 #include <ockham/numeric/project.hpp>
@@ -11,11 +12,13 @@ namespace ockham::detail {
 
 inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
-/// A term is aliased if the earlier ones leave less than this share of its norm.
+/// A term x is aliased if ‖x - Px‖ is below this share of ‖x‖, for the projection P on the earlier
+/// terms.
 inline constexpr double alias_tolerance = 1e-10;
 
-/// The variance inflation up to which cross products in double keep eleven digits.
-inline constexpr double max_inflation = 4e4;
+/// The variance inflation factor (VIF), ‖x‖² / ‖x - Px‖² with P the projection on all other terms,
+/// up to which normal equations in double keep eleven digits.
+inline constexpr double max_vif = 4e4;
 
 /// A least-squares fit to some rows of a design.
 struct Solution {
@@ -31,18 +34,18 @@ struct Solution {
     Eigen::VectorXd means = {};
     /// L⁻¹ for the moments L Lᵀ of [terms, target], as `Cholesky::inverse` describes it.
     RowMatrix<double> inverse = {};
-    /// The target's sum of squares about `means`, and what the fit leaves of it.
+    /// The total sum of squares, about `means`, and the residual sum of squares.
     double total_squares = 0;
     double residual_squares = 0;
-    /// `Cholesky::null_vector` of each aliased term that a kept one follows. Files do not hold
-    /// them.
+    /// `Cholesky::null_vector` of each aliased term that comes before some kept one. Model files do
+    /// not hold these.
     List<List<double>> null_vectors = {};
 
     Index terms() const { return frame.terms(); }
     bool kept(Index term) const { return inverse(term, term) > 0; }
 
-    /// For each term, its part of a row's whitened coordinates L⁻¹ (z - means); last, the residual.
-    /// With `residual_only`, just that.
+    /// The map from a row z to its whitened coordinates L⁻¹ (z - means), one for each term,
+    /// followed by its residual. With `residual_only`, to the residual alone.
     Projection projection(bool residual_only = false) const {
         const Index first = residual_only ? terms() : 0;
         Projection map(terms(), terms() + 1 - first, !residual_only);
@@ -53,30 +56,32 @@ struct Solution {
         return map;
     }
 
-    /// A row's leverage for each unit of its weight, from its whitened coordinates.
+    /// A row's leverage divided by its weight: h / w = 1 / Σ w + ‖whitened‖².
     double unit_leverage(const double* whitened) const {
         return (frame.intercept ? 1 / weight : 0) + dot(whitened, whitened, terms());
     }
 };
 
-/// The factorised cross products of some rows, and how far they can be trusted.
+/// The factorised normal equations of some rows, with bounds on their rounding errors. In `Wide`,
+/// every check of accuracy passes.
 template <class Number>
-class Reduction {
+class NormalEquations {
 public:
-    /// `whole` is what `products` were subtracted from, if anything, and so sets their rounding.
-    /// `ridge`, if not empty, is added to the diagonal for the terms.
-    Reduction(const CrossProducts<Number>& products, const Frame& frame,
-              const CrossProducts<Number>& whole, const Eigen::VectorXd& ridge = {})
+    /// If `products` were found by subtracting some rows from `whole`, their rounding errors are as
+    /// large as those of `whole`; otherwise pass the same twice. `ridge`, if not empty, is added to
+    /// the diagonal for the terms.
+    NormalEquations(const CrossProducts<Number>& products, const Frame& frame,
+                    const CrossProducts<Number>& whole, const Eigen::VectorXd& ridge = {})
         : products_(products),
           frame_(frame),
           norms_(products.terms + 1),
           factor_(factorise(whole, ridge)) {
         variances_ = factor_.inverse_diagonal();
         for (Index j = 0; j < products.terms; ++j) {
-            const double inflation = variances_[j] * norms_[j] * norms_[j];
-            doubtful_ = doubtful_ || !(inflation < max_inflation);
-            most_inflation_ = std::max(most_inflation_, inflation);
-            mean_inflation_ += inflation / static_cast<double>(products.terms);
+            const double vif = variances_[j] * norms_[j] * norms_[j];
+            ill_conditioned_ = ill_conditioned_ || !(vif < max_vif);
+            largest_vif_ = std::max(largest_vif_, vif);
+            mean_vif_ += vif / static_cast<double>(products.terms);
         }
         for (Index j = 0; j <= products.terms; ++j) {
             residual_bound_ +=
@@ -86,25 +91,28 @@ public:
 
     const Cholesky<Number>& factor() const { return factor_; }
 
-    /// Whether the rank is certain, and the standardised slopes have eleven digits as a whole.
-    bool trusted() const { return std::same_as<Number, Wide> || !doubtful_; }
+    /// Whether every VIF is below `max_vif`. The rank is then certain, and the standardised slopes
+    /// have eleven digits relative to the largest.
+    bool accurate() const { return std::same_as<Number, Wide> || !ill_conditioned_; }
 
-    double most_inflation() const { return most_inflation_; }
+    double largest_vif() const { return largest_vif_; }
 
-    /// Whether the residual sum of squares, which is a difference, keeps ten digits.
+    /// Whether the residual sum of squares keeps ten digits. It is found as a difference, with an
+    /// error of about ε B², for B = ‖y‖ + Σ |b_j| ‖x_j‖.
     bool resolves_residual() const {
-        const double left = factor_.residual_norm();
-        return epsilon * residual_bound_ * residual_bound_ <= 1e-10 * left * left;
+        const double norm = factor_.residual_norm();
+        return epsilon * residual_bound_ * residual_bound_ <= 1e-10 * norm * norm;
     }
 
-    /// Whether each coefficient has thirteen digits of its own, however small it is.
+    /// Whether each coefficient has thirteen digits of its own, however small it is. The error of
+    /// slope j is about ε B √(mean VIF × (G⁻¹)_jj).
     bool resolves_each(const Solution& fit) const {
         const Index terms = products_.terms;
-        const double push = epsilon * residual_bound_ * std::sqrt(mean_inflation_);
+        const double error_scale = epsilon * residual_bound_ * std::sqrt(mean_vif_);
         double intercept_error =
             frame_.intercept ? epsilon * residual_bound_ / std::sqrt(fit.weight) : 0;
         for (Index j = 0; j < terms; ++j) {
-            const double error = push * std::sqrt(variances_[j]);
+            const double error = error_scale * std::sqrt(variances_[j]);
             if (error > 1e-13 * std::abs(fit.inverse(terms, j))) return false;
             intercept_error += error * std::abs(frame_.centre[j] * frame_.scale[j]);
         }
@@ -154,30 +162,32 @@ private:
         total_squares_ = std::max(0.0, static_cast<double>(moments[whole.terms][whole.terms]));
         const double root_weight = std::sqrt(static_cast<double>(products_.weight()));
 
-        return {std::move(moments), [&](Index j, double left, const Number* combination) {
-                    // A combination within the rounding of its columns is no evidence of anything.
-                    // The cap spares a column whose few distinct values lie on a large offset.
+        return {std::move(moments), [&](Index j, double squares, const Number* combination) {
+                    // z_j - P z_j is a combination of stored columns, so it carries their rounding
+                    // errors, and counts as 0 if it is within them. The upper limit keeps a column
+                    // whose few distinct values lie on a large offset.
                     double noise = 0;
                     for (Index k = 0; k <= j; ++k) {
                         noise += std::abs(static_cast<double>(combination[k])) * frame_.rounding[k];
                     }
                     const double least = std::clamp(noise * root_weight,
                                                     alias_tolerance * norms_[j], 1e-3 * norms_[j]);
-                    doubtful_ = doubtful_ || left * max_inflation < norms_[j] * norms_[j];
-                    return !(left > least * least);
+                    ill_conditioned_ =
+                        ill_conditioned_ || squares * max_vif < norms_[j] * norms_[j];
+                    return !(squares > least * least);
                 }};
     }
 
     const CrossProducts<Number>& products_;
     const Frame& frame_;
     Eigen::VectorXd norms_;
-    bool doubtful_ = false;
+    bool ill_conditioned_ = false;
     double total_squares_ = 0;
     Cholesky<Number> factor_;
     Eigen::VectorXd variances_;
-    double most_inflation_ = 0;
-    double mean_inflation_ = 0;
-    double residual_bound_ = 0;  // the residual's norm if nothing in it cancelled
+    double largest_vif_ = 0;
+    double mean_vif_ = 0;
+    double residual_bound_ = 0;  // B
 };
 
 /// Σ term(row, its residual in the frame), on threads.
@@ -203,7 +213,7 @@ double residual_squares(const Design<T>& design, const Solution& fit) {
     });
 }
 
-/// Whether a design is so small that `Wide` costs too little time to weigh against digits.
+/// Whether a design is so small that `Wide` takes a negligible time.
 template <Real T>
 bool is_small(const Design<T>& design) {
     return design.rows * (design.terms + 2) * (design.terms + 2) <= Index{1} << 16;
@@ -213,21 +223,21 @@ bool is_small(const Design<T>& design) {
 template <Real T>
 Solution solve_wide(const Design<T>& design) {
     const auto products = cross_products<Wide>(design, design.all());
-    return Reduction(products, design.frame, products).solution();
+    return NormalEquations(products, design.frame, products).solution();
 }
 
 /// The least-squares fit, in the precision that its conditioning calls for.
 template <Real T>
 Solution solve_least_squares(const Design<T>& design) {
     const auto products = cross_products<double>(design, design.all());
-    const Reduction reduction(products, design.frame, products);
-    if (!reduction.trusted()) return solve_wide(design);
-    Solution fit = reduction.solution();
+    const NormalEquations equations(products, design.frame, products);
+    if (!equations.accurate()) return solve_wide(design);
+    Solution fit = equations.solution();
     if (is_small(design)) {
-        return reduction.resolves_residual() && reduction.resolves_each(fit) ? std::move(fit)
+        return equations.resolves_residual() && equations.resolves_each(fit) ? std::move(fit)
                                                                              : solve_wide(design);
     }
-    if (!reduction.resolves_residual()) fit.residual_squares = residual_squares(design, fit);
+    if (!equations.resolves_residual()) fit.residual_squares = residual_squares(design, fit);
     return fit;
 }
 

@@ -7,10 +7,11 @@
 
 namespace ockham::detail {
 
-/// Out-of-fold predictions, one column a candidate, except for the folds that must be refitted.
+/// Out-of-fold predictions, one column a candidate. Those of the folds in `refits` are not set: the
+/// shortcut had too few digits there.
 template <Real T>
-struct Shortcut {
-    Shortcut(const Folds& folds, Index candidates)
+struct PartialPredictions {
+    PartialPredictions(const Folds& folds, Index candidates)
         : predictions(allocate<Eigen::MatrixX<T>>(folds.predictions(), candidates)) {}
 
     Eigen::MatrixX<T> predictions;
@@ -20,26 +21,25 @@ struct Shortcut {
 /// Visits the test rows of the first `count` folds in nearly the order of the table.
 ///
 /// A fold's rows are scattered, and fetching a short row costs more than its arithmetic. So the
-/// table is read a stretch at a time, in order, and each fold then finds its rows in the cache.
+/// table is read in consecutive chunks, and every fold takes its rows of a chunk while that is in
+/// the cache.
 template <Real T>
-class FoldSweep {
+class FoldTraversal {
 public:
-    FoldSweep(const Design<T>& design, const Folds& folds, Index count)
-        : design_(design), folds_(folds), count_(count), stretch_(count * 8 * Block::height) {}
+    FoldTraversal(const Design<T>& design, const Folds& folds, Index count)
+        : design_(design), folds_(folds), count_(count), chunk_(count * 8 * Block::height) {}
 
     /// Whether the rows are short and many, and the folds few.
-    bool pays() const {
-        return design_.terms <= 64 && count_ <= 32 && design_.rows >= 4 * stretch_;
-    }
+    bool pays() const { return design_.terms <= 64 && count_ <= 32 && design_.rows >= 4 * chunk_; }
     /// The parts of the table that threads take.
-    Index shares() const { return std::min<Index>(8, design_.rows / stretch_); }
+    Index shares() const { return std::min<Index>(8, design_.rows / chunk_); }
 
     /// Calls `visit(share, fold, first, rows)`, where `rows` are the fold's from position `first`.
     void run(const std::function<void(Index, Index, Index, const RowSet&)>& visit) const {
         parallel_for(shares(), [&](Index share) {
             const Index last = design_.rows * (share + 1) / shares();
-            for (Index begin = design_.rows * share / shares(); begin < last; begin += stretch_) {
-                const Index end = std::min(last, begin + stretch_);
+            for (Index begin = design_.rows * share / shares(); begin < last; begin += chunk_) {
+                const Index end = std::min(last, begin + chunk_);
                 for (Index i = begin * design_.terms; i < end * design_.terms;
                      i += 64 / Index{sizeof(T)}) {
                     __builtin_prefetch(design_.x + i, 0, 2);
@@ -58,7 +58,7 @@ private:
     const Design<T>& design_;
     const Folds& folds_;
     Index count_;
-    Index stretch_;
+    Index chunk_;
 };
 
 /// The cross products of each fold's training rows, as those of all rows less those it tests.
@@ -67,8 +67,8 @@ class FoldProducts {
 public:
     FoldProducts(const Design<T>& design, const Folds& folds)
         : design_(design), folds_(folds), whole_(design.terms) {
-        // The first repeat's folds add up to the whole, if they fit in the memory that the data
-        // does.
+        // The test rows of the first repeat's folds make up the table, so their products add up to
+        // the whole's. They are kept if they take no more memory than the data.
         const Index count = folds.first_fold(1), width = whole_.sums.size();
         Index tested = 0;
         for (Index fold = 0; fold < count; ++fold) tested += std::ssize(folds.test(fold));
@@ -76,9 +76,9 @@ public:
             whole_ = cross_products<Number>(design, design.all());
             return;
         }
-        if (const FoldSweep sweep(design, folds, count); sweep.pays()) {
-            tested_ = List<CrossProducts<Number>>(sweep.shares() * count, whole_);
-            sweep.run([&](Index share, Index fold, Index /*first*/, const RowSet& rows) {
+        if (const FoldTraversal traversal(design, folds, count); traversal.pays()) {
+            tested_ = List<CrossProducts<Number>>(traversal.shares() * count, whole_);
+            traversal.run([&](Index share, Index fold, Index /*first*/, const RowSet& rows) {
                 add_rows(tested_[share * count + fold], design, rows);
             });
             for (Index i = count; i < tested_.size(); ++i) tested_[i % count].merge(tested_[i]);
@@ -113,7 +113,7 @@ private:
     List<CrossProducts<Number>> tested_;
 };
 
-/// The functions with `slopes`, one a column, that pass through the means of `training`.
+/// The linear functions ȳ + (x - x̄)·b, for each column b of `slopes` and the means of `training`.
 template <class Number>
 Projection through_means(const CrossProducts<Number>& training, const Frame& frame,
                          const Eigen::MatrixXd& slopes) {
@@ -128,8 +128,9 @@ Projection through_means(const CrossProducts<Number>& training, const Frame& fra
     return map;
 }
 
-/// Σ w residual² over the rows of `tested`, for the function with `slopes` through the means of
-/// `training`. NaN if cancellation leaves it fewer than ten digits.
+/// Σ w e² over the rows of `tested`, for e = y - ȳ - (x - x̄)·slopes with the means of `training`.
+/// It is the quadratic form mᵀ G m, where e = m·z. NaN if cancellation leaves it fewer than ten
+/// digits.
 inline double squared_error(const CrossProducts<double>& tested,
                             const CrossProducts<double>& training, const double* slopes) {
     const Index terms = tested.terms;
@@ -151,11 +152,11 @@ inline double squared_error(const CrossProducts<double>& tested,
 /// Predicts each fold's rows by `fit(fold)`, which has an output in the frame for each candidate. A
 /// fold for which that returns nothing is left to be refitted.
 template <Real T>
-Shortcut<T> predict_folds(const Design<T>& design, const Folds& folds, Index candidates,
-                          const std::function<std::optional<Projection>(Index)>& fit) {
+PartialPredictions<T> predict_folds(const Design<T>& design, const Folds& folds, Index candidates,
+                                    const std::function<std::optional<Projection>(Index)>& fit) {
     const double centre = design.frame.centre[design.terms],
                  unit = 1 / design.frame.scale[design.terms];
-    Shortcut<T> shortcut(folds, candidates);
+    PartialPredictions<T> shortcut(folds, candidates);
     List<Index> done(folds.size(), 0);
     const auto predict = [&](const Projection& map, Index fold, Index first, const RowSet& rows) {
         const Index* slots = folds.slots(fold).data() + first;
@@ -165,8 +166,8 @@ Shortcut<T> predict_folds(const Design<T>& design, const Folds& folds, Index can
             }
         });
     };
-    const FoldSweep sweep(design, folds, folds.size());
-    List<std::optional<Projection>> kept(sweep.pays() ? folds.size() : 0);
+    const FoldTraversal traversal(design, folds, folds.size());
+    List<std::optional<Projection>> kept(traversal.pays() ? folds.size() : 0);
     parallel_for(folds.size(), [&](Index fold) {
         std::optional<Projection> map = fit(fold);
         if (!map) return;
@@ -175,7 +176,7 @@ Shortcut<T> predict_folds(const Design<T>& design, const Folds& folds, Index can
         kept[fold] = std::move(map);
     });
     if (!kept.empty()) {
-        sweep.run([&](Index /*share*/, Index fold, Index first, const RowSet& rows) {
+        traversal.run([&](Index /*share*/, Index fold, Index first, const RowSet& rows) {
             if (kept[fold]) predict(*kept[fold], fold, first, rows);
         });
     }
@@ -185,22 +186,24 @@ Shortcut<T> predict_folds(const Design<T>& design, const Folds& folds, Index can
     return shortcut;
 }
 
-/// Without row i, its residual is eᵢ / (1 - hᵢ) for its leverage hᵢ. That has no digits where hᵢ is
-/// near 1, but leverages add up to the rank, so few rows are left to be refitted.
+/// Leave-one-out: the fit without row i errs on it by eᵢ / (1 - hᵢ), for its residual eᵢ and
+/// leverage hᵢ in the fit to all rows (Allen, 1974). Rows with hᵢ near 1 lose their digits and are
+/// refitted. They are few, since the leverages add up to the rank.
 template <Real T>
-Shortcut<T> leave_one_out(const Design<T>& design, const Folds& folds) {
+PartialPredictions<T> leave_one_out(const Design<T>& design, const Folds& folds) {
     const Solution fit = solve_least_squares(design);
     const Projection whiten = fit.projection();
     const double unit = 1 / design.frame.scale[design.terms];
-    Shortcut<T> shortcut(folds, 1);
+    PartialPredictions<T> shortcut(folds, 1);
     T* predictions = shortcut.predictions.data();
     std::atomic<bool> complete = true;
     parallel_chunks(design.rows, 8 * rows_per_chunk(design.terms), [&](Index begin, Index end) {
         whiten.apply(design, {begin, end}, [&](Index i, const double* values) {
             const Index row = begin + i;
-            const double spare = 1 - design.weight(row) * fit.unit_leverage(values);
-            predictions[row] = static_cast<T>(design.y[row] - values[design.terms] * unit / spare);
-            if (spare > 1e-3) return;
+            const double one_less_leverage = 1 - design.weight(row) * fit.unit_leverage(values);
+            predictions[row] =
+                static_cast<T>(design.y[row] - values[design.terms] * unit / one_less_leverage);
+            if (one_less_leverage > 1e-3) return;
             predictions[row] = std::numeric_limits<T>::quiet_NaN();
             complete = false;
         });
@@ -214,14 +217,15 @@ Shortcut<T> leave_one_out(const Design<T>& design, const Folds& folds) {
 /// Least squares on each fold in one precision; nothing if the whole table needs a higher one.
 /// A fold that loses a term, as one without some level does, is left to be refitted.
 template <class Number, Real T>
-std::optional<Shortcut<T>> least_squares_folds(const Design<T>& design, const Folds& folds) {
+std::optional<PartialPredictions<T>> least_squares_folds(const Design<T>& design,
+                                                         const Folds& folds) {
     const FoldProducts<Number, T> products(design, folds);
-    const Reduction whole(products.whole(), design.frame, products.whole());
-    if (!whole.trusted()) return std::nullopt;
+    const NormalEquations whole(products.whole(), design.frame, products.whole());
+    if (!whole.accurate()) return std::nullopt;
     return predict_folds(design, folds, 1, [&](Index fold) -> std::optional<Projection> {
         const CrossProducts<Number> training = products.training(fold);
-        const Reduction part(training, design.frame, products.whole());
-        if (!part.trusted()) return std::nullopt;
+        const NormalEquations part(training, design.frame, products.whole());
+        if (!part.accurate()) return std::nullopt;
         Eigen::MatrixXd slopes(design.terms, 1);
         for (Index j = 0; j < design.terms; ++j) {
             if (part.factor().kept(j) != whole.factor().kept(j)) return std::nullopt;
@@ -233,9 +237,9 @@ std::optional<Shortcut<T>> least_squares_folds(const Design<T>& design, const Fo
 
 /// The out-of-fold predictions of least squares, for folds that train on all they do not test.
 template <Real T>
-Shortcut<T> least_squares_out_of_fold(const Design<T>& design, const Folds& folds) {
+PartialPredictions<T> least_squares_out_of_fold(const Design<T>& design, const Folds& folds) {
     if (folds.is_leave_one_out()) return leave_one_out(design, folds);
-    std::optional<Shortcut<T>> shortcut = least_squares_folds<double>(design, folds);
+    std::optional<PartialPredictions<T>> shortcut = least_squares_folds<double>(design, folds);
     return shortcut ? *std::move(shortcut) : *least_squares_folds<Wide>(design, folds);
 }
 

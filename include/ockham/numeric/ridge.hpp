@@ -6,8 +6,9 @@
 
 namespace ockham::detail {
 
-/// Solves (C + μ I) b = c for many μ. With C = Q T Qᵀ for a tridiagonal T (Eldén, 1977), each costs
-/// O(p²), as with eigenvectors, and the set-up is several times less work than finding those.
+/// Solves (C + μ I) b = c for many μ. C is reduced once to Q T Qᵀ with T tridiagonal (compare
+/// Eldén, 1977), so that each μ costs O(p²). An eigendecomposition would give the same, for several
+/// times the work at the start.
 template <std::same_as<Eigen::MatrixXd> Symmetric>
 class ShiftedSolver {
 public:
@@ -32,9 +33,9 @@ public:
         // From L D Lᵀ, the inverse's diagonal is sₖ = 1 / dₖ + lₖ² sₖ₊₁.
         double trace = 0, diagonal = 0;
         for (Index k = size_ - 1; k >= 0; --k) {
-            const double link = k + 1 < size_ ? t(k + 1, k) / pivots[k] : 0;
-            b[k] = b[k] / pivots[k] - (k + 1 < size_ ? link * b[k + 1] : 0);
-            diagonal = 1 / pivots[k] + link * link * diagonal;
+            const double subdiagonal = k + 1 < size_ ? t(k + 1, k) / pivots[k] : 0;
+            b[k] = b[k] / pivots[k] - (k + 1 < size_ ? subdiagonal * b[k + 1] : 0);
+            diagonal = 1 / pivots[k] + subdiagonal * subdiagonal * diagonal;
             trace += diagonal;
         }
         for (Index k = size_ - 2; k >= 0; --k) reflect(k, b);
@@ -47,41 +48,46 @@ private:
     void reflect(Index k, Eigen::VectorXd& x) const {
         const Index length = size_ - k - 2;
         const double* v = reduced_.packedMatrix().col(k).data() + k + 2;
-        const double amount = strengths_[k] * (x[k + 1] + dot(v, x.data() + k + 2, length));
+        const double amount = householder_[k] * (x[k + 1] + dot(v, x.data() + k + 2, length));
         x[k + 1] -= amount;
         subtract_multiple(x.data() + k + 2, amount, v, length);
     }
 
     Index size_;
     Eigen::Tridiagonalization<Symmetric> reduced_;
-    Eigen::VectorXd strengths_ = reduced_.householderCoefficients();
+    Eigen::VectorXd householder_ = reduced_.householderCoefficients();
     Eigen::VectorXd right_;
 };
 
-/// Ridge regression for each penalty; nothing if `Number` has too few digits for one of them.
+/// Ridge regression for each penalty, with p - μ trace((C + μ I)⁻¹) degrees of freedom; nothing if
+/// double has too few digits for one of them.
 template <std::same_as<double> Number>
-std::optional<Path> ridge_path(const CrossProducts<Number>& products, const Frame& /*frame*/,
-                               const CrossProducts<Number>& whole, const List<double>& penalties) {
-    const Standardized problem(products, whole);
-    if (!problem.resolved || products.terms == 0) return std::nullopt;
-    const ShiftedSolver<Eigen::MatrixX<Number>> solver(problem.correlations, problem.pulls);
-    const auto constants =
-        static_cast<double>(std::count(problem.to_frame.begin(), problem.to_frame.end(), 0.0));
-    Path path(products.terms, penalties.size());
+std::optional<PenaltyPath> ridge_path(const CrossProducts<Number>& products, const Frame& /*frame*/,
+                                      const CrossProducts<Number>& whole,
+                                      const List<double>& penalties) {
+    const StandardizedProblem problem(products, whole);
+    if (!problem.accurate || products.terms == 0) return std::nullopt;
+    const ShiftedSolver<Eigen::MatrixX<Number>> solver(problem.correlations, problem.covariances);
+    const auto constants = static_cast<double>(
+        std::count(problem.inverse_deviations.begin(), problem.inverse_deviations.end(), 0.0));
+    PenaltyPath path(products.terms, penalties.size());
     Eigen::VectorXd b;
     for (Index c = 0; c < penalties.size(); ++c) {
-        const double shift = penalties[c] / problem.freedom, trace = solver.solve(shift, b);
+        const double shift = penalties[c] / problem.divisor, trace = solver.solve(shift, b);
         if (!(trace < 1e6)) return std::nullopt;
         problem.to_slopes(b, path.slopes.data() + c * products.terms);
-        path.freedoms[c] =
+        path.degrees_of_freedom[c] =
             static_cast<double>(products.terms) - shift * trace - constants / (1 + shift);
     }
     return path;
 }
 
+/// The same in `Wide`, which Eigen cannot tridiagonalise, by a Cholesky factorisation for each
+/// penalty. Nothing if `products` lost a column's variance to cancellation.
 template <std::same_as<Wide> Number>
-std::optional<Path> ridge_path(const CrossProducts<Number>& products, const Frame& frame,
-                               const CrossProducts<Number>& whole, const List<double>& penalties) {
+std::optional<PenaltyPath> ridge_path(const CrossProducts<Number>& products, const Frame& frame,
+                                      const CrossProducts<Number>& whole,
+                                      const List<double>& penalties) {
     const Index terms = products.terms;
     const Square<Wide> moments = products.moments(true);
     Eigen::VectorXd squares(terms);
@@ -90,14 +96,14 @@ std::optional<Path> ridge_path(const CrossProducts<Number>& products, const Fram
         const bool lost = squares[j] < alias_tolerance * whole.sums[j][j].high;
         if (lost && products.rows < whole.rows) return std::nullopt;
     }
-    Path path(terms, penalties.size());
+    PenaltyPath path(terms, penalties.size());
     parallel_for(penalties.size(), [&](Index c) {
         const Eigen::VectorXd ridge =
             squares * (penalties[c] / static_cast<double>(std::max<Index>(products.rows - 1, 1)));
-        const Reduction reduction(products, frame, whole, ridge);
-        const Cholesky<Wide>& factor = reduction.factor();
+        const NormalEquations equations(products, frame, whole, ridge);
+        const Cholesky<Wide>& factor = equations.factor();
         for (Index j = 0; j < terms; ++j) path.slopes(j, c) = factor.slope(j).high;
-        path.freedoms[c] =
+        path.degrees_of_freedom[c] =
             static_cast<double>(factor.rank()) - ridge.dot(factor.inverse_diagonal());
     });
     return path;

@@ -8,10 +8,10 @@
 
 namespace ockham::detail {
 
-/// A random order of rows that memory can keep up with.
+/// A random order of rows that causes few cache misses.
 ///
-/// A row fetched at random costs a cache miss, which is many times its update. So a large table is
-/// shuffled in short blocks of consecutive rows, and four blocks are read in turn.
+/// Fetching a row at random costs many times its update. So a large table is shuffled in short
+/// blocks of consecutive rows, and four blocks at a time are interleaved.
 class RowOrder {
 public:
     static constexpr Index streams = 4;

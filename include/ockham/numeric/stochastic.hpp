@@ -26,8 +26,9 @@ concept RowLoss =
 
 namespace detail {
 
+/// A user's loss as a `DescentProblem`.
 template <RowLoss F>
-struct OwnProblem {
+struct RowLossProblem {
     const F& row_loss;
     Index rows;
     Index batch;
@@ -74,7 +75,7 @@ Descent minimize_stochastic(const F& loss, Index rows, const Eigen::VectorXd& st
                             const StochasticOptions& options = {}) {
     detail::require_descent_options(options);
     detail::require(rows >= 1, "there are ", rows, " rows, but there must be at least 1");
-    detail::OwnProblem<F> problem{loss, rows, std::min(options.batch, rows), start};
+    detail::RowLossProblem<F> problem{loss, rows, std::min(options.batch, rows), start};
 
     return detail::descend(problem, detail::RowOrder(rows, 1), {start, options.step, false},
                            options);

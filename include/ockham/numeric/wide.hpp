@@ -4,7 +4,8 @@
 
 namespace ockham::detail {
 
-/// Makes the compiler take `value` as rounded, where -ffast-math would simplify the error away.
+/// An optimisation barrier. Without it, -ffast-math would simplify (a + b) - a to b, and lose the
+/// rounding error that is being computed.
 template <class V>
 [[gnu::always_inline]] inline void settle([[maybe_unused]] V& value) {
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__NO_MATH_ERRNO__)
@@ -12,7 +13,8 @@ template <class V>
 #endif
 }
 
-/// Knuth's two-sum, for scalars or vectors: adds `term` to `sum`, and what that loses to `error`.
+/// Knuth's two-sum, for scalars or vectors: adds `term` to `sum`, and the rounding error of that
+/// addition to `error`.
 template <class V>
 [[gnu::always_inline]] inline void add_exactly(V& sum, V& error, const V& term) {
     V total = sum + term;
@@ -28,8 +30,8 @@ template <class V>
     sum = total;
 }
 
-/// A number of about 32 digits, as the sum of two doubles (Dekker, 1971). Unlike `long double`, it
-/// has the same precision on every platform.
+/// A double-double: a number of about 32 digits, held as the unevaluated sum of two doubles
+/// (Dekker, 1971). Unlike `long double`, it has the same precision on every platform.
 struct Wide {
     double high = 0;
     double low = 0;

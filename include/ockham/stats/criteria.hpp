@@ -47,7 +47,7 @@ concept InformationCriterion = std::is_invocable_r_v<double, const C&, double, d
 
 namespace detail {
 
-/// The size of a residual that is only the rounding of a target stored as `T`.
+/// The size below which a residual is only the rounding error of a target stored as `T`.
 template <Real T>
 double rounding_of(const ColumnSummary& target) {
     return 8 * std::numeric_limits<T>::epsilon() * std::max(-target.low, target.high);

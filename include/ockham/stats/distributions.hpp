@@ -11,7 +11,8 @@
 namespace ockham {
 namespace detail {
 
-/// log Γ(x) less Stirling's (x - ½) log x - x + ½ log 2π. `std::lgamma` writes to a global.
+/// log Γ(x) minus Stirling's approximation, (x - ½) log x - x + ½ log 2π. It avoids `std::lgamma`,
+/// which writes to a global.
 inline double stirling_error(double x) {
     double steps = 0;
     while (x < 20) {

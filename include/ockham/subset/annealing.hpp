@@ -35,9 +35,10 @@ struct Annealing {
             std::optional<Subset> next = random_move(space, here, generator);
             if (!next) return;
             const double before = search.loss(here), after = search.losses({*next}, here).front();
-            const bool lucky = generator.chance(std::exp((before - after) / temperature));
-            const bool nearer = !space.allows(here) && next->size() != here.size();
-            if (lucky || nearer || !detail::clearly_lower(before, after)) here = *std::move(next);
+            const bool accepted = generator.chance(std::exp((before - after) / temperature));
+            const bool towards_allowed = !space.allows(here) && next->size() != here.size();
+            if (accepted || towards_allowed || !detail::clearly_lower(before, after))
+                here = *std::move(next);
             temperature *= cooling;
         } while (search.step(here));
     }

@@ -6,12 +6,12 @@
 
 namespace ockham::detail {
 
-/// Finds the best subset of each size for least squares. The residual squares only rule subsets
-/// out; those that remain are scored by the search like any other, so the answer is exact for the
-/// criterion with its costs.
+/// Finds the best subset of each size for least squares. The residual sum of squares serves only to
+/// rule subsets out. Those that remain are scored by the search like any other, so the answer is
+/// exact for the criterion with its costs.
 ///
-/// `DropTree` does most of the work. A column that it cannot take, because it has several terms or
-/// is nearly a combination of others, is first decided both ways here.
+/// `DropTree` does most of the work, but takes only columns that are one term and not nearly
+/// collinear with others. This class first branches on each other column: in, and then out.
 class BranchAndBound {
 public:
     BranchAndBound(SubsetSearch& search, const ResidualBound& bound, Index max_subsets)
@@ -27,19 +27,19 @@ public:
             here = larger[std::min_element(losses.begin(), losses.end(), clearly_lower) -
                           losses.begin()];
         }
-        if (go_on(0) && explore(space_.forced(), space_.optional()))
+        if (count_work(0) && explore(space_.forced(), space_.optional()))
             search_.visit(search_.best().columns);
     }
 
 private:
-    /// The nodes of `DropTree` that one fit counts for.
+    /// One fit takes about the time of this many nodes of `DropTree`.
     static constexpr Index refit_nodes = 256;
 
     /// The subsets that hold `fixed` and any of `free`, with what bounds their losses.
     struct Branch {
         Subset fixed;
         List<Index> free;
-        double parameters = 0;          // that the fixed columns are sure to have
+        double parameters = 0;          // the rank of the fixed columns, with the intercept
         Index dependent = 0;            // free columns that may add no parameter
         List<double> least_costs = {};  // of taking 0, 1, ... of the free columns, with the fixed
     };
@@ -49,48 +49,48 @@ private:
         if (size + free.size() < space_.min_size() || !space_.affords(space_.cost(fixed)))
             return true;
         if (free.empty() || size == space_.max_size()) return offer(fixed);
-        if (!go_on(refit_nodes)) return false;
+        if (!count_work(refit_nodes)) return false;
 
         Branch branch{fixed, free};
-        Sweep fit = bound_.fits->sweep();
-        const std::optional<Index> awkward = enter_all(branch, fit);
-        bool hopeful = false;
-        for (Index extra = 0; extra <= free.size() && !hopeful; ++extra) {
-            hopeful = may_win(branch, extra, fit.residual_squares());
+        SweepOperator fit = bound_.fits->sweep();
+        const std::optional<Index> irregular = enter_all(branch, fit);
+        bool promising = false;
+        for (Index extra = 0; extra <= free.size() && !promising; ++extra) {
+            promising = may_win(branch, extra, fit.residual_squares());
         }
-        if (!hopeful) return true;
-        if (!awkward) return walk(branch, fit);
-        const Subset rest = toggled(free, *awkward);
-        return explore(toggled(fixed, *awkward), rest) && explore(fixed, rest);
+        if (!promising) return true;
+        if (!irregular) return walk(branch, fit);
+        const Subset rest = toggled(free, *irregular);
+        return explore(toggled(fixed, *irregular), rest) && explore(fixed, rest);
     }
 
     /// Fits all of a branch's columns and fills in its bounds. Returns a free column that
     /// `DropTree` cannot take, if there is one.
-    std::optional<Index> enter_all(Branch& branch, Sweep& fit) const {
+    std::optional<Index> enter_all(Branch& branch, SweepOperator& fit) const {
         const auto enter = [&](const Subset& terms) {
             return std::ranges::count_if(
-                terms, [&](Index term) { return fit.add(term) == Sweep::Entry::kept; });
+                terms, [&](Index term) { return fit.add(term) == SweepOperator::Status::kept; });
         };
         branch.parameters = static_cast<double>(enter(bound_.fits->terms_of(branch.fixed)) +
                                                 (bound_.intercept ? 1 : 0));
-        std::optional<Index> awkward;
+        std::optional<Index> irregular;
         for (const Index column : branch.free) {
             const Subset terms = bound_.fits->terms_of({column});
             const bool dependent = enter(terms) == 0;
             branch.dependent += dependent ? 1 : 0;
-            if (dependent || terms.size() > 1) awkward = column;
+            if (dependent || terms.size() > 1) irregular = column;
             branch.least_costs.push_back(space_.cost(column));
         }
         for (const Index column : branch.free) {
-            if (awkward) break;
-            if (fit.inflation(bound_.fits->terms_of({column})[0]) > Sweep::most_inflation)
-                awkward = column;
+            if (irregular) break;
+            if (fit.vif(bound_.fits->terms_of({column})[0]) > SweepOperator::max_update_vif)
+                irregular = column;
         }
         List<double>& costs = branch.least_costs;
         std::sort(costs.begin(), costs.end());
         costs.insert(costs.begin(), space_.cost(branch.fixed));
         for (Index i = 1; i < costs.size(); ++i) costs[i] += costs[i - 1];
-        return awkward;
+        return irregular;
     }
 
     /// Whether a subset with `extra` free columns and these residual squares might set its size's
@@ -112,7 +112,8 @@ private:
         return beats_record(std::max(squares * (1 - 1e-7) - 1e-18 * total_squares(), 0.0));
     }
 
-    /// The residual squares from which `may_win` is false, by bisection on their bits.
+    /// The least residual sum of squares at which `may_win` is false. Positive doubles order as
+    /// their bits do, so it bisects on those.
     double limit_of(const Branch& branch, Index extra) const {
         if (!may_win(branch, extra, 0)) return -infinity;
         std::uint64_t low = 0, high = std::bit_cast<std::uint64_t>(2 * total_squares());
@@ -124,7 +125,7 @@ private:
         return std::bit_cast<double>(high);
     }
 
-    bool walk(const Branch& branch, const Sweep& fit) {
+    bool walk(const Branch& branch, const SweepOperator& fit) {
         List<double> limits;
         for (Index extra = 0; extra <= branch.free.size(); ++extra)
             limits.push_back(limit_of(branch, extra));
@@ -137,24 +138,24 @@ private:
                 limits[extra] = limit_of(branch, extra);
             return more;
         };
-        const DropTree::Visitor visitor{offer_kept, [&](Index work) { return go_on(work); }};
+        const DropTree::Visitor visitor{offer_kept, [&](Index work) { return count_work(work); }};
         return DropTree(fit, bound_.fits->terms_of(branch.free), limits, visitor).walk();
     }
 
     bool offer(const Subset& subset) {
         if (space_.allows(subset)) search_.losses({subset}, {});
-        return go_on(refit_nodes);
+        return count_work(refit_nodes);
     }
 
-    /// Counts work, and ends an iteration for each pulse of it.
-    bool go_on(Index more_nodes) {
+    /// Counts work, ends an iteration of the search at intervals, and returns whether to go on.
+    bool count_work(Index more_nodes) {
         nodes_ += more_nodes;
         require(nodes_ / refit_nodes <= max_subsets_,
                 "branch and bound did the work of max_subsets = ", max_subsets_,
                 " fits and has not ruled out all of the ", space_.count(),
                 " subsets: raise it, set max_size or limits, or use Genetic");
         if (nodes_ < next_step_) return true;
-        next_step_ = nodes_ + DropTree::pulse;
+        next_step_ = nodes_ + DropTree::report_interval;
         return search_.step(search_.best().columns);
     }
 

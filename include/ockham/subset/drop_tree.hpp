@@ -4,18 +4,24 @@
 
 namespace ockham::detail {
 
-/// Walks the subsets of some well-conditioned terms by dropping one at a time, and cuts each branch
-/// that can beat no size's limit (Gatu and Kontoghiorghes, 2006). Terms are ordered at every node
-/// so that the largest branches lack the strongest ones (Hofmann, Gatu and Kontoghiorghes, 2007).
+/// Branch and bound for least squares on well-conditioned terms. Each node of the tree drops one
+/// more term (Gatu and Kontoghiorghes, 2006), and a branch is cut if none of its subsets can have a
+/// residual sum of squares (RSS) under the limit for its size. At every node the terms are ordered
+/// so that the largest branches drop the strongest terms, and so are the likeliest to be cut
+/// (Hofmann, Gatu and Kontoghiorghes, 2007).
 ///
 /// A node holds V = (XᵀX)⁻¹ and the slopes b of the terms that it may still drop, as in Furnival
-/// and Wilson (1974). Dropping term j raises the residual squares by r_j = b_j² / V_jj, so ordering
-/// is free and a child is judged before it is built.
+/// and Wilson (1974). Dropping term j raises the RSS by r_j = b_j² / V_jj, its rise. So ordering
+/// costs little, and a child's RSS is known before the child is built.
 ///
-/// Dropping a set D raises them by b_Dᵀ V_DD⁻¹ b_D, which is at least 2 bᵀz - zᵀ V z for any z on
-/// D. With z_j = θ b_j / V_jj that is θ (2 - θ) Σ r_j - Σ z_j V_jl z_l over j ≠ l. So each term is
-/// sure to add its share of the first sum less its positive overlaps z_j V_jl z_l, and these parts
-/// cut a branch many levels before any single rise would.
+/// Dropping a set D raises the RSS by b_Dᵀ V_DD⁻¹ b_D, which is at least 2 bᵀz - zᵀ V z for any z
+/// that is 0 outside D. With z_j = θ b_j / V_jj, that bound is
+///
+///     θ (2 - θ) Σ_j r_j - Σ_(j ≠ l) z_j V_jl z_l  ≥  Σ_j s_j
+///     s_j = θ (2 - θ) r_j - Σ_(l ≠ j) max(z_j V_jl z_l, 0)
+///
+/// If l runs over all terms that may be dropped, s_j does not depend on D: it is a lower bound on
+/// what j adds to any set. Sums of these cut a branch many levels before a single rise would.
 class DropTree {
 public:
     /// What the walk reports to. Both return false to end it.
@@ -23,14 +29,14 @@ public:
         /// Gets the positions of the terms that a subset under its limit keeps. May lower limits.
         std::function<bool(const std::vector<Index>& kept)> offer;
         /// Gets the work done since its last call, in nodes of 32 terms.
-        std::function<bool(Index work)> go_on;
+        std::function<bool(Index work)> count_work;
     };
-    static constexpr Index pulse = 1 << 14;
+    static constexpr Index report_interval = 1 << 14;
     static constexpr Index most_terms = 256;
 
     /// `terms` are inside `fit`. Only a subset of k of them with residual squares under
     /// `limits[k]` is of interest.
-    DropTree(const Sweep& fit, const List<Index>& terms, const List<double>& limits,
+    DropTree(const SweepOperator& fit, const List<Index>& terms, const List<double>& limits,
              Visitor visitor)
         : count_(terms.size()),
           limits_(limits),
@@ -53,7 +59,7 @@ public:
     bool walk() { return drop(0, count_, root_squares_) && report_work(); }
 
 private:
-    /// θ. It gives up 2% of each rise, and takes over a quarter off the overlaps.
+    /// θ. It loses 2% of each rise, and takes over a quarter off the cross terms z_j V_jl z_l.
     static constexpr double damping = 0.85;
 
     struct Term {
@@ -89,7 +95,7 @@ private:
         dropped_[depth] = parent.terms[free].position;
         if (squares < limits_[size] && !offer(depth)) return false;
         work_ += 1 + free * free / 1024;
-        if (work_ >= pulse && !report_work()) return false;
+        if (work_ >= report_interval && !report_work()) return false;
         if (free == 0) return true;
 
         Level& node = levels_[depth + 1];
@@ -113,7 +119,8 @@ private:
         const Term* before = parent.terms.data();
         const double precision = 1 / before[free].variance, slope = before[free].slope;
         Term updated[most_terms];
-        // A key is the bits of a rise, which order as it does, with the lowest replaced by a place.
+        // Insertion sort on keys: the bits of a rise, which order as the number does, with the
+        // lowest byte replaced by the term's position.
         std::uint64_t keys[most_terms + 1];
         keys[0] = 0;
         for (Index a = 0; a < free; ++a) {
@@ -136,14 +143,14 @@ private:
         const Term* terms = node.terms.data();
         const double* dropped = parent.row(free);
         const double precision = 1 / parent.terms[free].variance;
-        // Much weaker terms would overlap by more than they add, so their z is 0.
+        // For much weaker terms the cross terms would outweigh the rise, so their z is set to 0.
         const double weak = terms[free - 1].rise / 32;
-        double z[most_terms], sure[most_terms];
-        double room = -infinity;  // over the sizes that dropping only weak terms reaches
+        double z[most_terms], bounds[most_terms];
+        double headroom = -infinity;  // the largest limit - RSS that dropping weak terms can reach
         Index children = 0, first = 0;
         for (; first < free && terms[first].rise < weak; ++first) {
-            room = std::max(room, limits[-first] - squares);
-            if (terms[first].rise < room) node.children[children++] = first;
+            headroom = std::max(headroom, limits[-first] - squares);
+            if (terms[first].rise < headroom) node.children[children++] = first;
         }
         for (Index i = first; i < free; ++i) {
             const double* row = parent.row(terms[i].in_parent);
@@ -153,29 +160,29 @@ private:
             for (Index j = first; j < i; ++j) {
                 const Index k = terms[j].in_parent;
                 const double product = z[i] * z[j] * (row[k] - factor * dropped[k]);
-                const double overlap = (product + std::abs(product)) / 2;
-                sure[j] -= overlap;
-                own -= overlap;
+                const double cross_term = (product + std::abs(product)) / 2;
+                bounds[j] -= cross_term;
+                own -= cross_term;
             }
-            sure[i] = own;
-            if (terms[i].rise < room ||
-                may_reach(terms[i].rise, sure + first, i - first, limits - first, squares)) {
+            bounds[i] = own;
+            if (terms[i].rise < headroom ||
+                may_reach(terms[i].rise, bounds + first, i - first, limits - first, squares)) {
                 node.children[children++] = i;
             }
         }
         return children;
     }
 
-    /// Whether dropping the term `count` of `sure`, whose rise is `rise`, and any t of those before
-    /// it may stay under `limits[-t]`. With z = 0 for a term whose sure part is negative, each
-    /// part is at least 0; so any t of them add at least the first t of their minima from the
-    /// right.
-    static bool may_reach(double rise, const double* sure, Index count, const double* limits,
+    /// Whether the RSS may stay under `limits[-t]` for some t, after dropping the term at `count`,
+    /// whose rise is `rise`, and t of those before it. `bounds` holds their s_j. A negative one
+    /// counts as 0, by taking z_j = 0. The suffix minima of s ascend and lie below s, so any t
+    /// terms add at least the first t of them.
+    static bool may_reach(double rise, const double* bounds, Index count, const double* limits,
                           double squares) {
         double least[most_terms + 1];
         least[count] = infinity;
-        for (Index j = count; j-- > 0;) least[j] = std::min(least[j + 1], sure[j]);
-        double total = std::max(sure[count], 0.0);
+        for (Index j = count; j-- > 0;) least[j] = std::min(least[j + 1], bounds[j]);
+        double total = std::max(bounds[count], 0.0);
         for (Index t = 0; t <= count; ++t) {
             if (squares + std::max(rise, total) < limits[-t]) return true;
             total += std::max(least[t], 0.0);
@@ -207,7 +214,7 @@ private:
         return visitor_.offer(kept);
     }
 
-    bool report_work() { return visitor_.go_on(std::exchange(work_, 0)); }
+    bool report_work() { return visitor_.count_work(std::exchange(work_, 0)); }
 
     Index count_;
     const List<double>& limits_;

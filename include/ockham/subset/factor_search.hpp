@@ -1,6 +1,6 @@
 #pragma once
 
-// Subset search for least squares on rows that only a factor remembers.
+// Subset search for least squares from a `LinearFactor`, with no access to the rows.
 
 #include <ockham/linear/fold_factors.hpp>
 #include <ockham/subset/selected.hpp>
@@ -8,7 +8,8 @@
 namespace ockham {
 namespace detail {
 
-/// The sweep of all of a factor's rows or, if `folds` is given, of each fold that it is the sum of.
+/// The subsets' errors on all of a factor's rows or, if `folds` is given, on the folds that it is
+/// the sum of.
 template <Real T>
 std::shared_ptr<LinearFits> factor_fits(const LinearFactor<T>& whole, bool intercept,
                                         const FoldFactors<T>* folds = nullptr) {
@@ -17,7 +18,7 @@ std::shared_ptr<LinearFits> factor_fits(const LinearFactor<T>& whole, bool inter
     const auto reduced = [&](const CrossProducts<Wide>& products) {
         return *factor_of(products, basis.frame, all);
     };
-    List<Sweep> sweeps;
+    List<SweepOperator> sweeps;
     Subset refitted;
     if (folds == nullptr) sweeps.emplace_back(basis.frame, reduced(all));
     for (const Index fold : folds != nullptr ? folds->used() : std::vector<Index>()) {

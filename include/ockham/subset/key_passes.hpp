@@ -5,13 +5,14 @@
 
 namespace ockham::detail {
 
-/// Vector passes over one query's keys: squared Euclidean or Manhattan distances, in float.
-struct KeyPasses {
+/// Vector passes over one query's keys. A key ranks a training row: it is the squared Euclidean
+/// distance to it, or the Manhattan distance, in float.
+struct DistancePasses {
     /// Rows are dealt into this many groups, and padded to a multiple of it.
     static constexpr Index groups = 32;
 
-    /// keys = base + the column's part. Returns the k-th lowest of the groups' minima, which is at
-    /// least the k-th lowest key and seldom much more.
+    /// Sets keys = base + one column's term of the distance. Returns an upper bound on the k-th
+    /// lowest key, which is seldom much above it: the k-th lowest of the groups' minima.
     template <Distance Kind>
     struct Add {
         template <int Bytes>

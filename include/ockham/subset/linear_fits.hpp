@@ -40,7 +40,7 @@ public:
     /// The same from sweeps that are made already. Subsets with a `refitted` column get no fit.
     template <Real T>
     static std::shared_ptr<LinearFits> of(const OneHotModel<T>& encoding, const Frame& frame,
-                                          List<Sweep> sweeps, Subset refitted) {
+                                          List<SweepOperator> sweeps, Subset refitted) {
         auto fits = std::make_shared<LinearFits>();
         for (Index j = 0; j <= encoding.schema().size(); ++j)
             fits->starts_.push_back(encoding.first_output(j));
@@ -56,7 +56,7 @@ public:
         List<std::optional<SubsetFit>> fits(subsets.size());
         const Index chunk = divide_up(thread_work, 8 * sweeps_.size() * sweeps_[0].length());
         parallel_chunks(subsets.size(), std::min<Index>(chunk, 32), [&](Index begin, Index end) {
-            Sweep::Scratch scratch;
+            SweepOperator::Scratch scratch;
             for (Index i = begin; i < end; ++i) fits[i] = fit_one(subsets[i], scratch);
         });
         return fits;
@@ -73,7 +73,7 @@ public:
         return terms;
     }
 
-    const Sweep& sweep() const { return sweeps_.front(); }
+    const SweepOperator& sweep() const { return sweeps_.front(); }
     /// A sum of squares in a sweep's frame, in the target's units.
     double in_target_units(double squares) const { return squares * unit_ * unit_; }
 
@@ -87,7 +87,7 @@ private:
         sweeps_.resize(folds.size());
         parallel_for(folds.size(), [&](Index fold) {
             const ReducedRows tested = reduce_rows(design, folds.test(fold));
-            sweeps_[fold] = Sweep(design.frame, training[fold], &tested);
+            sweeps_[fold] = SweepOperator(design.frame, training[fold], &tested);
         });
     }
 
@@ -125,14 +125,14 @@ private:
         base_ = std::move(terms);
     }
 
-    std::optional<SubsetFit> fit_one(const Subset& subset, Sweep::Scratch& scratch) const {
+    std::optional<SubsetFit> fit_one(const Subset& subset, SweepOperator::Scratch& scratch) const {
         for (const Index column : subset) {
             if (std::ranges::binary_search(refitted_, column)) return std::nullopt;
         }
         const Subset terms = terms_of(subset);
         const std::vector<Index> changes = changes_to(terms);
         SubsetFit total;
-        for (const Sweep& fold : sweeps_) {
+        for (const SweepOperator& fold : sweeps_) {
             const std::optional<SubsetFit> part = fold.fit(terms, changes, scratch);
             if (!part) return std::nullopt;
             total = {total.squared_error + in_target_units(part->squared_error), part->parameters};
@@ -142,7 +142,7 @@ private:
 
     List<Index> starts_;
     List<Index> refitted_;
-    List<Sweep> sweeps_;
+    List<SweepOperator> sweeps_;
     Subset base_;
     double unit_ = 1;
 };

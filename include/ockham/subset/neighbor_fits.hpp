@@ -49,7 +49,7 @@ public:
             batch.outputs.push_back(&predictions[s]);
             predictions[s].emplace(folds_.predictions());
         }
-        batch.crowded = List<std::atomic<bool>>(batch.outputs.size());
+        batch.too_many_ties = List<std::atomic<bool>>(batch.outputs.size());
         for (Index fold = 0; fold < folds_.size() && !batch.outputs.empty(); ++fold) {
             const Packed packed = pack(batch, fold);
             parallel_chunks(std::ssize(folds_.test(fold)), 32, [&](Index begin, Index end) {
@@ -57,7 +57,7 @@ public:
             });
         }
         for (Index c = 0; c < batch.outputs.size(); ++c) {
-            if (batch.crowded[c]) batch.outputs[c]->reset();
+            if (batch.too_many_ties[c]) batch.outputs[c]->reset();
         }
         return predictions;
     }
@@ -69,7 +69,7 @@ private:
         List<Index> columns;  // the base's, then one for each candidate
         Index shared;
         List<std::optional<Eigen::VectorX<T>>*> outputs = {};
-        List<std::atomic<bool>> crowded = {};  // with too many ties to shortlist
+        List<std::atomic<bool>> too_many_ties = {};
     };
 
     /// A fold's training rows in the batch's columns, as floats of magnitude at most 1.
@@ -91,7 +91,8 @@ private:
             widest = std::max(widest, (all.high - all.low) * packed.scales.back());
         }
         if (widest > 0) packed.shrink = 1 / widest;
-        packed.cells.setZero(round_up(packed.rows.size(), KeyPasses::groups), batch.columns.size());
+        packed.cells.setZero(round_up(packed.rows.size(), DistancePasses::groups),
+                             batch.columns.size());
         for (Index i = 0; i < packed.rows.size(); ++i) {
             for (Index c = 0; c < batch.columns.size(); ++c)
                 packed.cells(i, c) = cell(batch, packed, packed.rows[i], c);
@@ -117,20 +118,21 @@ private:
                     return dispatch<Kernel>(base.data(), &packed.cells(0, c),
                                             cell(batch, packed, row, c), padded, learner_.k, to);
                 };
-                return squared ? pass(KeyPasses::Add<Distance::euclidean>{})
-                               : pass(KeyPasses::Add<Distance::manhattan>{});
+                return squared ? pass(DistancePasses::Add<Distance::euclidean>{})
+                               : pass(DistancePasses::Add<Distance::manhattan>{});
             };
             base.setZero();
             base.tail(padded - packed.rows.size())
                 .setConstant(std::numeric_limits<float>::infinity());
             for (Index c = 0; c < batch.shared; ++c) add(c, base.data());
             for (Index c = 0; c < batch.outputs.size(); ++c) {
-                if (batch.crowded[c]) continue;
-                const float limit = widened(add(batch.shared + c, keys.data()), batch.shared + 1);
-                const Index count = dispatch<KeyPasses::Collect>(keys.data(), padded, limit,
-                                                                 longest_shortlist, found.data());
+                if (batch.too_many_ties[c]) continue;
+                const float limit =
+                    with_rounding_margin(add(batch.shared + c, keys.data()), batch.shared + 1);
+                const Index count = dispatch<DistancePasses::Collect>(
+                    keys.data(), padded, limit, longest_shortlist, found.data());
                 if (count < learner_.k) {
-                    batch.crowded[c] = true;
+                    batch.too_many_ties[c] = true;
                 } else {
                     (**batch.outputs[c])[folds_.slots(fold).data()[i]] = average(
                         batch, packed, row, batch.shared + c, {found.data(), found.data() + count});
@@ -139,9 +141,10 @@ private:
         }
     }
 
-    /// A key that no row nearer than one with `key` can exceed. Each of the `terms` differences of
-    /// floats up to 1 is within 2^-23 of the true one, and their sum rounds once for each.
-    float widened(float key, Index terms) const {
+    /// The largest key that a row can have if it is truly nearer than one with `key`. Each of the
+    /// `terms` differences of floats up to 1 is within 2^-23 of the true one, and their sum rounds
+    /// once for each.
+    float with_rounding_margin(float key, Index terms) const {
         const float slack = 0x1p-21F * static_cast<float>(terms);
         if (learner_.distance != Distance::euclidean) return key * (1 + slack) + slack;
         const float distance = std::sqrt(key) * (1 + slack) + slack;
@@ -157,9 +160,9 @@ private:
             point.row = packed.rows[point.row];
             const auto part = [&](Index c) {
                 const Index j = batch.columns[c];
-                const double gap =
+                const double difference =
                     (double{x(point.row, j)} - x(row, j)) * packed.scales[c] * packed.shrink;
-                return squared ? gap * gap : std::abs(gap);
+                return squared ? difference * difference : std::abs(difference);
             };
             double key = part(added);
             for (Index c = 0; c < batch.shared; ++c) key += part(c);

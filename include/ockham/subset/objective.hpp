@@ -56,8 +56,8 @@ inline Objective objective_of(std::function<double(const Subset&)> score, double
 
 /// Lets `shortcut(subsets, near)` go first. It returns an optional for each subset, which `score`
 /// turns into a score, and leaves the rest to the objective as it was.
-template <class Shortcut, class ScoreOf>
-void add_shortcut(Objective& objective, const Shortcut& shortcut, const ScoreOf& score) {
+template <class PartialPredictions, class ScoreOf>
+void add_shortcut(Objective& objective, const PartialPredictions& shortcut, const ScoreOf& score) {
     objective.scores = [=, refit = std::move(objective.scores)](const List<Subset>& subsets,
                                                                 const Subset& near) {
         const auto known = shortcut(subsets, near);

@@ -4,8 +4,9 @@
 
 namespace ockham::detail {
 
-/// Some rows of a design, as a matrix that has their cross products and at most twice as many rows
-/// as columns. Least squares on any of its columns gives what it would on the rows themselves.
+/// A short matrix R with RᵀR = ZᵀWZ, for some centred rows Z = [terms, target] of a design. Least
+/// squares on any of its columns gives what it would on those rows. R is their Cholesky factor or,
+/// if they are few, √W Z itself.
 struct ReducedRows {
     /// [terms, target] in the frame and about `means`, with the weights folded in.
     Eigen::MatrixXd cells = {};
@@ -14,7 +15,7 @@ struct ReducedRows {
     double weight = 0;
 };
 
-/// The rows as they are, one for one.
+/// R = √W Z, with one row for each of `rows`.
 template <Real T>
 ReducedRows unreduced_rows(const Design<T>& design, const RowSet& rows) {
     const Index terms = design.terms;
@@ -38,13 +39,13 @@ ReducedRows unreduced_rows(const Design<T>& design, const RowSet& rows) {
     return result;
 }
 
-/// The triangular factor of `products`, which were subtracted from `whole`; nothing if `Number`
-/// has too few digits for them.
+/// The Cholesky factor of `products`; nothing if `Number` has too few digits for them. `whole` is
+/// as for `NormalEquations`.
 template <class Number>
 std::optional<ReducedRows> factor_of(const CrossProducts<Number>& products, const Frame& frame,
                                      const CrossProducts<Number>& whole) {
-    const Reduction reduction(products, frame, whole);
-    if (std::same_as<Number, double> && !(reduction.trusted() && reduction.resolves_residual())) {
+    const NormalEquations equations(products, frame, whole);
+    if (std::same_as<Number, double> && !(equations.accurate() && equations.resolves_residual())) {
         return std::nullopt;
     }
     const Index width = products.terms + 1;
@@ -53,7 +54,7 @@ std::optional<ReducedRows> factor_of(const CrossProducts<Number>& products, cons
     for (Index j = 0; j < width; ++j) {
         if (frame.intercept) result.means[j] = static_cast<double>(products.mean(j));
         for (Index k = 0; k <= j; ++k) {
-            result.cells(k, j) = static_cast<double>(reduction.factor().lower()[j][k]);
+            result.cells(k, j) = static_cast<double>(equations.factor().lower()[j][k]);
         }
     }
     return result;

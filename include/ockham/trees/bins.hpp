@@ -14,7 +14,7 @@ struct ColumnBins {
     Index count = 1;
     bool has_missing = false;
     /// Bin b of a numeric column holds the values above edge b - 1 and up to edge b.
-    Ladder edges = Ladder();
+    BinEdges edges = BinEdges();
     /// The bin of each level of a categorical column.
     List<std::uint8_t> of_level = {};
 
@@ -60,27 +60,28 @@ private:
             bins_[j].has_missing = summary.missing > 0;
             if (data.schema().column(j).categorical())
                 return bin_levels(bins_[j], summary.shares, most_bins);
-            List<Run<T>> runs = runs_of(data, j, sample);
+            List<ValueCount<T>> runs = value_counts(data, j, sample);
             // A sample misses rare values, such as the few ones of an indicator, so a column with
             // bins to spare is read in full.
             if (!sample.empty() && runs.size() < most_bins && !holds_all(runs, data, j))
-                runs = runs_of(data, j, {});
+                runs = value_counts(data, j, {});
             bin_values(bins_[j], runs, most_bins);
         });
     }
 
     template <Real T>
-    struct Run {
+    struct ValueCount {
         T value;
         Index rows;
     };
 
     /// The distinct values of a column, ascending.
     template <Real T>
-    static List<Run<T>> runs_of(const Dataset<T>& data, Index j, const List<Index>& rows) {
+    static List<ValueCount<T>> value_counts(const Dataset<T>& data, Index j,
+                                            const List<Index>& rows) {
         Buffer<Entry> order(rows.empty() ? data.rows() : rows.size());
         ColumnSorter<T>(data, rows).sort(j, order.data());
-        List<Run<T>> runs;
+        List<ValueCount<T>> runs;
         runs.reserve(order.size());
         for (const Entry entry : order) {
             if (entry >= new_value) runs.push_back({data.features()(row_of(entry), j), 0});
@@ -91,10 +92,10 @@ private:
     }
 
     template <Real T>
-    static bool holds_all(const List<Run<T>>& runs, const Dataset<T>& data, Index j) {
+    static bool holds_all(const List<ValueCount<T>>& runs, const Dataset<T>& data, Index j) {
         List<double> known;
-        for (const Run<T>& run : runs) known.push_back(run.value);
-        const Ladder values(known);
+        for (const ValueCount<T>& run : runs) known.push_back(run.value);
+        const BinEdges values(known);
         const RowsView<T> cells = data.features();
         Buffer<std::uint8_t> ranks(cells.rows());
         values.rank(cells.data() + j, cells.cols(), cells.rows(), 0, ranks.data());
@@ -107,15 +108,15 @@ private:
     /// One bin for each value if there are enough, and otherwise bins of about equal rows. A value
     /// that would fill a bin counts for only one, which leaves the rest to the other values.
     template <Real T>
-    static void bin_values(ColumnBins& bins, const List<Run<T>>& runs, Index most_bins) {
+    static void bin_values(ColumnBins& bins, const List<ValueCount<T>>& runs, Index most_bins) {
         Index remaining = 0;
-        for (const Run<T>& run : runs) remaining += run.rows;
+        for (const ValueCount<T>& run : runs) remaining += run.rows;
         Index full = remaining, heaviest = 0;
-        for (const Run<T>& run : runs) heaviest = std::max(heaviest, run.rows);
+        for (const ValueCount<T>& run : runs) heaviest = std::max(heaviest, run.rows);
         for (int pass = 0; pass < 4 && heaviest > divide_up(remaining, most_bins); ++pass) {
             full = divide_up(remaining, most_bins);
             remaining = 0;
-            for (const Run<T>& run : runs) remaining += std::min(run.rows, full);
+            for (const ValueCount<T>& run : runs) remaining += std::min(run.rows, full);
         }
         List<double> edges;
         Index filled = 0, open = most_bins;
@@ -128,7 +129,7 @@ private:
             --open;
         }
         bins.count = edges.size() + 1;
-        bins.edges = Ladder(edges);
+        bins.edges = BinEdges(edges);
     }
 
     /// One bin for each level that occurs; if they are too many, the rarest share the last.

@@ -25,7 +25,7 @@ struct ResidualLoss {
     }
 
     /// The negative gradient, up to a factor. A residual within `rounding` of 0 has no sign.
-    double pull(double r, double rounding) const {
+    double negative_gradient(double r, double rounding) const {
         return squared() ? r : quantile * (r > rounding) + (quantile - 1) * (r < -rounding);
     }
 
@@ -53,8 +53,8 @@ public:
         : plan_(plan),
           targets_(data),
           table_(data, plan.bins, Random(plan.seed)),
-          carries_(plain() && plan.row_share == 1 && data.rows() / 256 >= plan.growth.max_leaves),
-          grower_(table_, data.has_weights(), carries_, plan.growth),
+          may_reuse_(plain() && plan.row_share == 1 && data.rows() / 256 >= plan.growth.max_leaves),
+          grower_(table_, data.has_weights(), may_reuse_, plan.growth),
           residuals_(data.rows()),
           draw_(plan.feature_share < 1
                     ? ColumnDraw(data.cols(), plan.feature_share, Random(plan.seed, 1))
@@ -86,7 +86,7 @@ public:
         // Scaled so that all gradients, and all weights, just fit a tally.
         const double capacity = TallyFormat(table_.rows()).capacity();
         const double weight_scale = targets_.weighted() ? capacity / weight_ : 1;
-        if (!carried_) {
+        if (!reused_) {
             scale_ = capacity / sums_.size;
             set_tallies(scale_, weight_scale);
         }
@@ -98,14 +98,16 @@ public:
         if (!plan_.loss.squared()) set_quantiles(tree);
         scale_leaves(tree, plan_.learning_rate);
         for (TreeNode& node : tree.nodes) {
-            if (carries_ && !node.is_split) node.value = std::round(node.value);
+            if (may_reuse_ && !node.is_split) node.value = std::round(node.value);
         }
-        const DecisionTree in_tallies = carries_ ? tree : DecisionTree();
+        const DecisionTree in_tallies = may_reuse_ ? tree : DecisionTree();
         if (plan_.loss.squared()) scale_leaves(tree, weight_scale / scale_);
-        lower_residuals(tree);
-        const double fill = sums_.size * scale_ / capacity;  // too little would cost digits
-        carried_ = carries_ && fill > 0.25 && fill < 1.5;
-        if (carried_) grower_.lower_tallies(in_tallies);
+        subtract_from_residuals(tree);
+        // Under squared loss the next gradients are these less the leaves, so the tallies can be
+        // updated in place, as long as their scale neither costs digits nor risks overflow.
+        const double fill = sums_.size * scale_ / capacity;
+        reused_ = may_reuse_ && fill > 0.25 && fill < 1.5;
+        if (reused_) grower_.subtract_from_tallies(in_tallies);
         return tree;
     }
 
@@ -119,7 +121,7 @@ private:
 
     bool plain() const { return plan_.loss.squared() && !targets_.weighted(); }
 
-    void lower_residuals(const DecisionTree& tree) {
+    void subtract_from_residuals(const DecisionTree& tree) {
         parallel_for(grower_.shard_count(), [&](Index shard) {
             for (Index node = 0; node < tree.nodes.size(); ++node) {
                 if (tree.nodes[node].is_split) continue;
@@ -141,10 +143,10 @@ private:
             } else {
                 for (Index i = begin; i < end; ++i) {
                     const double w = targets_.weight(i),
-                                 pull = plan_.loss.pull(residuals_[i], rounding_);
+                                 gradient = plan_.loss.negative_gradient(residuals_[i], rounding_);
                     sums.loss += w * plan_.loss(residuals_[i]);
-                    sums.size += w * std::abs(pull);
-                    sums.squares += w * pull * pull;
+                    sums.size += w * std::abs(gradient);
+                    sums.squares += w * gradient * gradient;
                 }
             }
             parts[begin / chunk] = sums;
@@ -170,7 +172,8 @@ private:
                 const Tally drawn = plan_.row_share == 1 || generator.chance(plan_.row_share);
                 const double w = targets_.weight(i);
                 tallies[i] =
-                    drawn * format.one_row(w * plan_.loss.pull(residuals[i], rounding_) * scale);
+                    drawn * format.one_row(
+                                w * plan_.loss.negative_gradient(residuals[i], rounding_) * scale);
                 if (targets_.weighted())
                     grower_.weights()[i] = drawn * static_cast<Tally>(w * weight_scale + 1);
             }
@@ -200,14 +203,14 @@ private:
     BoostingPlan plan_;
     Targets targets_;
     BinnedTable table_;
-    bool carries_;  // whether tallies may be lowered from round to round, not set anew
+    bool may_reuse_;  // whether a round may start from the last one's tallies
     HistogramGrower grower_;
     Buffer<double> residuals_;
     ColumnDraw draw_;
     Random seeds_;
     double weight_ = 0, base_ = 0, rounding_ = 0, first_size_ = 0;
     double scale_ = 0;  // the tally of a gradient of 1
-    bool carried_ = false;
+    bool reused_ = false;
     Sums sums_;
 };
 

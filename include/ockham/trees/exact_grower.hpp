@@ -6,7 +6,8 @@
 
 namespace ockham::detail {
 
-/// Grows a tree of exact splits, in the units of its `Targets`. It uses up the columns' order.
+/// Grows a tree of exact splits, on the rescaled values of `Targets`. It partitions the sorted
+/// columns in place, so they serve for one tree only.
 template <Real T>
 class ExactGrower {
 public:
@@ -53,7 +54,7 @@ public:
 private:
     struct Leaf {
         Index node = 0, depth = 0;
-        Stretch rows = {};
+        NodeRows rows = {};
     };
 
     Leaf root() {
@@ -129,7 +130,7 @@ private:
     }
 
     std::array<Leaf, 2> divide(const Leaf& parent, const ExactSplit& split) {
-        const Stretch& rows = parent.rows;
+        const NodeRows& rows = parent.rows;
         const Index j = split.column;
         const Entry* order =
             split.rearranged ? search_.rearrange(rows, j) : columns_.column(j) + rows.begin;
@@ -164,12 +165,12 @@ private:
             split_levels(parent.node, j, left);
         } else {
             const T low = search_.cell(left.back(), j), high = search_.cell(right.front(), j);
-            const bool gaps =
+            const bool has_missing =
                 data_.schema().summary(j).missing > 0 && std::isnan(search_.cell(right.back(), j));
-            split_leaf(
-                grown_.tree, parent.node, j, std::isnan(high) ? infinity : midway(low, high),
-                !split.rearranged && (gaps || clearly_lower(left_sums.weight, right_sums.weight)),
-                nullptr);
+            split_leaf(grown_.tree, parent.node, j, std::isnan(high) ? infinity : midway(low, high),
+                       !split.rearranged &&
+                           (has_missing || clearly_lower(left_sums.weight, right_sums.weight)),
+                       nullptr);
         }
 
         const Index first = grown_.weights.size(), cut = std::ssize(left);
@@ -203,7 +204,7 @@ private:
     }
 
     /// Partitions the split's own column, and the others if a child will scan them.
-    void partition(const Stretch& rows, const ExactSplit& split, bool every_column) {
+    void partition(const NodeRows& rows, const ExactSplit& split, bool every_column) {
         const Index workers = every_column ? columns_.workers_for(rows.count, 2) : 1;
         if (spare_.size() < workers * rows.count) spare_.resize(workers * rows.count);
         const Index first = every_column ? 0 : split.column;

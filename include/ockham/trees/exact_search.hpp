@@ -50,11 +50,12 @@ struct RowScanKernel {
     }
 };
 
-/// A node's rows: a stretch of the sorted columns.
-struct Stretch {
+/// A node's rows: the same range of positions in each sorted column.
+struct NodeRows {
     Index begin = 0, count = 0;
-    /// A column that holds them. The others do only if the node needs a scan.
-    Index home = 0;
+    /// A column whose range is sure to list these rows. The other columns are partitioned only if
+    /// the node will be scanned for a split.
+    Index listed_in = 0;
     RowSums sums = {};
 };
 
@@ -89,7 +90,7 @@ public:
         return cells_.data()[row_of(entry) * cells_.cols() + column];
     }
 
-    ExactSplit find(const Stretch& rows, ColumnDraw& draw) {
+    ExactSplit find(const NodeRows& rows, ColumnDraw& draw) {
         if (rows.count == 2) return separate_pair(rows, draw);
         ExactSplit best;
         for (Index tried = 0; tried < draw.size() && best.cut.position == 0;) {
@@ -101,7 +102,7 @@ public:
     }
 
     /// The rows by their level's mean, or with missing cells first; null if there are none such.
-    const Entry* rearrange(const Stretch& rows, Index column) {
+    const Entry* rearrange(const NodeRows& rows, Index column) {
         const Entry *first = columns_.column(column) + rows.begin, *last = first + rows.count;
         const bool categorical = schema_.column(column).categorical();
         if (!categorical && !std::isnan(cell(last[-1], column))) return nullptr;
@@ -122,7 +123,7 @@ private:
     };
 
     /// Scans `count` orders, of which the last is repeated up to `scan_width`.
-    void scan(const Entry* const* orders, Index count, const Stretch& rows, Cut* cuts) const {
+    void scan(const Entry* const* orders, Index count, const NodeRows& rows, Cut* cuts) const {
         const auto run = [&]<class Kernel>(Kernel) {
             dispatch<Kernel, 32>(orders, rows.count, targets_.data(), rows.sums, min_leaf_, cuts);
         };
@@ -133,7 +134,7 @@ private:
         }
     }
 
-    ExactSplit best_of(const Stretch& rows, std::span<const Index> drawn) {
+    ExactSplit best_of(const NodeRows& rows, std::span<const Index> drawn) {
         Index count = 0;
         for (const Index j : drawn) {
             if (is_categorical(j) || columns_.is_constant(j, rows.begin, rows.count)) continue;
@@ -174,8 +175,8 @@ private:
 
     /// A third of a full tree's splits part two rows. Any column in which they differ gains all of
     /// their SSE, so they need no scan, and their parent need not partition its columns.
-    ExactSplit separate_pair(const Stretch& rows, ColumnDraw& draw) {
-        const Entry* pair = columns_.column(rows.home) + rows.begin;
+    ExactSplit separate_pair(const NodeRows& rows, ColumnDraw& draw) {
+        const Entry* pair = columns_.column(rows.listed_in) + rows.begin;
         const Entry a = pair[0] | new_value, b = pair[1] | new_value;
         for (Index i = 0; i < draw.size(); ++i) {
             const Index j = draw.draw(i);

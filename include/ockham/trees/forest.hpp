@@ -52,12 +52,12 @@ public:
           sample_(data, true),
           drawn_(data.rows()),
           walker_(data.features(), 0, data.rows()),
-          units_(data.groups()) {
-        if (units_.empty()) units_ = first_indices(data.rows());
-        List<Index> numbers(std::ranges::max(units_) + 1, -1);
-        for (Index& unit : units_) {  // a selection of rows may have left gaps in the numbering
-            if (numbers[unit] < 0) numbers[unit] = unit_count_++;
-            unit = numbers[unit];
+          group_of_(data.groups()) {
+        if (group_of_.empty()) group_of_ = first_indices(data.rows());
+        List<Index> numbers(std::ranges::max(group_of_) + 1, -1);
+        for (Index& group : group_of_) {  // a selection of rows may have skipped some numbers
+            if (numbers[group] < 0) numbers[group] = group_count_++;
+            group = numbers[group];
         }
     }
 
@@ -80,14 +80,14 @@ public:
 private:
     /// Draws whole groups, or else rows, with replacement, and returns the rows left out.
     List<Index> draw_rows(double share, Random& generator) {
-        List<std::uint32_t> counts(unit_count_, 0);
+        List<std::uint32_t> counts(group_count_, 0);
         const Index draws =
-            std::max<Index>(1, std::llround(share * static_cast<double>(unit_count_)));
-        for (Index i = 0; i < draws; ++i) ++counts[generator.below(unit_count_)];
+            std::max<Index>(1, std::llround(share * static_cast<double>(group_count_)));
+        for (Index i = 0; i < draws; ++i) ++counts[generator.below(group_count_)];
         List<Index> unseen(data_.rows());
         Index left_out = 0;
         for (Index i = 0; i < data_.rows(); ++i) {
-            const std::uint32_t count = counts[units_[i]];
+            const std::uint32_t count = counts[group_of_[i]];
             sample_.set_weight(i, targets_.weight(i) * count);
             drawn_[i] = count > 0;
             unseen[left_out] = i;
@@ -104,8 +104,8 @@ private:
     SortedColumns columns_;
     Buffer<std::uint8_t> drawn_;
     Walker<T> walker_;
-    List<Index> units_;
-    Index unit_count_ = 0;
+    List<Index> group_of_;
+    Index group_count_ = 0;
 };
 
 /// The running mean of each row's out-of-bag predictions.
@@ -127,8 +127,8 @@ public:
         double squares = 0, weight = 0;
         for (Index i = 0; i < sums_.size(); ++i) {
             if (counts_[i] == 0) continue;
-            const double gap = sums_[i] / counts_[i] - targets_.target(i);
-            squares += targets_.weight(i) * gap * gap;
+            const double residual = sums_[i] / counts_[i] - targets_.target(i);
+            squares += targets_.weight(i) * residual * residual;
             weight += targets_.weight(i);
         }
         return squares / weight * targets_.unit() * targets_.unit();

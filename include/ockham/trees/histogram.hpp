@@ -11,7 +11,8 @@
 
 namespace ockham::detail {
 
-/// The sum of some rows' gradients, above their count; or the sum of their weights.
+/// The sum of some rows' gradients in fixed point, in the high bits, with their count in the low
+/// bits. Sums of weights use the same type, with no count.
 using Tally = std::uint64_t;
 
 /// The tallies of each column in a histogram.
@@ -91,8 +92,9 @@ struct CombineKernel {
     }
 };
 
-/// Adds to `to` what `from` would be if `drop` were taken from each of its rows' tallies.
-struct AddLoweredKernel {
+/// to += from - count × `drop`: adds the histogram that `from` would be with `drop` subtracted from
+/// the tally of each of its rows.
+struct AddShiftedKernel {
     template <int Bytes>
     [[gnu::always_inline]] static void run(Tally* to, const Tally* from, Index count,
                                            Tally count_mask, Tally drop) {

@@ -10,7 +10,7 @@ namespace ockham::detail {
 /// stay in one core's cache and a split needs no merging of rows.
 class HistogramGrower {
 public:
-    /// With `keeps_leaves`, every leaf's histogram is made and kept for `lower_tallies`.
+    /// With `keeps_leaves`, every leaf's histogram is made and kept for `subtract_from_tallies`.
     HistogramGrower(const BinnedTable& table, bool weighted, bool keeps_leaves,
                     const Growth& growth)
         : table_(table),
@@ -70,9 +70,10 @@ public:
         return std::move(tree_);
     }
 
-    /// Takes each leaf's value, a whole number, from the tallies of its rows in the last tree. The
-    /// leaves' histograms then give the next root's, which spares a third of all tallying.
-    void lower_tallies(const DecisionTree& tree) {
+    /// Subtracts each leaf's value, a whole number, from the tallies of its rows in the last tree.
+    /// The next root's histogram then follows from the leaves' histograms, with no pass over the
+    /// cells, which saves a third of the tallying.
+    void subtract_from_tallies(const DecisionTree& tree) {
         const TallyFormat format(table_.rows());
         const auto drop = [&](const Leaf& leaf) {
             return format.one_row(tree.nodes[leaf.node].value) - 1;
@@ -88,7 +89,7 @@ public:
         next_root_.setZero();
         parallel_chunks(plane(), 4 * bins_stride, [&](Index begin, Index end) {
             for (const Leaf& leaf : finished_) {
-                dispatch<AddLoweredKernel>(next_root_.data() + begin, leaf.histogram.data() + begin,
+                dispatch<AddShiftedKernel>(next_root_.data() + begin, leaf.histogram.data() + begin,
                                            end - begin, format.count_mask(), drop(leaf));
             }
         });

@@ -19,11 +19,13 @@ struct PruningStep {
 
 namespace detail {
 
-/// The penalty at which each split goes, in O(n log n) rather than by finding the weakest link
-/// again for each step (Breiman et al., 1984, chapter 10).
+/// Cost-complexity pruning (Breiman et al., 1984, chapter 10): the penalty at which each split is
+/// removed. It takes O(n log n), where finding the weakest link anew at each step would take O(n²).
 ///
-/// Splits go in blocks, at the block's mean gain. A split cannot go before those below it, so it
-/// absorbs the blocks below whose mean is higher than its own; a heap holds the rest.
+/// Splits are removed in blocks, when the penalty reaches the block's mean gain. A split cannot be
+/// removed before those below it, so from the bottom up each split absorbs the blocks below it
+/// whose mean gain is higher than its own, as in pooling adjacent violators. A heap holds the other
+/// blocks.
 class CollapsePenalties {
 public:
     explicit CollapsePenalties(const WeightedTree& grown) : grown_(grown), blocks_(grown.size()) {

@@ -60,14 +60,14 @@ public:
         std::memmove(out + present, out, static_cast<std::size_t>(missing) * sizeof(Entry));
         if (missing > 0) out[present] |= new_value;
         for (int pass = 0; pass < passes && present > 0; ++pass)
-            spread(pass, counts[pass], present);
+            scatter_by_digit(pass, counts[pass], present);
 
-        const bool settled = std::countr_zero(all_bits) >= shift;
+        const bool keys_complete = std::countr_zero(all_bits) >= shift;
         for (Index begin = 0, end = 0; begin < present; begin = end) {
             const std::uint64_t leading = items_[begin] >> 32;
             for (; end < present && items_[end] >> 32 == leading; ++end)
                 out[end] = static_cast<Entry>(items_[end]);
-            if (end - begin > 1 && !settled) settle(cells, out + begin, end - begin);
+            if (end - begin > 1 && !keys_complete) sort_run(cells, out + begin, end - begin);
             out[begin] |= new_value;
         }
         return std::any_of(out, out + count, [](Entry entry) { return entry < new_value; });
@@ -88,7 +88,7 @@ private:
         return item >> (32 + pass * digit_bits) & (digits - 1);
     }
 
-    void spread(int pass, std::uint32_t* next, Index count) {
+    void scatter_by_digit(int pass, std::uint32_t* next, Index count) {
         if (next[digit_of(items_[0], pass)] == count) return;
         std::exclusive_scan(next, next + digits, next, std::uint32_t{0});
         const std::uint64_t* from = items_.data();
@@ -98,7 +98,7 @@ private:
     }
 
     /// Orders a run of rows whose leading bits agree.
-    void settle(const T* cells, Entry* run, Index count) {
+    void sort_run(const T* cells, Entry* run, Index count) {
         const Index stride = data_.cols();
         const T first = cells[run[0] * stride];
         if (std::all_of(run, run + count,
@@ -225,7 +225,7 @@ private:
             count_lanes(shifts);
             shifts = 31 - shifts;
             Index i = 0, rights = 0;
-            unsigned owed_left = 0, owed_right = 0;
+            unsigned carry_left = 0, carry_right = 0;
             for (; i + lanes <= count; i += lanes) {
                 unsigned right = 0;
                 OCKHAM_UNROLL
@@ -234,38 +234,40 @@ private:
                 load(some, entries + i);
                 const unsigned changes = lane_mask(reinterpret_cast<Ints<lanes>>(some) < 0);
                 const auto send = [&](Entry* to, unsigned others,
-                                      unsigned& owed) __attribute__((always_inline)) {
-                    // Adding carries a change through a run of the other side's entries.
-                    const unsigned carried = (changes & others) + others + owed;
-                    owed = carried >> lanes;
+                                      unsigned& carry) __attribute__((always_inline)) {
+                    // Binary addition carries each `new_value` flag through a run of the other
+                    // side's entries, to this side's next.
+                    const unsigned carried = (changes & others) + others + carry;
+                    carry = carried >> lanes;
                     const Pack<Entry, lanes> flags =
                         (Pack<Entry, lanes>{} + carried) << shifts & new_value;
                     compress(to, some | flags, others ^ all);
                 };
-                send(entries + i - rights, right, owed_left);
-                send(spare + rights, right ^ all, owed_right);
+                send(entries + i - rights, right, carry_left);
+                send(spare + rights, right ^ all, carry_right);
                 rights += std::popcount(right);
             }
-            partition<true>(entries, count, goes_right, spare, i, rights, owed_left << 31,
-                            owed_right << 31);
+            partition<true>(entries, count, goes_right, spare, i, rights, carry_left << 31,
+                            carry_right << 31);
         }
     };
 
-    /// Each entry is written to both sides and only one advances, so nothing branches. A change of
-    /// value that one side does not take is owed to that side's next entry.
+    /// A stable partition with no branch: each entry is written to both sides, and only one side
+    /// advances. If an entry with `new_value` goes to one side, the next entry of the other side
+    /// starts a new value too, so the flag is carried until then.
     template <bool Repeats>
     static void partition(Entry* entries, Index count, const std::uint8_t* goes_right, Entry* spare,
-                          Index done = 0, Index rights = 0, Entry owed_left = 0,
-                          Entry owed_right = 0) {
+                          Index done = 0, Index rights = 0, Entry carry_left = 0,
+                          Entry carry_right = 0) {
         Entry* left = entries;
 #pragma GCC unroll 2
         for (Index i = done; i < count; ++i) {
             const Entry entry = entries[i], right = goes_right[row_of(entry)];
-            left[i - rights] = entry | owed_left;
-            spare[rights] = entry | owed_right;
+            left[i - rights] = entry | carry_left;
+            spare[rights] = entry | carry_right;
             if constexpr (Repeats) {
-                owed_left = (entry | owed_left) & right << 31;
-                owed_right = (entry | owed_right) & (right ^ 1) << 31;
+                carry_left = (entry | carry_left) & right << 31;
+                carry_right = (entry | carry_right) & (right ^ 1) << 31;
             }
             rights += right;
         }

@@ -1,8 +1,8 @@
 #pragma once
 
-// Small trees are quicker to sweep than to walk. Once each cell is replaced by its rank among the
-// thresholds, a byte, one vector instruction applies a split to 32 rows, so applying every split
-// to every row costs less than following each row's own.
+// Prediction for ensembles of small trees. Each cell is first replaced by one byte, its rank among
+// the column's thresholds. One vector instruction then applies a split to 32 rows, so applying
+// every split to every row is faster than following each row's own path.
 
 #include <ockham/core/inputs.hpp>
 #include <ockham/trees/decision_tree.hpp>
@@ -14,17 +14,17 @@
 
 namespace ockham::detail {
 
-/// Moves the rows at one node to its left child, or to the right one if their code in a strip is
-/// above a cut. Its four words are the node, the child and the cut, each as a byte four times over,
-/// and the strip's offset.
-using SweepStep = std::array<std::uint32_t, 4>;
+/// One split. The rows at its node move to the left child, or to the right one if their code is
+/// above the cut. The words are the node, the left child and the cut, each repeated in four bytes,
+/// and then the offset of the strip: the codes of one column for a block of rows.
+using SplitStep = std::array<std::uint32_t, 4>;
 
-struct SweepKernel {
+struct ApplySplitsKernel {
     static constexpr Index block = 128;
 
     /// Fills a vector with one of a step's words. GCC would insert a scalar lane by lane.
     template <int Word, class V>
-    [[gnu::always_inline]] static void spread(V& to, const Pack<std::uint32_t, 4>& words) {
+    [[gnu::always_inline]] static void broadcast(V& to, const Pack<std::uint32_t, 4>& words) {
         [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
             to = reinterpret_cast<V>(__builtin_shufflevector(words, words, (K * 0 + Word)...));
         }(std::make_integer_sequence<int, sizeof(V) / 4>{});
@@ -32,19 +32,19 @@ struct SweepKernel {
 
     /// Adds a tree's leaf to the sum of each row of a block.
     template <int Bytes>
-    [[gnu::always_inline]] static void run(std::span<const SweepStep> steps, const double* values,
+    [[gnu::always_inline]] static void run(std::span<const SplitStep> steps, const double* values,
                                            const std::uint8_t* strips, double* sums) {
         using Codes = Pack<std::int8_t, Bytes>;
         constexpr int vectors = block / Bytes;
         Codes at[vectors] = {};
-        for (const SweepStep& step : steps) {
+        for (const SplitStep& step : steps) {
             const auto* strip = reinterpret_cast<const std::int8_t*>(strips) + step[3];
             Pack<std::uint32_t, 4> words;
             load(words, step.data());
             Codes node, left, cut;
-            spread<0>(node, words);
-            spread<1>(left, words);
-            spread<2>(cut, words);
+            broadcast<0>(node, words);
+            broadcast<1>(left, words);
+            broadcast<2>(cut, words);
             unrolled<vectors>([&](int v) __attribute__((always_inline)) {
                 Codes codes;
                 load(codes, strip + v * Bytes);
@@ -64,8 +64,8 @@ struct SweepKernel {
     }
 };
 
-/// Trees recast as steps over strips of byte codes. Numeric column j has strips 2j and 2j + 1, in
-/// which a missing cell is lowest and highest; each distinct categorical split has one of its own.
+/// Trees as lists of `SplitStep`. Numeric column j has two strips: in 2j a missing cell has the
+/// lowest code, and in 2j + 1 the highest. Each distinct categorical split has a strip of its own.
 class TreeSweep {
 public:
     /// Nothing if the trees are too few to repay the coding, or too large or varied for bytes.
@@ -82,7 +82,7 @@ public:
                 List<double>& known = thresholds[node.column];
                 const auto place = std::lower_bound(known.begin(), known.end(), node.value);
                 if (place != known.end() && *place == node.value) continue;
-                if (known.size() == Ladder::capacity) return std::nullopt;
+                if (known.size() == BinEdges::capacity) return std::nullopt;
                 known.insert(place, node.value);
             }
         }
@@ -95,15 +95,15 @@ public:
         auto predictions = allocate<Eigen::VectorX<T>>(rows.rows());
         const Index blocks = std::clamp<Index>(rows.rows() / (16 * block), 1, 16);
         parallel_chunks(rows.rows(), blocks * block, [&](Index begin, Index end) {
-            List<std::uint8_t> strips((2 * ladders_.size() + level_tests_.size()) * block);
+            List<std::uint8_t> strips((2 * edges_.size() + level_tests_.size()) * block);
             for (Index first = begin; first < end; first += block) {
                 const Index count = std::min(block, end - first);
                 encode(rows.data() + first * rows.cols(), count, strips.data());
                 double sums[block];
                 std::fill_n(sums, block, base);
                 for (const auto& [steps, values] : trees_) {
-                    dispatch<SweepKernel>(std::span<const SweepStep>(steps), values.data(),
-                                          strips.data(), +sums);
+                    dispatch<ApplySplitsKernel>(std::span<const SplitStep>(steps), values.data(),
+                                                strips.data(), +sums);
                 }
                 for (Index i = 0; i < count; ++i) predictions[first + i] = static_cast<T>(sums[i]);
             }
@@ -112,7 +112,7 @@ public:
     }
 
 private:
-    static constexpr Index block = SweepKernel::block;
+    static constexpr Index block = ApplySplitsKernel::block;
     static constexpr std::uint8_t sign = 0x80;  // vectors compare bytes as signed
 
     struct LevelTest {
@@ -123,7 +123,7 @@ private:
     };
 
     TreeSweep(std::span<const DecisionTree> trees, const List<List<double>>& thresholds)
-        : ladders_(thresholds.begin(), thresholds.end()) {
+        : edges_(thresholds.begin(), thresholds.end()) {
         std::map<LevelTest, Index> known_tests;
         for (const DecisionTree& tree : trees) {
             auto& [steps, values] = trees_.emplace_back();
@@ -136,29 +136,29 @@ private:
                     const LevelTest test{node.column, node.missing_right != 0, tree.levels(node)};
                     const auto [known, added] = known_tests.emplace(test, level_tests_.size());
                     if (added) level_tests_.push_back(test);
-                    strip = 2 * ladders_.size() + known->second;
+                    strip = 2 * edges_.size() + known->second;
                 } else {
                     const List<double>& all = thresholds[node.column];
                     cut =
                         (std::lower_bound(all.begin(), all.end(), node.value) - all.begin()) - sign;
                 }
-                steps.push_back({fourfold(i), fourfold(node.left), fourfold(cut),
+                steps.push_back({in_each_byte(i), in_each_byte(node.left), in_each_byte(cut),
                                  static_cast<std::uint32_t>(strip * block)});
             }
         }
     }
 
-    static std::uint32_t fourfold(Index byte) {
+    static std::uint32_t in_each_byte(Index byte) {
         return static_cast<std::uint8_t>(byte) * 0x01010101U;
     }
 
     template <Real T>
     void encode(const T* cells, Index count, std::uint8_t* strip) const {
-        const Index cols = ladders_.size();
+        const Index cols = edges_.size();
         const bool complete = all_finite(cells, count * cols);
         for (Index j = 0; j < cols; ++j, strip += 2 * block) {
-            if (ladders_[j].size() == 0) continue;
-            ladders_[j].rank(cells + j, cols, count, 0, strip);
+            if (edges_[j].size() == 0) continue;
+            edges_[j].rank(cells + j, cols, count, 0, strip);
             for (Index i = 0; i < block; ++i) strip[i] ^= sign;
             std::copy_n(strip, block, strip + block);
             for (Index i = 0; i < count && !complete; ++i) {
@@ -175,9 +175,9 @@ private:
         }
     }
 
-    List<Ladder> ladders_;
+    List<BinEdges> edges_;
     List<LevelTest> level_tests_;
-    List<std::pair<List<SweepStep>, List<double>>> trees_;  // with each node's value
+    List<std::pair<List<SplitStep>, List<double>>> trees_;  // with each node's value
 };
 
 }  // namespace ockham::detail

@@ -20,7 +20,8 @@ struct RowSums {
     double noise() const { return tie_tolerance * tie_tolerance * sse; }
 };
 
-/// The rows' targets and weights as growing reads them: in double, near 1, and side by side.
+/// The rows' targets and weights as the growers read them: in double, interleaved, and each divided
+/// by a power of two so that the targets' range and the largest weight are near 1.
 class Targets {
 public:
     /// With room for weights if the data has them or `reweighable` is set.
@@ -33,10 +34,10 @@ public:
         require(data.rows() < 1 << 30 && data.cols() < 1 << 29, "the data is ", data.rows(), " by ",
                 data.cols(), ", but trees take under 2^30 rows and 2^29 columns");
         prefer_huge_pages(values_.data(), values_.size());
-        const double shrink = 1 / unit_, lighten = 1 / weight_unit_;
+        const double target_scale = 1 / unit_, weight_scale = 1 / weight_unit_;
         for (Index i = 0; i < data.rows(); ++i) {
-            values_[i * stride_] = data.target()[i] * shrink;
-            if (weighted()) set_weight(i, std::max(data.weight(i) * lighten, 1e-100));
+            values_[i * stride_] = data.target()[i] * target_scale;
+            if (weighted()) set_weight(i, std::max(data.weight(i) * weight_scale, 1e-100));
         }
     }
 
@@ -57,7 +58,8 @@ public:
         return sum(entries, count, [](Index /*row*/) {});
     }
 
-    /// The same, and calls `visit(row)` on the way, since a short loop's end is mispredicted.
+    /// The same, and calls `visit(row)` for each. That saves the caller a second short loop, whose
+    /// exit would be mispredicted.
     template <std::invocable<Index> Visit>
     [[gnu::always_inline]] RowSums sum(const Entry* entries, Index count,
                                        const Visit& visit) const {
@@ -68,11 +70,11 @@ public:
         for (Index i = 0; i < count; ++i) {
             const Index row = row_of(entries[i]);
             const double w = stride == 2 ? values[2 * row + 1] : 1,
-                         gap = values[row * stride] - origin;
+                         shifted = values[row * stride] - origin;
             visit(row);
             total += w;
-            sum += w * gap;
-            squares += w * gap * gap;
+            sum += w * shifted;
+            squares += w * shifted * shifted;
         }
         const double offset = sum / total;
         return {total, origin, offset, std::max(squares - sum * offset, 1e-16 * squares)};

@@ -25,45 +25,46 @@ bool looks_exact(T value) {
 /// change of units, so has that query, and the threshold is raised by enough to keep it left.
 template <Real T>
 T midway(T low, T high) {
-    const double half_gap = double{high} / 2 - double{low} / 2;
+    const double half_distance = double{high} / 2 - double{low} / 2;
     const double size = std::max(std::abs(low), std::abs(high));
     const double rounding =
-        tie_tolerance / 2 * half_gap + 2 * double{std::numeric_limits<T>::epsilon()} * size;
+        tie_tolerance / 2 * half_distance + 2 * double{std::numeric_limits<T>::epsilon()} * size;
     const double slack =
-        looks_exact(low) && looks_exact(high) ? 0 : std::min(rounding, half_gap / 4);
+        looks_exact(low) && looks_exact(high) ? 0 : std::min(rounding, half_distance / 4);
     const auto threshold = static_cast<T>(double{low} / 2 + double{high} / 2 + slack);
     return threshold >= low && threshold < high ? threshold : low;
 }
 
-/// Up to 255 ascending thresholds, which turn a number into a byte.
+/// Up to 255 ascending bin edges, which map a number to the index of its bin.
 ///
-/// A grid over their range tells each search where to start, so that a step or two of bisection
-/// is left unless the thresholds crowd. Rounding cannot mislead it: `square_of` never decreases.
-class Ladder {
+/// A uniform grid of slots over their range stores how many edges lie before each slot, so only a
+/// step or two of bisection is left unless the edges cluster. Rounding cannot give a wrong bin,
+/// since `slot_of` never decreases.
+class BinEdges {
 public:
     static constexpr Index capacity = 255;
 
-    explicit Ladder(const List<double>& thresholds = {})
-        : rungs_(thresholds), size_(thresholds.size()) {
+    explicit BinEdges(const List<double>& thresholds = {})
+        : edges_(thresholds), size_(thresholds.size()) {
         if (size_ > 0) {
-            const double top = rungs_[size_ - 1 - (size_ > 1 && rungs_.back() == infinity)];
-            const double scale = squares / (top - rungs_[0]);
-            if (scale > 0 && std::isfinite(scale)) low_ = rungs_[0], scale_ = scale;
+            const double top = edges_[size_ - 1 - (size_ > 1 && edges_.back() == infinity)];
+            const double scale = last_slot / (top - edges_[0]);
+            if (scale > 0 && std::isfinite(scale)) low_ = edges_[0], scale_ = scale;
         }
-        Index crowd = 0;
-        for (Index square = 0, rung = 0; square <= squares; ++square) {
-            const Index first = rung;
-            starts_.data()[square] = static_cast<std::uint8_t>(first);
-            while (rung < size_ && square_of(rungs_[rung]) == square) ++rung;
-            crowd = std::max(crowd, rung - first);
+        Index most_in_slot = 0;
+        for (Index slot = 0, edge = 0; slot <= last_slot; ++slot) {
+            const Index first = edge;
+            starts_.data()[slot] = static_cast<std::uint8_t>(first);
+            while (edge < size_ && slot_of(edges_[edge]) == slot) ++edge;
+            most_in_slot = std::max(most_in_slot, edge - first);
         }
-        first_step_ = std::bit_floor(static_cast<unsigned>(crowd));
-        rungs_.insert(rungs_.end(), static_cast<std::size_t>(2 * first_step_ + 1), infinity);
+        first_step_ = std::bit_floor(static_cast<unsigned>(most_in_slot));
+        edges_.insert(edges_.end(), static_cast<std::size_t>(2 * first_step_ + 1), infinity);
     }
 
     Index size() const { return size_; }
     /// Infinite at `size()`.
-    double operator[](Index i) const { return rungs_[i]; }
+    double operator[](Index i) const { return edges_[i]; }
 
     /// Writes how many thresholds lie below each of `count` cells, or `if_missing` for NaN.
     template <Real T>
@@ -76,11 +77,11 @@ public:
     }
 
 private:
-    static constexpr Index squares = 1023;
+    static constexpr Index last_slot = 1023;
 
     /// 0 for NaN.
-    Index square_of(double x) const {
-        const Pack<double, 2> place = {(x - low_) * scale_}, none = {}, all = {squares};
+    Index slot_of(double x) const {
+        const Pack<double, 2> place = {(x - low_) * scale_}, none = {}, all = {last_slot};
         const Pack<double, 2> raised = place > none ? place : none;  // scalars would branch
         return static_cast<Index>((raised < all ? raised : all)[0]);
     }
@@ -93,22 +94,22 @@ private:
         Index below[Count];
         unrolled<Count>([&](int k) {
             x[k] = cells[k * stride];
-            below[k] = starts_.data()[square_of(x[k])];
+            below[k] = starts_.data()[slot_of(x[k])];
         });
         for (Index step = first_step_; step > 1; step /= 2) {
-            const double* probes = rungs_.data() + step - 1;
+            const double* probes = edges_.data() + step - 1;
             unrolled<Count>([&](int k) { below[k] += -Index{x[k] > probes[below[k]]} & step; });
         }
         unrolled<Count>([&](int k) {
-            below[k] += x[k] > rungs_[below[k]];
+            below[k] += x[k] > edges_[below[k]];
             ranks[k] = std::isnan(x[k]) ? if_missing : static_cast<std::uint8_t>(below[k]);
         });
     }
 
-    List<double> rungs_;
+    List<double> edges_;
     Index size_, first_step_ = 0;
     double low_ = 0, scale_ = 1;
-    std::array<std::uint8_t, squares + 1> starts_ = {};
+    std::array<std::uint8_t, last_slot + 1> starts_ = {};
 };
 
 }  // namespace ockham::detail

@@ -96,8 +96,8 @@ private:
         } else {
             text.append(right ? " > " : " <= ").append(digits(node.value));
         }
-        const bool had_gaps = schema_.summary(node.column).missing > 0;
-        return had_gaps && right == (node.missing_right != 0) ? text + " or missing" : text;
+        const bool had_missing = schema_.summary(node.column).missing > 0;
+        return had_missing && right == (node.missing_right != 0) ? text + " or missing" : text;
     }
 
     const WeightedTree& grown_;

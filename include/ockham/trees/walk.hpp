@@ -79,28 +79,28 @@ private:
     [[gnu::flatten]] void walk_ahead(const TreeNode* nodes, Index count, auto row_at, auto step,
                                      auto arrive) const {
         constexpr Index batch = 96;
-        struct Traveller {
+        struct Cursor {
             const T* row;
             const TreeNode* at;
-        } travellers[batch];
-        Traveller* moving[batch];
+        } cursors[batch];
+        Cursor* moving[batch];
         for (Index first = 0; first < count; first += batch) {
             const Index size = std::min(batch, count - first);
             for (Index i = 0; i < size; ++i) {
-                travellers[i] = {cells_ + row_at(first + i) * cols_, nodes};
-                moving[i] = travellers + i;
+                cursors[i] = {cells_ + row_at(first + i) * cols_, nodes};
+                moving[i] = cursors + i;
             }
             for (Index live = size, kept = 0; live > 0; live = std::exchange(kept, 0)) {
                 for (Index i = 0; i < live; ++i) {
-                    Traveller* traveller = moving[i];
-                    const TreeNode& node = *traveller->at;
-                    traveller->at = nodes + step(node, traveller->row);
-                    __builtin_prefetch(traveller->at);
-                    moving[kept] = traveller;
+                    Cursor* cursor = moving[i];
+                    const TreeNode& node = *cursor->at;
+                    cursor->at = nodes + step(node, cursor->row);
+                    __builtin_prefetch(cursor->at);
+                    moving[kept] = cursor;
                     kept += node.is_split;
                 }
             }
-            for (Index i = 0; i < size; ++i) arrive(first + i, *travellers[i].at);
+            for (Index i = 0; i < size; ++i) arrive(first + i, *cursors[i].at);
         }
     }
 
