@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ockham/linear/least_squares.hpp>
+#include <ockham/neighbors/knn.hpp>
 #include <ockham/subset/annealing.hpp>
 #include <ockham/subset/exhaustive.hpp>
 #include <ockham/subset/factor_search.hpp>

@@ -1,3 +1,4 @@
+#include <ockham/core/any_learner.hpp>
 #include <ockham/linear/lasso.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/ridge.hpp>
@@ -162,6 +163,9 @@ TEST_CASE("penalties are scored from the folds' cross products as refitting scor
         using L = typename std::remove_cvref_t<decltype(candidates)>::value_type;
         CHECK(L::fold_errors_all(candidates, data, KFold{}.partition(data)).has_value() ==
               from_sums);
+        const std::vector<AnyLearner<>> wrapped(candidates.begin(), candidates.end());
+        CHECK(AnyLearner<>::fold_errors_all(wrapped, data, KFold{}.partition(data)).has_value() ==
+              from_sums);
         for (const Metric& metric : {mse, r2, mae}) {
             const auto scores = Tuned{candidates, ScoredBy{KFold{}, metric}}.fit(data).scores();
             for (std::size_t c = 0; c < candidates.size(); ++c) {
@@ -176,4 +180,6 @@ TEST_CASE("penalties are scored from the folds' cross products as refitting scor
     check(grid(Lasso{}, &Lasso::penalty, {0.001, 0.3, 100.0}), weighted, true);
     // The errors of an exact fit are lost in the products' rounding.
     check(grid(Ridge{}, &Ridge::penalty, {0.0, 1.0}), linear_table(600, 3, 1, 0), false);
+    const std::vector<AnyLearner<>> mixed = {Ridge{}, Lasso{}};
+    CHECK(!AnyLearner<>::fold_errors_all(mixed, weighted, KFold{}.partition(weighted)));
 }

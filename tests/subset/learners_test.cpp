@@ -61,13 +61,41 @@ TEST_CASE("shared distances score as refitted k-NN does") {
 TEST_CASE("shared distances serve every numeric column that is added") {
     const Dataset<> data = curved_table(300);
     const Folds folds = KFold{}.partition(data);
-    const detail::NeighborFits<double> fits({}, data, folds);
-    const auto predictions = fits.predict(std::vector<Subset>{{0, 1}, {1, 4}, {0, 4}}, {1});
+    const auto scorer = AnyLearner<>(Knn{}).subset_scorer(data);
+    const auto predictions = scorer->batch_out_of_fold(folds)({{0, 1}, {1, 4}, {0, 4}}, {1});
     REQUIRE(predictions[1].has_value());
     CHECK(gap(*predictions[1], cross_validate(Knn{}, data.select_columns({1, 4})).predictions()) <
           1e-12);
     CHECK(predictions[0].has_value());
     CHECK(!predictions[2].has_value());
+}
+
+TEST_CASE("least squares scores subsets through its scorer, with no refit") {
+    const Dataset<> data = correlated_table(80, 5, 1), part = data.select_columns({1, 4});
+    const Folds folds = KFold{}.partition(data);
+    const auto scorer = AnyLearner<>(LeastSquares{}).subset_scorer(data);
+    const auto trained = scorer->batch_fit()({{1, 4}}, {1}).front();
+    const auto tested = scorer->batch_fold_errors(folds)({{1, 4}}, {1}).front();
+    REQUIRE((trained && tested));
+    CHECK_THAT(trained->squared_error, near(LeastSquares{}.fit(part).residual_sum_of_squares()));
+    CHECK(trained->parameters == 3);
+    CHECK_THAT(tested->squared_error, near(cross_validate(LeastSquares{}, part).score(sse)));
+}
+
+TEST_CASE("a learner that passes on the scorer of least squares gets branch and bound") {
+    struct Wrapper {
+        LeastSquaresModel<double> fit(const Dataset<>& data) const {
+            return LeastSquares{}.fit(data);
+        }
+        std::shared_ptr<const SubsetScorer<>> subset_scorer(const Dataset<>& data) const {
+            return LeastSquares{}.subset_scorer(data);
+        }
+    };
+    // Its 2^22 subsets are more than an enumeration takes.
+    const Dataset<> data = correlated_table(100, 22, 1);
+    CHECK(select(Wrapper{}, Exhaustive{}, Bic{}, data).columns() ==
+          select(LeastSquares{}, Exhaustive{}, Bic{}, data).columns());
+    CHECK_REFUSED(select(Refitted{LeastSquares{}}, Exhaustive{}, Bic{}, data), "4194304 subsets");
 }
 
 TEST_CASE("after a basis step the search chooses among its terms") {

@@ -22,6 +22,27 @@ struct WithScorer {
     }
 };
 
+/// The same in batches, which leave out as many results as `lost`.
+struct WithBatches {
+    struct Scorer : SubsetScorer<> {
+        explicit Scorer(std::size_t count) : lost(count) {}
+        SubsetBatch<SubsetFit> batch_fit() const override {
+            return [this](const std::vector<Subset>& subsets, const Subset& /*near*/) {
+                std::vector<std::optional<SubsetFit>> fits(subsets.size() - lost);
+                for (std::size_t i = 0; i < fits.size(); ++i)
+                    fits[i] = WithScorer::Scorer().fit(subsets[i]);
+                return fits;
+            };
+        }
+        std::size_t lost;
+    };
+    ConstantModel<double> fit(const Dataset<>& data) const { return Mean{}.fit(data); }
+    std::shared_ptr<const SubsetScorer<>> subset_scorer(const Dataset<>& /*data*/) const {
+        return std::make_shared<Scorer>(lost);
+    }
+    std::size_t lost = 0;
+};
+
 }  // namespace
 
 TEST_CASE("Selected conforms") { check_conformance(Selected{LeastSquares{}, Exhaustive{}, Bic{}}); }
@@ -48,6 +69,13 @@ TEST_CASE("AnyLearner forwards a subset scorer, and Pipeline does not") {
     const auto piped = select(Pipeline{WithScorer{}}, Forward{}, Bic{}, data);
     CHECK(piped.columns().empty());
     CHECK_THAT(piped.predict(data)[0], near(data.target().mean()));
+}
+
+TEST_CASE("a user's scorer may take subsets in batches, and must answer for each") {
+    const Dataset<> data = linear_table(30, 4, 1);
+    CHECK(select(WithBatches{}, Forward{}, Bic{}, data).columns() == Subset{2});
+    CHECK(select(WithBatches{}, Exhaustive{}, Bic{}, data).columns() == Subset{2});
+    CHECK_REFUSED(select(WithBatches{.lost = 1}, Forward{}, Bic{}, data), "0 results for 1");
 }
 
 TEST_CASE("on pure noise the search flatters itself, but cross-validating it shows no skill") {

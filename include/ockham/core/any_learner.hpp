@@ -30,6 +30,13 @@ public:
         return candidates.front().held_->out_of_fold_all(candidates, data, folds);
     }
 
+    /// The same for the family's squared errors in each fold.
+    static detail::FoldErrorSums fold_errors_all(std::span<const AnyLearner> candidates,
+                                                 const Dataset<T>& data, const Folds& folds) {
+        if (candidates.empty()) return std::nullopt;
+        return candidates.front().held_->fold_errors_all(candidates, data, folds);
+    }
+
     /// The wrapped learner's scorer of column subsets, or null if it has none.
     std::shared_ptr<const SubsetScorer<T>> subset_scorer(const Dataset<T>& data) const {
         return held_->subset_scorer(data);
@@ -60,6 +67,9 @@ private:
         virtual std::optional<Eigen::MatrixX<T>> out_of_fold_all(std::span<const AnyLearner> all,
                                                                  const Dataset<T>& data,
                                                                  const Folds& folds) const = 0;
+        virtual detail::FoldErrorSums fold_errors_all(std::span<const AnyLearner> all,
+                                                      const Dataset<T>& data,
+                                                      const Folds& folds) const = 0;
         virtual std::shared_ptr<const SubsetScorer<T>> subset_scorer(
             const Dataset<T>& data) const = 0;
         virtual double complexity() const = 0;
@@ -83,13 +93,18 @@ private:
                                                          const Dataset<T>& data,
                                                          const Folds& folds) const override {
             if constexpr (detail::HasOutOfFoldAll<L, T>) {
-                std::vector<L> family;
-                for (const AnyLearner& candidate : all) {
-                    const L* member = candidate.template get_if<L>();
-                    if (member == nullptr) return std::nullopt;
-                    family.push_back(*member);
-                }
-                return L::out_of_fold_all(std::span<const L>(family), data, folds);
+                if (const auto family = unwrapped(all))
+                    return L::out_of_fold_all(std::span<const L>(*family), data, folds);
+            }
+            return std::nullopt;
+        }
+
+        detail::FoldErrorSums fold_errors_all(std::span<const AnyLearner> all,
+                                              const Dataset<T>& data,
+                                              const Folds& folds) const override {
+            if constexpr (detail::HasFoldErrorsAll<L, T>) {
+                if (const auto family = unwrapped(all))
+                    return L::fold_errors_all(std::span<const L>(*family), data, folds);
             }
             return std::nullopt;
         }
@@ -100,6 +115,17 @@ private:
         }
 
         double complexity() const override { return detail::complexity_of(learner); }
+
+        /// The learners that `all` wrap, if each is an `L`.
+        static std::optional<std::vector<L>> unwrapped(std::span<const AnyLearner> all) {
+            std::vector<L> family;
+            for (const AnyLearner& candidate : all) {
+                const L* member = candidate.template get_if<L>();
+                if (member == nullptr) return std::nullopt;
+                family.push_back(*member);
+            }
+            return family;
+        }
 
         L learner;
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
+#include <ockham/core/error_sums.hpp>
 #include <ockham/core/folds.hpp>
 
 #include <optional>
@@ -57,6 +58,16 @@ concept HasOutOfFoldAll =
         {
             L::out_of_fold_all(all, data, folds)
         } -> std::convertible_to<std::optional<Eigen::MatrixX<T>>>;
+    };
+
+/// For each candidate, its errors in each fold. Their absolute values are unknown, and NaN.
+using FoldErrorSums = std::optional<List<List<ErrorSums>>>;
+
+/// The candidates' squared errors in each fold, with no predictions made.
+template <class L, class T>
+concept HasFoldErrorsAll =
+    requires(std::span<const L> all, const Dataset<T>& data, const Folds& folds) {
+        { L::fold_errors_all(all, data, folds) } -> std::convertible_to<FoldErrorSums>;
     };
 
 /// A number that orders the candidates of one family from simple to flexible; 0 if it has none.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/linear/inference.hpp>
+#include <ockham/linear/subset_scorer.hpp>
 #include <ockham/linear/terms.hpp>
 
 namespace ockham {
@@ -46,6 +47,12 @@ struct LeastSquares {
             detail::least_squares_out_of_fold(detail::Design(terms.data, intercept), folds),
             std::span(this, 1), data, folds);
         return detail::to_vector<T>(predictions.col(0), "the predictions");
+    }
+
+    /// For subset search: updates one factorisation as columns enter and leave.
+    template <Real T>
+    std::shared_ptr<const SubsetScorer<T>> subset_scorer(const Dataset<T>& data) const {
+        return std::make_shared<const detail::LeastSquaresScorer<T>>(data, intercept);
     }
 
     /// A fit through the origin is the simpler.

@@ -78,9 +78,6 @@ std::vector<PenalizedModel<T>> path_models(const OneHotModel<T>& encoding, const
     return models;
 }
 
-/// For each candidate, its errors in each fold. Their absolute values are unknown, and NaN.
-using FoldErrorSums = std::optional<List<List<ErrorSums>>>;
-
 /// A table, and the penalties to fit it under. `solve(training, whole)` gives their path for the
 /// cross products of some rows and of all, or nothing if those have too few digits.
 template <Real T>

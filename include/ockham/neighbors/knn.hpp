@@ -2,6 +2,7 @@
 
 #include <ockham/core/ties.hpp>
 #include <ockham/neighbors/leave_one_out.hpp>
+#include <ockham/neighbors/subset_scorer.hpp>
 #include <ockham/validate/cross_validate.hpp>
 
 namespace ockham {
@@ -49,6 +50,13 @@ struct Knn {
 
     /// Fewer neighbours make a more flexible model.
     double complexity() const { return 1 / static_cast<double>(k); }
+
+    /// For subset search: candidates that add one column share the distances over the others.
+    template <Real T>
+    std::shared_ptr<const SubsetScorer<T>> subset_scorer(const Dataset<T>& data) const {
+        return std::make_shared<const detail::KnnScorer<T>>(
+            data, detail::KnnSettings{k, weighting, scaling, distance});
+    }
 
     /// Out-of-fold predictions; leave-one-out builds only one index.
     template <Real T>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ockham/linear/subset_scorer.hpp>
 #include <ockham/subset/drop_tree.hpp>
-#include <ockham/subset/linear_fits.hpp>
 #include <ockham/subset/search.hpp>
 
 namespace ockham::detail {
@@ -72,7 +72,7 @@ private:
                 terms, [&](Index term) { return fit.add(term) == SweepOperator::Status::kept; });
         };
         branch.parameters = static_cast<double>(enter(bound_.fits->terms_of(branch.fixed)) +
-                                                (bound_.intercept ? 1 : 0));
+                                                (fit.has_intercept() ? 1 : 0));
         std::optional<Index> irregular;
         for (const Index column : branch.free) {
             const Subset terms = bound_.fits->terms_of({column});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/subset/sweep.hpp>
+#include <ockham/numeric/sweep_operator.hpp>
 
 namespace ockham::detail {
 

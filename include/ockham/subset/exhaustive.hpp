@@ -16,9 +16,9 @@ struct Exhaustive {
                         ", but must be at least 1");
         const double count = search.space().count();
         if (search.objective().bound && bounding_pays(search.space())) {
-            const auto bound = search.objective().bound();
-            if (bound->fits != nullptr)
-                return detail::BranchAndBound(search, *bound, max_subsets).run();
+            const detail::ResidualBound bound = search.objective().bound();
+            if (bound.fits != nullptr)
+                return detail::BranchAndBound(search, bound, max_subsets).run();
         }
         std::ostringstream in_full;
         in_full.imbue(std::locale::classic());

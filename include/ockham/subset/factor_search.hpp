@@ -11,8 +11,8 @@ namespace detail {
 /// The subsets' errors on all of a factor's rows or, if `folds` is given, on the folds that it is
 /// the sum of.
 template <Real T>
-std::shared_ptr<LinearFits> factor_fits(const LinearFactor<T>& whole, bool intercept,
-                                        const FoldFactors<T>* folds = nullptr) {
+std::shared_ptr<LeastSquaresSubsets> factor_fits(const LinearFactor<T>& whole, bool intercept,
+                                                 const FoldFactors<T>* folds = nullptr) {
     const FactorBasis<T> basis = whole.linear_basis(intercept, intercept);
     const CrossProducts<Wide> all = whole.products_in(basis);
     const auto reduced = [&](const CrossProducts<Wide>& products) {
@@ -34,7 +34,8 @@ std::shared_ptr<LinearFits> factor_fits(const LinearFactor<T>& whole, bool inter
             if (seen(rest.schema()) < seen(whole.schema())) refitted = united(refitted, {j});
         }
     }
-    return LinearFits::of(basis.encoding(), basis.frame, std::move(sweeps), std::move(refitted));
+    return LeastSquaresSubsets::of(basis.encoding(), basis.frame, std::move(sweeps),
+                                   std::move(refitted));
 }
 
 /// Searches with `score`, which turns the errors on `folds`, or else on all rows, into a loss.
@@ -52,13 +53,13 @@ SelectedModel<T, LeastSquaresModel<T>> search_factor(const Selected<LeastSquares
         const LeastSquaresModel<T> model = whole.select_columns(subset).fit(learner);
         return score({model.residual_sum_of_squares(), static_cast<double>(model.rank())});
     });
-    add_shortcut(objective,
-                 std::bind_front(&LinearFits::fit, factor_fits(whole, learner.intercept, folds)),
-                 score);
+    add_batch<SubsetFit>(
+        objective,
+        std::bind_front(&LeastSquaresSubsets::fit, factor_fits(whole, learner.intercept, folds)),
+        score);
     if (whole.schema().size() < whole.rows()) {
         objective.bound = [&] {
-            return std::make_shared<const ResidualBound>(
-                ResidualBound{factor_fits(whole, learner.intercept), learner.intercept, score});
+            return ResidualBound{factor_fits(whole, learner.intercept), score};
         };
     }
     ColumnChoice choice = selected.search(

@@ -4,10 +4,7 @@
 // outlive the objective, and the data holds just the rows to fit.
 
 #include <ockham/core/any_learner.hpp>
-#include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/mean.hpp>
-#include <ockham/subset/linear_fits.hpp>
-#include <ockham/subset/neighbor_fits.hpp>
 #include <ockham/subset/search.hpp>
 
 namespace ockham {
@@ -25,23 +22,13 @@ concept SubsetCriterion = Criterion<C, T> || detail::LossOfData<C, T>;
 
 namespace detail {
 
-/// Calls `use` with the learner if it is a `Wanted`, even inside an `AnyLearner`. A generic `use`
-/// is compiled only for a type that can be one.
-template <class Wanted, class L, class Use>
-void if_learner_is(const L& learner, const Use& use) {
-    if constexpr (std::same_as<L, Wanted>) {
-        use(learner);
-    } else if constexpr (requires { learner.template get_if<Wanted>(); }) {
-        if (const Wanted* held = learner.template get_if<Wanted>()) use(*held);
-    }
-}
+template <Real T>
+using ScorerPointer = std::shared_ptr<const SubsetScorer<T>>;
 
-/// Whether the mean stands in for the learner on `subset`. Few learners can fit no columns.
-template <class L>
-bool uses_mean(const L& learner, const Subset& subset) {
-    bool linear = false;
-    if_learner_is<LeastSquares>(learner, [&](const LeastSquares& /*held*/) { linear = true; });
-    return subset.empty() && !linear;
+/// Whether the learner needs a column, so that the mean stands in for it on the empty subset.
+template <Real T>
+bool needs_columns(const ScorerPointer<T>& scorer) {
+    return scorer == nullptr || !scorer->fits_no_columns();
 }
 
 /// Scores subsets one by one, on threads.
@@ -54,13 +41,16 @@ inline Objective objective_of(std::function<double(const Subset&)> score, double
             sign};
 }
 
-/// Lets `shortcut(subsets, near)` go first. It returns an optional for each subset, which `score`
-/// turns into a score, and leaves the rest to the objective as it was.
-template <class PartialPredictions, class ScoreOf>
-void add_shortcut(Objective& objective, const PartialPredictions& shortcut, const ScoreOf& score) {
-    objective.scores = [=, refit = std::move(objective.scores)](const List<Subset>& subsets,
-                                                                const Subset& near) {
-        const auto known = shortcut(subsets, near);
+/// Lets `batch` go first, if it is not null. `score` turns each of its results into a score, and
+/// the subsets that it gives none for are left to the objective as it was.
+template <class Result, std::invocable<Result> ScoreOf>
+void add_batch(Objective& objective, SubsetBatch<Result> batch, const ScoreOf& score) {
+    if (!batch) return;
+    objective.scores = [batch = std::move(batch), score, refit = std::move(objective.scores)](
+                           const List<Subset>& subsets, const Subset& near) {
+        List<std::optional<Result>> known = batch(subsets, near);
+        require(known.size() == subsets.size(), "a subset scorer gave ", known.size(),
+                " results for ", subsets.size(), " subsets");
         List<Subset> left;
         for (Index i = 0; i < subsets.size(); ++i) {
             if (!known[i]) left.push_back(subsets[i]);
@@ -68,7 +58,7 @@ void add_shortcut(Objective& objective, const PartialPredictions& shortcut, cons
         const List<double> refitted = refit(left, near);
         List<double> scores(subsets.size());
         for (Index i = 0, next = 0; i < subsets.size(); ++i) {
-            scores[i] = known[i] ? score(*known[i]) : refitted[next++];
+            scores[i] = known[i] ? score(*std::move(known[i])) : refitted[next++];
         }
         return scores;
     };
@@ -76,33 +66,18 @@ void add_shortcut(Objective& objective, const PartialPredictions& shortcut, cons
 
 using ScoreOfFit = std::function<double(const SubsetFit&)>;
 
-/// Scores least squares from its squared errors on `folds`, or on all rows if that is null.
+/// Allows branch and bound, should the learner be least squares, given that a subset's squared
+/// error is at least `repeats` times its residual sum of squares.
 template <Real T>
-void add_linear_shortcut(Objective& objective, const LeastSquares& learner, const Dataset<T>& data,
-                         const Folds* folds, const ScoreOfFit& score) {
-    const std::shared_ptr<LinearFits> fits = LinearFits::of(data, learner.intercept, folds);
-    if (fits == nullptr) return;
-    add_shortcut(
-        objective,
-        [fits](const List<Subset>& subsets, const Subset& near) {
-            return fits->fit(subsets, near);
-        },
-        score);
-
-    // A fit without some rows is no worse on the others than the fit to all, so it is no better on
-    // those rows. Hence a repeat that tests every row errs by at least the residual squares.
-    const Index repeats = folds != nullptr ? folds->repeats() : 1;
-    if (folds != nullptr &&
-        !(folds->trains_on_rest() && folds->predictions() == repeats * data.rows()))
-        return;
+void add_bound(Objective& objective, const ScorerPointer<T>& scorer, const Dataset<T>& data,
+               const ScoreOfFit& score, Index repeats) {
     // With more columns than rows, nearly every branch fits exactly and none is cut.
     if (data.cols() >= data.rows()) return;
     const auto least_loss = [score, repeats, sign = objective.sign](const SubsetFit& fit) {
         return sign * score({fit.squared_error * static_cast<double>(repeats), fit.parameters});
     };
-    objective.bound = [&data, intercept = learner.intercept, least_loss] {
-        return std::make_shared<const ResidualBound>(
-            ResidualBound{LinearFits::of(data, intercept, nullptr), intercept, least_loss});
+    objective.bound = [scorer, least_loss] {
+        return ResidualBound{scorer->least_squares(), least_loss};
     };
 }
 
@@ -128,11 +103,12 @@ Objective information_objective(const L& learner, const Dataset<T>& data, const 
             return from_fit({sse(part.target(), predict_all(model, part), part.weights()),
                              parameter_count_of(model)});
         };
-        return uses_mean(learner, subset) ? score(Mean{}.fit(part)) : score(learner.fit(part));
+        return subset.empty() && needs_columns(scorer) ? score(Mean{}.fit(part))
+                                                       : score(learner.fit(part));
     });
-    if_learner_is<LeastSquares>(learner, [&](const auto& linear) {
-        add_linear_shortcut(objective, linear, data, nullptr, from_fit);
-    });
+    if (scorer == nullptr) return objective;
+    add_batch(objective, scorer->batch_fit(), from_fit);
+    add_bound(objective, scorer, data, from_fit, 1);
     return objective;
 }
 
@@ -196,20 +172,18 @@ Objective resampling_objective(const L& learner, const Dataset<T>& data, Folds p
             return score(out_of_fold(std::span<const Used>(&used, 1), data.select_columns(subset),
                                      folds)[0]);
         };
-        return uses_mean(learner, subset) ? validate(Mean{}) : validate(learner);
+        return subset.empty() && needs_columns(scorer) ? validate(Mean{}) : validate(learner);
     };
     Objective objective = objective_of(refit, metric.higher_is_better ? -1 : 1);
-    if_learner_is<LeastSquares>(learner, [&](const auto& linear) {
-        if (const ScoreOfFit from_fit = score.from_squares())
-            add_linear_shortcut(objective, linear, data, &folds, from_fit);
-    });
-    if_learner_is<Knn>(learner, [&](const auto& knn) {
-        if (!NeighborFits<T>::suits(knn, folds)) return;
-        add_shortcut(objective,
-                     std::bind_front(&NeighborFits<T>::predict,
-                                     std::make_shared<const NeighborFits<T>>(knn, data, folds)),
-                     score);
-    });
+    if (scorer == nullptr) return objective;
+    add_batch(objective, scorer->batch_out_of_fold(folds), score);
+    const ScoreOfFit from_fit = score.from_squares();
+    if (!from_fit) return objective;
+    add_batch(objective, scorer->batch_fold_errors(folds), from_fit);
+    // Least squares without some rows fits the others no worse than the fit to all does, so it fits
+    // those rows no better. Hence a repeat that tests every row errs by at least the RSS.
+    if (folds.trains_on_rest() && folds.predictions() == folds.repeats() * data.rows())
+        add_bound(objective, scorer, data, from_fit, folds.repeats());
     return objective;
 }
 

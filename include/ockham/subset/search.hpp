@@ -38,7 +38,14 @@ struct SubsetReport {
 
 namespace detail {
 
-struct ResidualBound;
+/// What branch and bound needs: no subset's loss is below one that follows from its residual sum
+/// of squares on all rows.
+struct ResidualBound {
+    /// On all rows, with no term entered. It is null unless the learner is least squares.
+    std::shared_ptr<const LeastSquaresSubsets> fits;
+    /// The least loss before costs. It must not fall as the error or the parameters rise.
+    std::function<double(const SubsetFit&)> least_loss;
+};
 
 /// A criterion bound to a learner and data.
 struct Objective {
@@ -47,7 +54,7 @@ struct Objective {
     /// 1 if lower scores are better, and -1 if higher ones are.
     double sign = 1;
     /// Set where the residual sum of squares bounds the loss, which allows branch and bound.
-    std::function<std::shared_ptr<const ResidualBound>()> bound = {};
+    std::function<ResidualBound()> bound = {};
 };
 
 /// Names a subset by two sums of random words, one a column (Zobrist, 1970), so that remembering

@@ -146,9 +146,9 @@ struct Selected {
             search(data.schema(), data.rows(), detail::make_objective(learner, data, criterion),
                    [&](const Subset& subset) { return standard_error(data, subset); });
         const Dataset<T> part = data.select_columns(choice.columns);
-        AnyModel<T> fitted = detail::uses_mean(learner, choice.columns)
-                                 ? AnyModel<T>(Mean{}.fit(part))
-                                 : fit_any(part);
+        const bool by_mean = choice.columns.empty() &&
+                             detail::needs_columns(detail::subset_scorer_of(learner, data));
+        AnyModel<T> fitted = by_mean ? AnyModel<T>(Mean{}.fit(part)) : fit_any(part);
         return {data.schema(), std::move(choice.columns), std::move(fitted),
                 std::move(choice.report)};
     }

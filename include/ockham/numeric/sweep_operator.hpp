@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/subset_scorer.hpp>
-#include <ockham/subset/reduced_rows.hpp>
+#include <ockham/numeric/reduced_rows.hpp>
 
 namespace ockham::detail {
 
@@ -113,6 +113,7 @@ public:
     double residual_squares() const { return product(column(target_), column(target_)); }
     double total_squares() const { return squares_[target_]; }
     Index length() const { return original_.rows(); }
+    bool has_intercept() const { return intercept_; }
 
 private:
     using Cells = Eigen::Map<const Eigen::ArrayXd>;

@@ -1,10 +1,19 @@
 #pragma once
 
 #include <ockham/core/subset_scorer.hpp>
-#include <ockham/neighbors/knn.hpp>
-#include <ockham/subset/key_passes.hpp>
+#include <ockham/neighbors/distance_passes.hpp>
+#include <ockham/neighbors/knn_model.hpp>
+#include <ockham/prepare/scale.hpp>
 
 namespace ockham::detail {
+
+/// The options of `Knn` that its predictions depend on.
+struct KnnSettings {
+    Index k;
+    Weighting weighting;
+    Scaling scaling;
+    Distance distance;
+};
 
 /// The out-of-fold predictions of k-NN for all subsets that add one numeric column to a base.
 ///
@@ -12,10 +21,10 @@ namespace ockham::detail {
 /// vector passes over the training rows and no index. The passes only shortlist: what they leave is
 /// measured in double and ranked as `Knn` ranks it.
 template <Real T>
-class NeighborFits {
+class KnnSubsets {
 public:
     /// `folds` outlives this.
-    NeighborFits(const Knn& learner, const Dataset<T>& data, const Folds& folds)
+    KnnSubsets(const KnnSettings& learner, const Dataset<T>& data, const Folds& folds)
         : learner_(learner), data_(training_rows(data)), folds_(folds), summaries_(folds.size()) {
         parallel_for(folds.size(), [&](Index fold) {
             summaries_[fold] = data.select_rows(folds.train(fold)).schema().summaries();
@@ -23,7 +32,7 @@ public:
     }
 
     /// Whether folds are large enough to repay packing their rows, and k is well below the groups.
-    static bool suits(const Knn& learner, const Folds& folds) {
+    static bool suits(const KnnSettings& learner, const Folds& folds) {
         if (learner.k < 1 || learner.k > 24 || folds.predictions() < 8 * folds.size()) return false;
         for (Index fold = 0; fold < folds.size(); ++fold) {
             if (std::ssize(folds.train(fold)) < learner.k) return false;
@@ -32,15 +41,15 @@ public:
     }
 
     /// The predictions of each subset, or nothing where an index is the better way.
-    List<std::optional<Eigen::VectorX<T>>> predict(const List<Subset>& subsets,
+    List<std::optional<Eigen::VectorX<T>>> predict(const std::vector<Subset>& subsets,
                                                    const Subset& base) const {
-        List<std::optional<Eigen::VectorX<T>>> predictions(subsets.size());
+        List<std::optional<Eigen::VectorX<T>>> predictions(std::ssize(subsets));
         const auto numeric = [&](Index j) { return !data_.schema().column(j).categorical(); };
         // In few dimensions, a tree beats a pass over many rows.
         if (data_.rows() > 5000 * (std::ssize(base) + 1)) return predictions;
         Batch batch{base, std::ssize(base)};
-        for (Index s = 0; s < subsets.size(); ++s) {
-            const Subset& subset = subsets[s];
+        for (Index s = 0; s < predictions.size(); ++s) {
+            const Subset& subset = subsets.data()[s];
             if (subset.size() != base.size() + 1 || !std::ranges::includes(subset, base) ||
                 !std::ranges::all_of(subset, numeric)) {
                 continue;
@@ -173,10 +182,28 @@ private:
                                learner_.weighting, data_.target(), data_.weights());
     }
 
-    Knn learner_;
+    KnnSettings learner_;
     Dataset<T> data_;
     const Folds& folds_;
     List<List<ColumnSummary>> summaries_;  // of each fold's training rows
+};
+
+/// What `Knn::subset_scorer` returns.
+template <Real T>
+class KnnScorer final : public SubsetScorer<T> {
+public:
+    KnnScorer(Dataset<T> data, const KnnSettings& learner)
+        : data_(std::move(data)), learner_(learner) {}
+
+    SubsetBatch<Eigen::VectorX<T>> batch_out_of_fold(const Folds& folds) const override {
+        if (!KnnSubsets<T>::suits(learner_, folds)) return {};
+        return std::bind_front(&KnnSubsets<T>::predict,
+                               std::make_shared<const KnnSubsets<T>>(learner_, data_, folds));
+    }
+
+private:
+    Dataset<T> data_;
+    KnnSettings learner_;
 };
 
 }  // namespace ockham::detail

@@ -1,19 +1,19 @@
 #pragma once
 
 #include <ockham/linear/terms.hpp>
-#include <ockham/subset/sweep.hpp>
+#include <ockham/numeric/sweep_operator.hpp>
 
 namespace ockham::detail {
 
 /// The squared errors of least squares on subsets of a table's columns, after one pass over its
 /// rows. A move then costs O(terms) a fold, or O(rows) under leave-one-out.
-class LinearFits {
+class LeastSquaresSubsets {
 public:
     /// Errors are summed over the rows that `folds` test or, if it is null, on the training rows.
     /// Returns null if the factors would not fit in 512 MB.
     template <Real T>
-    static std::shared_ptr<LinearFits> of(const Dataset<T>& data, bool intercept,
-                                          const Folds* folds) {
+    static std::shared_ptr<LeastSquaresSubsets> of(const Dataset<T>& data, bool intercept,
+                                                   const Folds* folds) {
         const Terms<T> terms(data, intercept ? Levels::all_but_first : Levels::all);
         const Index width = terms.data.cols() + 1;
         const bool by_fold = folds != nullptr && !folds->is_leave_one_out();
@@ -39,9 +39,10 @@ public:
 
     /// The same from sweeps that are made already. Subsets with a `refitted` column get no fit.
     template <Real T>
-    static std::shared_ptr<LinearFits> of(const OneHotModel<T>& encoding, const Frame& frame,
-                                          List<SweepOperator> sweeps, Subset refitted) {
-        auto fits = std::make_shared<LinearFits>();
+    static std::shared_ptr<LeastSquaresSubsets> of(const OneHotModel<T>& encoding,
+                                                   const Frame& frame, List<SweepOperator> sweeps,
+                                                   Subset refitted) {
+        auto fits = std::make_shared<LeastSquaresSubsets>();
         for (Index j = 0; j <= encoding.schema().size(); ++j)
             fits->starts_.push_back(encoding.first_output(j));
         fits->unit_ = 1 / frame.scale[frame.terms()];
@@ -51,13 +52,13 @@ public:
     }
 
     /// The fit of each subset, or nothing where it must be refitted.
-    List<std::optional<SubsetFit>> fit(const List<Subset>& subsets, const Subset& near) {
+    List<std::optional<SubsetFit>> fit(const std::vector<Subset>& subsets, const Subset& near) {
         move_to(terms_of(near));
-        List<std::optional<SubsetFit>> fits(subsets.size());
+        List<std::optional<SubsetFit>> fits(std::ssize(subsets));
         const Index chunk = divide_up(thread_work, 8 * sweeps_.size() * sweeps_[0].length());
-        parallel_chunks(subsets.size(), std::min<Index>(chunk, 32), [&](Index begin, Index end) {
+        parallel_chunks(fits.size(), std::min<Index>(chunk, 32), [&](Index begin, Index end) {
             SweepOperator::Scratch scratch;
-            for (Index i = begin; i < end; ++i) fits[i] = fit_one(subsets[i], scratch);
+            for (Index i = begin; i < end; ++i) fits[i] = fit_one(subsets.data()[i], scratch);
         });
         return fits;
     }
@@ -147,14 +148,31 @@ private:
     double unit_ = 1;
 };
 
-/// What branch and bound needs: no subset's score is better than one that follows from its residual
-/// sum of squares on all rows.
-struct ResidualBound {
-    /// On all rows, with no term entered.
-    std::shared_ptr<const LinearFits> fits;
-    bool intercept = true;
-    /// The least loss before costs. It must not fall as the error or the parameters rise.
-    std::function<double(const SubsetFit&)> least_loss;
+/// What `LeastSquares::subset_scorer` returns.
+template <Real T>
+class LeastSquaresScorer final : public SubsetScorer<T> {
+public:
+    LeastSquaresScorer(Dataset<T> data, bool intercept)
+        : data_(std::move(data)), intercept_(intercept) {}
+
+    SubsetBatch<SubsetFit> batch_fit() const override { return batch(nullptr); }
+    SubsetBatch<SubsetFit> batch_fold_errors(const Folds& folds) const override {
+        return batch(&folds);
+    }
+    bool fits_no_columns() const override { return true; }
+    std::shared_ptr<const LeastSquaresSubsets> least_squares() const override {
+        return LeastSquaresSubsets::of(data_, intercept_, nullptr);
+    }
+
+private:
+    SubsetBatch<SubsetFit> batch(const Folds* folds) const {
+        auto fits = LeastSquaresSubsets::of(data_, intercept_, folds);
+        if (fits == nullptr) return {};
+        return std::bind_front(&LeastSquaresSubsets::fit, std::move(fits));
+    }
+
+    Dataset<T> data_;
+    bool intercept_;
 };
 
 }  // namespace ockham::detail
