@@ -118,10 +118,12 @@ public:
         const detail::List<double> all = detail::checked_penalties("Ridge", penalties);
         const Basis basis = linear_basis(false, true);
         const Products wide = products_in(basis);
-        const auto rounded = detail::converted<double>(wide);
-        auto path = detail::ridge_path(rounded, basis.frame, rounded, all);
-        if (!path) path = detail::ridge_path(wide, basis.frame, wide, all);
-        return detail::path_models(basis.encoding(), basis.frame, rounded, *path, all);
+        const detail::PenaltyPath path = detail::with_enough_digits([&]<class Number>(Number) {
+            const auto products = detail::converted<Number>(wide);
+            return detail::ridge_path(products, basis.frame, products, all);
+        });
+        return detail::path_models(basis.encoding(), basis.frame, detail::converted<double>(wide),
+                                   path, all);
     }
 
     /// Σ weight × (target - prediction)² over these rows, for a model that was fitted to any.

@@ -91,7 +91,9 @@ struct FoldErrors {
     }
 };
 
-/// One factor for each fold, which give k-fold errors with no second pass over the rows.
+/// One factor for each fold, which give k-fold errors with no second pass over the rows. The
+/// shortcuts of `cross_validate` need all rows at once, in one frame and with one set of levels;
+/// these parts each have their own, and so can be built from chunks or on other machines.
 template <Real T = double>
 class FoldFactors {
 public:

@@ -4,6 +4,23 @@
 #include <ockham/numeric/lasso.hpp>
 
 namespace ockham {
+namespace detail {
+
+struct LassoPathSolver {
+    using Widest = double;  // `LassoSolver` has no form in `Wide`
+    static constexpr const char* name = "Lasso";
+
+    Limits limits = {};
+    ProgressCallback progress = {};
+
+    std::optional<PenaltyPath> operator()(const CrossProducts<double>& training, const Frame& frame,
+                                          const CrossProducts<double>& whole,
+                                          const List<double>& penalties) const {
+        return lasso_path(training, frame, whole, penalties, limits, progress);
+    }
+};
+
+}  // namespace detail
 
 /// Minimises SSE / (2 n) + penalty × Σ |b|, for the coefficients b of the standardised terms. The
 /// intercept is free, and weights count as if their mean were 1.
@@ -25,8 +42,8 @@ struct Lasso {
     template <Real T>
     std::vector<PenalizedModel<T>> path(const Dataset<T>& data,
                                         const std::vector<double>& strengths) const {
-        const detail::PathProblem<T> problem("Lasso", strengths, data);
-        return *problem.template fit<double>(solver(problem));
+        return detail::PathProblem(detail::LassoPathSolver{limits, progress}, strengths, data)
+            .fit();
     }
 
     /// The models for `penalties(data)`.
@@ -56,41 +73,22 @@ struct Lasso {
     static std::optional<Eigen::MatrixX<T>> out_of_fold_all(std::span<const Lasso> candidates,
                                                             const Dataset<T>& data,
                                                             const Folds& folds) {
-        if (!have_shortcut(candidates, data, folds)) return std::nullopt;
-        const detail::PathProblem<T> problem("Lasso", detail::penalties_of(candidates), data);
-        return detail::complete(problem.template predict<double>(folds, Lasso{}.solver(problem)),
-                                candidates, data, folds);
+        if (std::ranges::any_of(candidates, &Lasso::is_limited)) return std::nullopt;
+        return detail::path_out_of_fold<detail::LassoPathSolver>(candidates, data, folds);
     }
 
     /// Their squared errors in each fold, with no predictions made.
     template <Real T>
     static detail::FoldErrorSums fold_errors_all(std::span<const Lasso> candidates,
                                                  const Dataset<T>& data, const Folds& folds) {
-        if (!have_shortcut(candidates, data, folds)) return std::nullopt;
-        const detail::PathProblem<T> problem("Lasso", detail::penalties_of(candidates), data);
-        return problem.errors(folds, Lasso{}.solver(problem));
+        if (std::ranges::any_of(candidates, &Lasso::is_limited)) return std::nullopt;
+        return detail::path_fold_errors<detail::LassoPathSolver>(candidates, data, folds);
     }
 
     /// A larger penalty makes a simpler model.
     double complexity() const { return -penalty; }
 
 private:
-    template <Real T>
-    auto solver(const detail::PathProblem<T>& problem) const {
-        using Products = detail::CrossProducts<double>;
-        return [this, &problem](const Products& training, const Products& whole) {
-            return detail::lasso_path(training, problem.design.frame, whole, problem.penalties,
-                                      limits, progress);
-        };
-    }
-
-    template <Real T>
-    static bool have_shortcut(std::span<const Lasso> candidates, const Dataset<T>& data,
-                              const Folds& folds) {
-        return detail::can_subtract(data, folds) &&
-               std::ranges::none_of(candidates, &Lasso::is_limited);
-    }
-
     bool is_limited() const {
         return progress || limits.iterations || limits.seconds || limits.target_error ||
                limits.patience;

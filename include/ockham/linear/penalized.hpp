@@ -78,54 +78,66 @@ std::vector<PenalizedModel<T>> path_models(const OneHotModel<T>& encoding, const
     return models;
 }
 
-/// A table, and the penalties to fit it under. `solve(training, whole)` gives their path for the
-/// cross products of some rows and of all, or nothing if those have too few digits.
-template <Real T>
-struct PathProblem {
-    PathProblem(const char* learner, List<double> given, const Dataset<T>& data)
-        : penalties(checked_penalties(learner, std::move(given))),
-          terms(data, Levels::all),
-          design(terms.data) {}
+/// Finds the path of the penalties from the cross products of some rows and of all, or nothing if
+/// those have too few digits. `Widest` is the highest precision that it works in, and `name` the
+/// learner's, for messages.
+template <class S>
+concept PathSolver = requires(const S& solve, const CrossProducts<typename S::Widest>& products,
+                              const Frame& frame, const List<double>& penalties) {
+    { solve(products, frame, products, penalties) } -> std::same_as<std::optional<PenaltyPath>>;
+    { S::name } -> std::convertible_to<const char*>;
+};
+
+/// A table, the penalties to fit it under, and the solver.
+template <Real T, PathSolver Solver>
+class PathProblem {
+    using Widest = typename Solver::Widest;
+
+public:
+    PathProblem(Solver solver, List<double> penalties, const Dataset<T>& data)
+        : solver_(std::move(solver)),
+          penalties_(checked_penalties(Solver::name, std::move(penalties))),
+          terms_(data, Levels::all),
+          design_(terms_.data) {}
 
     /// The models of all rows.
-    template <class Number, class Solve>
-    std::optional<std::vector<PenalizedModel<T>>> fit(const Solve& solve) const {
-        const auto products = cross_products<Number>(design, design.all());
-        const std::optional<PenaltyPath> path = solve(products, products);
-        if (!path) return std::nullopt;
-        return path_models(terms.encoding, design.frame, products, *path, penalties);
+    std::vector<PenalizedModel<T>> fit() const {
+        return with_enough_digits<Widest>(
+            [&]<class Number>(Number) -> std::optional<std::vector<PenalizedModel<T>>> {
+                const auto products = cross_products<Number>(design_, design_.all());
+                const std::optional<PenaltyPath> path = solve(products, products);
+                if (!path) return std::nullopt;
+                return path_models(terms_.encoding, design_.frame, products, *path, penalties_);
+            });
     }
 
-    /// The out-of-fold predictions.
-    template <class Number, class Solve>
-    PartialPredictions<T> predict(const Folds& folds, const Solve& solve) const {
-        const FoldProducts<Number, T> products(design, folds);
-        return predict_folds(
-            design, folds, penalties.size(), [&](Index fold) -> std::optional<Projection> {
-                const CrossProducts<Number> training = products.training(fold);
-                const std::optional<PenaltyPath> path = solve(training, products.whole());
-                if (!path) return std::nullopt;
-                return through_means(training, design.frame, path->slopes);
+    /// The out-of-fold predictions. If most folds lack digits, a pass in `Wide` beats refitting.
+    PartialPredictions<T> predict(const Folds& folds) const {
+        return with_enough_digits<Widest>(
+            [&]<class Number>(Number) -> std::optional<PartialPredictions<T>> {
+                PartialPredictions<T> found = predict_in<Number>(folds);
+                if (!std::same_as<Number, Widest> && 2 * found.refits.size() > folds.size())
+                    return std::nullopt;
+                return found;
             });
     }
 
     /// Each penalty's errors in each fold, from the cross products alone; nothing unless the folds
     /// are long and those keep enough digits.
-    template <class Solve>
-    FoldErrorSums errors(const Folds& folds, const Solve& solve) const {
-        const Index y = design.terms;
+    FoldErrorSums errors(const Folds& folds) const {
+        const Index y = design_.terms;
         if (!folds.tests_each_row_once() ||
-            design.rows < 4 * folds.size() * round_up(y + 2, Block::strip))
+            design_.rows < 4 * folds.size() * round_up(y + 2, Block::strip))
             return std::nullopt;
-        const FoldProducts<double, T> products(design, folds);
-        const double unit = 1 / design.frame.scale[y];
-        List<List<ErrorSums>> found(penalties.size(), List<ErrorSums>(folds.size()));
+        const FoldProducts<double, T> products(design_, folds);
+        const double unit = 1 / design_.frame.scale[y];
+        List<List<ErrorSums>> found(penalties_.size(), List<ErrorSums>(folds.size()));
         std::atomic<bool> accurate = true;
         parallel_for(folds.size(), [&](Index fold) {
             const CrossProducts<double> training = products.training(fold),
                                         tested = products.tested(fold);
             const std::optional<PenaltyPath> path = solve(training, products.whole());
-            for (Index c = 0; c < penalties.size() && accurate; ++c) {
+            for (Index c = 0; c < penalties_.size() && accurate; ++c) {
                 const double squares =
                     path ? squared_error(tested, training, path->slopes.col(c).data())
                          : not_a_number;
@@ -138,10 +150,47 @@ struct PathProblem {
         return found;
     }
 
-    List<double> penalties;
-    Terms<T> terms;
-    Design<T> design;
+private:
+    template <class Number>
+    std::optional<PenaltyPath> solve(const CrossProducts<Number>& training,
+                                     const CrossProducts<Number>& whole) const {
+        return solver_(training, design_.frame, whole, penalties_);
+    }
+
+    template <class Number>
+    PartialPredictions<T> predict_in(const Folds& folds) const {
+        const FoldProducts<Number, T> products(design_, folds);
+        const auto fit_fold = [&](Index fold) -> std::optional<Projection> {
+            const CrossProducts<Number> training = products.training(fold);
+            const std::optional<PenaltyPath> path = solve(training, products.whole());
+            if (!path) return std::nullopt;
+            return through_means(training, design_.frame, path->slopes);
+        };
+        return predict_folds(design_, folds, penalties_.size(), fit_fold);
+    }
+
+    Solver solver_;
+    List<double> penalties_;
+    Terms<T> terms_;
+    Design<T> design_;
 };
+
+/// `out_of_fold_all` for candidates that differ only in their penalty.
+template <PathSolver Solver, Real T, class L>
+std::optional<Eigen::MatrixX<T>> path_out_of_fold(std::span<const L> candidates,
+                                                  const Dataset<T>& data, const Folds& folds) {
+    if (!can_subtract(data, folds)) return std::nullopt;
+    return complete(PathProblem(Solver{}, penalties_of(candidates), data).predict(folds),
+                    candidates, data, folds);
+}
+
+/// `fold_errors_all` for the same.
+template <PathSolver Solver, Real T, class L>
+FoldErrorSums path_fold_errors(std::span<const L> candidates, const Dataset<T>& data,
+                               const Folds& folds) {
+    if (!can_subtract(data, folds)) return std::nullopt;
+    return PathProblem(Solver{}, penalties_of(candidates), data).errors(folds);
+}
 
 }  // namespace detail
 }  // namespace ockham

@@ -4,6 +4,21 @@
 #include <ockham/numeric/ridge.hpp>
 
 namespace ockham {
+namespace detail {
+
+struct RidgePathSolver {
+    using Widest = Wide;
+    static constexpr const char* name = "Ridge";
+
+    template <class Number>
+    std::optional<PenaltyPath> operator()(const CrossProducts<Number>& training, const Frame& frame,
+                                          const CrossProducts<Number>& whole,
+                                          const List<double>& penalties) const {
+        return ridge_path(training, frame, whole, penalties);
+    }
+};
+
+}  // namespace detail
 
 /// Minimises SSE + penalty × Σ b², for the coefficients b of the standardised terms. The intercept
 /// is free, and weights count as if their mean were 1.
@@ -20,10 +35,7 @@ struct Ridge {
     template <Real T>
     std::vector<PenalizedModel<T>> path(const Dataset<T>& data,
                                         const std::vector<double>& strengths) const {
-        const detail::PathProblem<T> problem("Ridge", strengths, data);
-        auto models = problem.template fit<double>(solver(problem));
-        if (!models) models = problem.template fit<detail::Wide>(solver(problem));
-        return *std::move(models);
+        return detail::PathProblem(detail::RidgePathSolver{}, strengths, data).fit();
     }
 
     /// The models for `penalties(data)`.
@@ -46,34 +58,18 @@ struct Ridge {
     static std::optional<Eigen::MatrixX<T>> out_of_fold_all(std::span<const Ridge> candidates,
                                                             const Dataset<T>& data,
                                                             const Folds& folds) {
-        if (!detail::can_subtract(data, folds)) return std::nullopt;
-        const detail::PathProblem<T> problem("Ridge", detail::penalties_of(candidates), data);
-        detail::PartialPredictions<T> shortcut =
-            problem.template predict<double>(folds, solver(problem));
-        if (2 * shortcut.refits.size() > folds.size())
-            shortcut = problem.template predict<detail::Wide>(folds, solver(problem));
-        return detail::complete(std::move(shortcut), candidates, data, folds);
+        return detail::path_out_of_fold<detail::RidgePathSolver>(candidates, data, folds);
     }
 
     /// Their squared errors in each fold, with no predictions made.
     template <Real T>
     static detail::FoldErrorSums fold_errors_all(std::span<const Ridge> candidates,
                                                  const Dataset<T>& data, const Folds& folds) {
-        if (!detail::can_subtract(data, folds)) return std::nullopt;
-        const detail::PathProblem<T> problem("Ridge", detail::penalties_of(candidates), data);
-        return problem.errors(folds, solver(problem));
+        return detail::path_fold_errors<detail::RidgePathSolver>(candidates, data, folds);
     }
 
     /// A larger penalty makes a simpler model.
     double complexity() const { return -penalty; }
-
-private:
-    template <Real T>
-    static auto solver(const detail::PathProblem<T>& problem) {
-        return [&problem](const auto& training, const auto& whole) {
-            return detail::ridge_path(training, problem.design.frame, whole, problem.penalties);
-        };
-    }
 };
 
 }  // namespace ockham

@@ -36,17 +36,22 @@ CrossProducts<Wide> products_via_residuals(const Design<T>& design, const Soluti
 /// The cross products of all rows, summed in the precision that their conditioning calls for.
 template <Real T>
 CrossProducts<Wide> accurate_products(const Design<T>& design) {
-    if (!is_small(design) && design.rows > design.terms) {
-        const auto products = cross_products<double>(design, design.all());
-        const NormalEquations equations(products, design.frame, products);
-        // An indicator's few values round the same way in every row, which costs a further digit.
-        if (equations.accurate() && 20 * equations.largest_vif() < max_vif) {
+    return with_enough_digits([&]<class Number>(Number) -> std::optional<CrossProducts<Wide>> {
+        if constexpr (std::same_as<Number, Wide>) {
+            return cross_products<Wide>(design, design.all());
+        } else {
+            if (is_small(design) || design.rows <= design.terms) return std::nullopt;
+            const auto products = cross_products<double>(design, design.all());
+            const NormalEquations equations(products, design.frame, products);
+            // An indicator's few values round the same way in every row, which costs a further
+            // digit.
+            if (!equations.accurate() || 20 * equations.largest_vif() >= max_vif)
+                return std::nullopt;
             return equations.resolves_residual()
                        ? converted<Wide>(products)
                        : products_via_residuals(design, equations.solution());
         }
-    }
-    return cross_products<Wide>(design, design.all());
+    });
 }
 
 }  // namespace ockham::detail

@@ -20,6 +20,17 @@ inline constexpr double alias_tolerance = 1e-10;
 /// up to which normal equations in double keep eleven digits.
 inline constexpr double max_vif = 4e4;
 
+/// The one rule for precision: try double, and redo the work in `Wide` if that had too few digits.
+/// `attempt` gets a zero of the type to work in, and returns an optional. It decides from the
+/// checks of `NormalEquations`, and must not be empty for `Widest`.
+template <class Widest = Wide, std::invocable<double> Attempt>
+auto with_enough_digits(const Attempt& attempt) {
+    if constexpr (!std::same_as<Widest, double>) {
+        if (auto result = attempt(0.0)) return *std::move(result);
+    }
+    return *attempt(Widest{});
+}
+
 /// A least-squares fit to some rows of a design.
 struct Solution {
     Frame frame = {};
@@ -100,6 +111,7 @@ public:
     /// Whether the residual sum of squares keeps ten digits. It is found as a difference, with an
     /// error of about ε B², for B = ‖y‖ + Σ |b_j| ‖x_j‖.
     bool resolves_residual() const {
+        if (std::same_as<Number, Wide>) return true;
         const double norm = factor_.residual_norm();
         return epsilon * residual_bound_ * residual_bound_ <= 1e-10 * norm * norm;
     }
@@ -107,6 +119,7 @@ public:
     /// Whether each coefficient has thirteen digits of its own, however small it is. The error of
     /// slope j is about ε B √(mean VIF × (G⁻¹)_jj).
     bool resolves_each(const Solution& fit) const {
+        if (std::same_as<Number, Wide>) return true;
         const Index terms = products_.terms;
         const double error_scale = epsilon * residual_bound_ * std::sqrt(mean_vif_);
         double intercept_error =
@@ -229,16 +242,16 @@ Solution solve_wide(const Design<T>& design) {
 /// The least-squares fit, in the precision that its conditioning calls for.
 template <Real T>
 Solution solve_least_squares(const Design<T>& design) {
-    const auto products = cross_products<double>(design, design.all());
-    const NormalEquations equations(products, design.frame, products);
-    if (!equations.accurate()) return solve_wide(design);
-    Solution fit = equations.solution();
-    if (is_small(design)) {
-        return equations.resolves_residual() && equations.resolves_each(fit) ? std::move(fit)
-                                                                             : solve_wide(design);
-    }
-    if (!equations.resolves_residual()) fit.residual_squares = residual_squares(design, fit);
-    return fit;
+    return with_enough_digits([&]<class Number>(Number) -> std::optional<Solution> {
+        const auto products = cross_products<Number>(design, design.all());
+        const NormalEquations equations(products, design.frame, products);
+        if (!equations.accurate()) return std::nullopt;
+        Solution fit = equations.solution();
+        if (is_small(design) && !(equations.resolves_residual() && equations.resolves_each(fit)))
+            return std::nullopt;
+        if (!equations.resolves_residual()) fit.residual_squares = residual_squares(design, fit);
+        return fit;
+    });
 }
 
 }  // namespace ockham::detail

@@ -1,6 +1,17 @@
 #pragma once
 
-// Cross-validation of linear fits without refitting.
+// Cross-validation of linear fits without refitting. For n rows, p terms and k folds, the shortcuts
+// are these, and each is much the cheapest for its case.
+//
+//   - `predict_folds` gives each fold the cross products of all rows less those it tests, and
+//   solves
+//     them in O(p³). Least squares, ridge and the lasso share it.
+//   - `leave_one_out` uses the leverages, in O(n p²) for all, where k = n solves would take O(n
+//   p³).
+//   - `squared_error` scores a fold from its own cross products. A path of m penalties then needs
+//   no
+//     second pass and no n × m predictions, but has no absolute errors either.
+//   - `SweepOperator` updates each fold's fit in O(p) for a column that subset search moves.
 
 #include <ockham/core/folds.hpp>
 #include <ockham/numeric/least_squares.hpp>
@@ -239,8 +250,8 @@ std::optional<PartialPredictions<T>> least_squares_folds(const Design<T>& design
 template <Real T>
 PartialPredictions<T> least_squares_out_of_fold(const Design<T>& design, const Folds& folds) {
     if (folds.is_leave_one_out()) return leave_one_out(design, folds);
-    std::optional<PartialPredictions<T>> shortcut = least_squares_folds<double>(design, folds);
-    return shortcut ? *std::move(shortcut) : *least_squares_folds<Wide>(design, folds);
+    return with_enough_digits(
+        [&]<class Number>(Number) { return least_squares_folds<Number>(design, folds); });
 }
 
 }  // namespace ockham::detail

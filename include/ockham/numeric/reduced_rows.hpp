@@ -45,9 +45,7 @@ template <class Number>
 std::optional<ReducedRows> factor_of(const CrossProducts<Number>& products, const Frame& frame,
                                      const CrossProducts<Number>& whole) {
     const NormalEquations equations(products, frame, whole);
-    if (std::same_as<Number, double> && !(equations.accurate() && equations.resolves_residual())) {
-        return std::nullopt;
-    }
+    if (!equations.accurate() || !equations.resolves_residual()) return std::nullopt;
     const Index width = products.terms + 1;
     ReducedRows result{Eigen::MatrixXd::Zero(width, width), Eigen::RowVectorXd::Zero(width),
                        static_cast<double>(products.weight())};
@@ -66,33 +64,34 @@ inline bool worth_reducing(Index rows, Index terms) { return rows > 2 * (terms +
 template <Real T>
 ReducedRows reduce_rows(const Design<T>& design, const RowSet& rows) {
     if (!worth_reducing(rows.size(), design.terms)) return unreduced_rows(design, rows);
-    const auto products = cross_products<double>(design, rows);
-    if (auto factor = factor_of(products, design.frame, products)) return *std::move(factor);
-    const auto exact = cross_products<Wide>(design, rows);
-    return *factor_of(exact, design.frame, exact);
+    return with_enough_digits([&]<class Number>(Number) {
+        const auto products = cross_products<Number>(design, rows);
+        return factor_of(products, design.frame, products);
+    });
 }
 
 /// Each fold's training rows: as all rows less those it tests, where that can be done.
 template <Real T>
 List<ReducedRows> reduce_training_rows(const Design<T>& design, const Folds& folds) {
-    List<std::optional<ReducedRows>> found(folds.size());
-    const auto subtract = [&]<class Number>(const FoldProducts<Number, T>& products) {
-        parallel_for(folds.size(), [&](Index f) {
-            if (!found[f])
-                found[f] = factor_of(products.training(f), design.frame, products.whole());
-        });
-    };
-    if (folds.trains_on_rest() && folds.size() > 1 && worth_reducing(design.rows, design.terms)) {
-        subtract(FoldProducts<double, T>(design, folds));
-        if (!std::ranges::all_of(found, [](const auto& rows) { return rows.has_value(); })) {
-            subtract(FoldProducts<Wide, T>(design, folds));
-        }
-    }
     List<ReducedRows> all(folds.size());
-    parallel_for(folds.size(), [&](Index f) {
-        all[f] = found[f] ? *std::move(found[f]) : reduce_rows(design, RowSet(folds.train(f)));
+    if (!folds.trains_on_rest() || folds.size() == 1 ||
+        !worth_reducing(design.rows, design.terms)) {
+        parallel_for(folds.size(),
+                     [&](Index f) { all[f] = reduce_rows(design, RowSet(folds.train(f))); });
+        return all;
+    }
+    // The folds for which double was enough keep that result.
+    const auto done = [](const ReducedRows& rows) { return rows.cells.size() > 0; };
+    return with_enough_digits([&]<class Number>(Number) -> std::optional<List<ReducedRows>> {
+        const FoldProducts<Number, T> products(design, folds);
+        parallel_for(folds.size(), [&](Index f) {
+            if (done(all[f])) return;
+            if (auto factor = factor_of(products.training(f), design.frame, products.whole()))
+                all[f] = *std::move(factor);
+        });
+        if (!std::ranges::all_of(all, done)) return std::nullopt;
+        return std::move(all);
     });
-    return all;
 }
 
 }  // namespace ockham::detail
