@@ -2,16 +2,18 @@
 
 #include <ockham/core/any_learner.hpp>
 #include <ockham/core/any_model.hpp>
-#include <ockham/core/careful_moments.hpp>
 #include <ockham/core/column.hpp>
 #include <ockham/core/concepts.hpp>
 #include <ockham/core/dataset.hpp>
 #include <ockham/core/dispatch.hpp>
+#include <ockham/core/equal_rows.hpp>
 #include <ockham/core/error.hpp>
+#include <ockham/core/error_sums.hpp>
 #include <ockham/core/folds.hpp>
 #include <ockham/core/inputs.hpp>
 #include <ockham/core/limits.hpp>
 #include <ockham/core/memory.hpp>
+#include <ockham/core/moments.hpp>
 #include <ockham/core/order.hpp>
 #include <ockham/core/parallel.hpp>
 #include <ockham/core/predictor.hpp>

@@ -10,8 +10,8 @@ namespace ockham::detail {
 
 /// Sorts `items` by ascending key. Equal keys keep their order, and NaN ranks as infinity.
 ///
-/// A program compiles one sort for all items and keys. `std::stable_sort` is compiled anew for
-/// each, and with libstdc++ 12 makes Clang 19 warn in the user's build.
+/// `std::stable_sort` would not do: with libstdc++ 12 it makes Clang 19 warn in the user's build,
+/// that `get_temporary_buffer` is deprecated, and a NaN key would break its ordering.
 template <class Item, std::invocable<const Item&> Key>
 void sort_by(std::vector<Item>& items, const Key& key) {
     List<std::pair<double, Index>> keyed(std::ssize(items));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/careful_moments.hpp>
+#include <ockham/core/moments.hpp>
 #include <ockham/core/parallel.hpp>
 #include <ockham/core/simd.hpp>
 
@@ -11,34 +11,10 @@
 
 namespace ockham::detail {
 
-/// The range and moments of part of a column. The mean is kept as an offset from one of the
-/// column's values, so that a large common offset costs no digits.
-struct Moments {
-    double low = infinity;
-    double high = -infinity;
-    double weight = 0;
-    double origin = 0;
-    double offset = 0;
-    double squares = 0;  // about the mean
-
-    /// Chan, Golub and LeVeque (1983): squares = a + b + gap² wa wb / (wa + wb).
-    void merge(const Moments& other) {
-        if (other.weight == 0) return;
-        low = std::min(low, other.low);
-        high = std::max(high, other.high);
-        if (weight == 0) origin = other.origin;
-        const double gap = (other.origin - origin) + (other.offset - offset);
-        const double share = other.weight / (weight + other.weight);
-        offset += gap * share;
-        squares += other.squares + gap * gap * weight * share;
-        weight += other.weight;
-    }
-};
-
-/// Range, sum and sum of squares, about the first row, of each column of a row-major block. The
-/// block is read as `periods` stretches of `period` values, a whole number of both rows and
-/// vectors, so that a lane always meets the same column however narrow the table is.
-struct MomentsKernel {
+/// The range, sum and sum of squares of each column of a row-major block, about its first row. The
+/// block is read as `periods` runs of `period` values. That is a whole number of both rows and
+/// vectors, so a lane always meets the same column, however narrow the table is.
+struct OnePassMomentsKernel {
     static constexpr Index period_step = 16;
 
     template <int Bytes, Real T>
@@ -86,12 +62,13 @@ T first_present(const T* values, Index rows, Index stride) {
     return std::numeric_limits<T>::quiet_NaN();
 }
 
-/// Unweighted moments of some rows. `gaps` counts each column's cells that only repeat its first
-/// value, in place of a missing one.
+/// Unweighted moments of some rows with no NaN. `missing`, if not empty, counts the cells of each
+/// column that were missing and now repeat its first value.
 template <Real T>
-List<Moments> filled_moments(const T* values, Index rows, Index cols, const List<Index>& gaps) {
+List<Moments> one_pass_moments(const T* values, Index rows, Index cols,
+                               const List<Index>& missing) {
     const Index size = rows * cols;
-    const Index period = size < 1024 ? cols : std::lcm(cols, MomentsKernel::period_step);
+    const Index period = size < 1024 ? cols : std::lcm(cols, OnePassMomentsKernel::period_step);
     const Index periods = size < 1024 ? 0 : size / period;
 
     List<double> totals(5 * period);  // origin, low, high, sum, squares
@@ -99,7 +76,8 @@ List<Moments> filled_moments(const T* values, Index rows, Index cols, const List
         return totals[total * period + lane];
     };
     for (Index j = 0; j < period; ++j) lanes(j, 0) = lanes(j, 1) = lanes(j, 2) = values[j % cols];
-    if (periods > 0) dispatch<MomentsKernel>(values, periods, period, &lanes(0, 0), &lanes(0, 1));
+    if (periods > 0)
+        dispatch<OnePassMomentsKernel>(values, periods, period, &lanes(0, 0), &lanes(0, 1));
 
     List<Moments> moments(cols);
     for (Index j = 0; j < cols; ++j) {
@@ -115,10 +93,12 @@ List<Moments> filled_moments(const T* values, Index rows, Index cols, const List
             add(lanes(i, 1), lanes(i, 2), lanes(i, 3), lanes(i, 4));
         }
         for (Index i = periods * period + j; i < size; i += cols) {
-            const double gap = values[i] - lanes(j, 0);
-            add(values[i], values[i], gap, gap * gap);
+            const double shifted = values[i] - lanes(j, 0);
+            add(values[i], values[i], shifted, shifted * shifted);
         }
-        column.weight = static_cast<double>(rows - (gaps.empty() ? 0 : gaps[j]));
+        column.missing = missing.empty() ? 0 : missing[j];
+        column.count = rows - column.missing;
+        column.weight = static_cast<double>(column.count);
         column.squares -= sum * sum / column.weight;
         column.origin = lanes(j, 0);
         column.offset = sum / column.weight;
@@ -126,29 +106,30 @@ List<Moments> filled_moments(const T* values, Index rows, Index cols, const List
     return moments;
 }
 
-/// The same for rows that may have gaps. A cell that equals the first adds nothing to the sums.
+/// The same for rows that may have missing values. Those are replaced by the column's first value,
+/// which adds nothing to sums that are taken about it.
 template <Real T>
 List<Moments> block_moments(const T* values, Index rows, Index cols) {
-    List<Moments> moments = filled_moments(values, rows, cols, {});
+    List<Moments> moments = one_pass_moments(values, rows, cols, {});
     List<T> filled;
-    List<Index> gaps;
+    List<Index> missing;
     for (Index j = 0; j < cols; ++j) {
         if (!std::isnan(moments[j].squares)) continue;
         if (filled.empty()) {
             filled.assign(values, values + rows * cols);
-            gaps.resize(cols);
+            missing.resize(cols);
         }
         const T first = first_present(values + j, rows, cols);
         Index count = 0;
         for (Index i = j; i < rows * cols; i += cols) {
             const T choices[] = {values[i], first};  // a branch would be mispredicted
-            const Index gap = Index{std::isnan(values[i])};
-            filled[i] = choices[gap];
-            count += gap;
+            const Index is_missing = Index{std::isnan(values[i])};
+            filled[i] = choices[is_missing];
+            count += is_missing;
         }
-        gaps[j] = count;
+        missing[j] = count;
     }
-    return filled.empty() ? moments : filled_moments(filled.data(), rows, cols, gaps);
+    return filled.empty() ? moments : one_pass_moments(filled.data(), rows, cols, missing);
 }
 
 /// Summarizes every column, in one vectorised pass where the values allow. `weights` may be null.
@@ -168,50 +149,46 @@ List<ColumnSummary> summarize(const RowsView<T>& table, const T* weights,
             blocks[begin / chunk] = block_moments(table.data() + begin * cols, end - begin, cols);
     });
 
-    List<Index> hard;
+    List<Index> two_pass;
     for (Index j = 0; j < cols; ++j) {
         Moments all;
         for (const List<Moments>& block : blocks) all.merge(block[j]);
         const bool constant = all.low == all.high && all.offset == 0;
-        if (constant || (all.squares > 1e-280 && all.squares < 1e280)) {
-            summaries[j] = {.low = all.low,
-                            .high = all.high,
-                            .mean = all.origin + all.offset,
-                            .deviation = constant ? 0 : std::sqrt(all.squares / (all.weight - 1)),
-                            .missing = rows - static_cast<Index>(all.weight)};
+        if (constant || (all.sum_of_squares() > 1e-280 && all.sum_of_squares() < 1e280)) {
+            summaries[j] = all.summary();
         } else {
-            hard.push_back(j);
+            two_pass.push_back(j);
         }
     }
-    if (hard.empty()) return summaries;
+    if (two_pass.empty()) return summaries;
 
     // A few rows at a time, so that the table is fetched once and not twice for each column.
     const Index step = rows_per_chunk(cols), lanes = cols >= 4 ? 4 : 1;
-    List<List<CarefulMoments>> parts(divide_up(rows, chunk), List<CarefulMoments>(hard.size()));
+    List<List<Moments>> parts(divide_up(rows, chunk), List<Moments>(two_pass.size()));
     parallel_chunks(rows, chunk, [&](Index begin, Index end) {
         for (Index first = begin; first < end; first += step) {
             const Index count = std::min(step, end - first);
             const T* some_weights = weights != nullptr ? weights + first : nullptr;
-            for (Index k = 0; k < hard.size();) {
-                const Index j = std::min(hard[k], cols - lanes);
+            for (Index k = 0; k < two_pass.size();) {
+                const Index j = std::min(two_pass[k], cols - lanes);
                 const T* cells = table.data() + first * cols + j;
-                CarefulMoments found[4];
+                Moments found[4];
                 if (lanes == 4) {
-                    dispatch<CarefulMomentsKernel<4>, 32>(cells, count, cols, some_weights,
+                    dispatch<TwoPassMomentsKernel<4>, 32>(cells, count, cols, some_weights,
                                                           &found[0]);
                 } else {
-                    run_baseline<CarefulMomentsKernel<1>>(cells, count, cols, some_weights,
+                    run_baseline<TwoPassMomentsKernel<1>>(cells, count, cols, some_weights,
                                                           &found[0]);
                 }
-                for (; k < hard.size() && hard[k] < j + lanes; ++k)
-                    parts[begin / chunk][k].merge(found[hard[k] - j]);
+                for (; k < two_pass.size() && two_pass[k] < j + lanes; ++k)
+                    parts[begin / chunk][k].merge(found[two_pass[k] - j]);
             }
         }
     });
-    for (Index k = 0; k < hard.size(); ++k) {
-        CarefulMoments all;
-        for (const List<CarefulMoments>& part : parts) all.merge(part[k]);
-        summaries[hard[k]] = all.summary();
+    for (Index k = 0; k < two_pass.size(); ++k) {
+        Moments all;
+        for (const List<Moments>& part : parts) all.merge(part[k]);
+        summaries[two_pass[k]] = all.summary();
     }
     return summaries;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/equal_rows.hpp>
 #include <ockham/core/random.hpp>
 #include <ockham/linear/factor.hpp>
 #include <ockham/stats/metrics.hpp>
@@ -52,23 +53,18 @@ struct HashedFolds {
         detail::List<std::uint64_t> hashes(data.rows());
         detail::parallel_chunks(data.rows(), 4096, [&](Index begin, Index end) {
             for (Index i = begin; i < end; ++i) {
-                std::uint64_t hash = group.empty() ? bits_of(data.target()[i]) : 0;
+                std::uint64_t hash = group.empty() ? detail::cell_bits(data.target()[i]) : 0;
                 for (const Index j : columns) {
                     const double cell = data.features()(i, j);
                     const bool number = labels[j].empty() || std::isnan(cell);
                     const std::uint64_t key =
-                        number ? bits_of(cell) : labels[j][static_cast<Index>(cell)];
-                    hash = 0x9e3779b97f4a7c15 * hash + Random(key).bits();
+                        number ? detail::cell_bits(cell) : labels[j][static_cast<Index>(cell)];
+                    hash = detail::extend_hash(hash, key);
                 }
                 hashes[i] = hash;
             }
         });
         return hashes;
-    }
-
-private:
-    static std::uint64_t bits_of(double value) {
-        return value == 0 ? 0 : std::bit_cast<std::uint64_t>(value);  // -0 too
     }
 };
 

@@ -86,29 +86,15 @@ struct TableSummary {
     }
 
 private:
-    /// The deviation of column j with divisor n.
-    double spread(Index j) const {
-        const auto count = static_cast<double>(rows - summary(j).missing);
-        return summary(j).deviation * std::sqrt((count - 1) / count);
+    detail::Moments moments(Index j) const {
+        return detail::Moments::of(summary(j), rows - summary(j).missing, present[j]);
     }
 
-    /// Chan, Golub and LeVeque (1979), with `hypot` so that no square overflows.
+    /// The range, mean and deviation of column j over the rows of both parts.
     ColumnSummary merged_values(Index j, const TableSummary& other) const {
-        const ColumnSummary &a = summary(j), &b = other.summary(j);
-        ColumnSummary both = present[j] > 0 ? a : b;
-        both.missing = a.missing + b.missing;
-        if (present[j] == 0 || other.present[j] == 0) return both;
-        const double total = present[j] + other.present[j], apart = b.mean - a.mean;
-        const double root_a = std::sqrt(present[j] / total);
-        const double root_b = std::sqrt(other.present[j] / total);
-        const auto count = static_cast<double>(rows + other.rows - both.missing);
-        both.low = std::min(a.low, b.low);
-        both.high = std::max(a.high, b.high);
-        both.mean = a.mean + apart * (other.present[j] / total);
-        both.deviation =
-            std::hypot(root_a * spread(j), root_b * other.spread(j), root_a * root_b * apart) *
-            std::sqrt(count / (count - 1));
-        return both;
+        detail::Moments both = moments(j);
+        both.merge(other.moments(j));
+        return both.summary();
     }
 
     /// Column j with the labels of both parts. Writes each level's share of the weight to `both`.

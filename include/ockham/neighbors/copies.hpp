@@ -1,8 +1,7 @@
 #pragma once
 
+#include <ockham/core/equal_rows.hpp>
 #include <ockham/neighbors/neighbor.hpp>
-
-#include <cstring>
 
 namespace ockham::detail {
 
@@ -62,24 +61,15 @@ public:
     }
 
 private:
-    /// For every `step`-th row, the next of those with the same bits; by a hash table of the
-    /// latest.
+    /// For every `step`-th row, the next of those that is the same point.
     template <Real T>
     static List<std::int32_t> link(const RowsView<T>& points, Index step) {
-        const std::size_t bytes = static_cast<std::size_t>(points.cols()) * sizeof(T);
-        const auto point = [&](Index i) {
-            return reinterpret_cast<const char*>(points.data() + i * step * points.cols());
-        };
-        List<std::int32_t> next(divide_up(points.rows(), step), none);
-        std::vector<std::int32_t> latest(static_cast<std::size_t>(next.size() * 3 / 2), none);
+        const auto cell = [&](Index i, Index j) { return points(i * step, j); };
+        const EqualRows equal = equal_rows(divide_up(points.rows(), step), points.cols(), cell);
+        List<std::int32_t> next(equal.numbers.size(), none), latest(equal.count, none);
         for (std::int32_t i = 0; i < next.size(); ++i) {
-            std::size_t at = std::hash<std::string_view>{}({point(i), bytes}) % latest.size();
-            while (latest[at] != none && bytes > 0 &&
-                   std::memcmp(point(latest[at]), point(i), bytes) != 0) {
-                at = at + 1 < latest.size() ? at + 1 : 0;
-            }
-            if (latest[at] != none) next[latest[at]] = i;
-            latest[at] = i;
+            const std::int32_t before = std::exchange(latest[equal.numbers[i]], i);
+            if (before != none) next[before] = i;
         }
         return next;
     }

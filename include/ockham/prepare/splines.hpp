@@ -179,8 +179,7 @@ private:
         const auto at_rank = [&](Index rank) {
             double* const first = values.data();
             if (rank >= settled)
-                detail::select_nth(first + settled, first + rank, first + values.size(),
-                                   std::identity{});
+                std::nth_element(first + settled, first + rank, first + values.size());
             settled = std::max(settled, rank + 1);
             return values[rank];
         };

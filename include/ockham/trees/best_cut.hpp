@@ -36,8 +36,10 @@ template <class V, class Lane>
 
 /// The first best cut in each lane, kept without a branch.
 ///
-/// With S the weighted sum of the left rows' deviations from the node's mean, and L and R the two
-/// sides' weights, a cut lowers the SSE by S²/L + S²/R = (L + R) S² / (L R).
+/// A scan has a running sum, not two means, so it uses `split_gain` in another form, with one
+/// division. Let S be the weighted sum of the left rows' deviations from the node's mean, and L and
+/// R the sides' weights. The means then differ by Δ = S / L + S / R, and the gain is (L + R) S² /
+/// (L R).
 template <int Lanes>
 class BestCuts {
 public:

@@ -150,9 +150,9 @@ private:
                 (side ? right_sums : left_sums) = send(side ? right : left, side != 0);
             });
         }
-        const double gap =
+        const double difference =
             (left_sums.origin - right_sums.origin) + (left_sums.offset - right_sums.offset);
-        gains_[j] += left_sums.weight / rows.sums.weight * right_sums.weight * gap * gap;
+        gains_[j] += split_gain(left_sums.weight, right_sums.weight, difference);
 
         // What this node has not seen, a level or a missing cell, goes with the greater weight.
         if (data_.schema().column(j).categorical()) {

@@ -29,8 +29,8 @@ struct FixedSplits {
             }
             detail::require(reached[at].weight > 0, "no row reaches node ", at, " of the tree");
             weights[at] = reached[at].weight;
-            nodes[at].value = reached[at].offset;
-            parts.sse += reached[at].squares;
+            nodes[at].value = reached[at].mean();
+            parts.sse += reached[at].sum_of_squares();
         }
         parts.weights = std::move(weights);
         return {data.schema(), std::move(parts)};

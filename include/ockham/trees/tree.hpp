@@ -136,7 +136,8 @@ private:
         detail::List<Score> scores;
         const auto others = static_cast<double>(std::max<Index>(parts.size() - 1, 1));
         for (const detail::Moments& error : errors) {
-            scores.push_back({error.offset, std::sqrt(error.squares / error.weight / others)});
+            scores.push_back(
+                {error.mean(), std::sqrt(error.sum_of_squares() / error.weight / others)});
         }
         return scores;
     }

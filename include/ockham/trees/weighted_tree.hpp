@@ -4,6 +4,12 @@
 
 namespace ockham::detail {
 
+/// The SSE that a split removes, L R / (L + R) × Δ², for sides of weights L and R whose means
+/// differ by Δ.
+inline double split_gain(double left, double right, double difference) {
+    return left / (left + right) * right * difference * difference;
+}
+
 /// A tree of means with the training weight at each node, from which all its sums follow.
 struct WeightedTree {
     DecisionTree tree = {};
@@ -24,13 +30,12 @@ struct WeightedTree {
         return all;
     }
 
-    /// The SSE that a node's split removes, L R / (L + R) × (difference of the means)², with
-    /// targets measured in `unit`.
+    /// The gain of a node's split, with targets measured in `unit`; 0 for a leaf.
     double gain(Index i, const List<double>& node_means, double unit = 1) const {
         if (!tree.nodes[i].is_split) return 0;
         const Index left = tree.nodes[i].left, right = left + 1;
-        const double gap = (node_means[left] - node_means[right]) / unit;
-        return weights[left] / weights[i] * weights[right] * gap * gap;
+        return split_gain(weights[left], weights[right],
+                          (node_means[left] - node_means[right]) / unit);
     }
 
     /// The total gain of the splits on each column.
