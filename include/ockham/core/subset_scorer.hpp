@@ -48,7 +48,7 @@ public:
         return std::nullopt;
     }
 
-    /// `fit` for many subsets at once, which can share work. It is null if there is no such way.
+    /// `fit` for many subsets at once, which can share work; null if the learner has none.
     virtual SubsetBatch<SubsetFit> batch_fit() const { return {}; }
 
     /// The same for `out_of_fold`.

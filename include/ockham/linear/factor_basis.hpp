@@ -95,8 +95,7 @@ private:
     /// How a column of another basis is written in this one.
     struct Source {
         Index column = 0;
-        /// If this basis maps the column to u in [-1, 1], the other maps it to v = slope × u +
-        /// shift.
+        /// Where this basis maps the column to u, the other maps it to v = slope × u + shift.
         Wide slope = 0;
         Wide shift = 0;
         /// For each k, the coefficients of Tₖ(v) on the Chebyshev polynomials T₀(u), T₁(u), ...

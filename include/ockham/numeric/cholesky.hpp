@@ -49,9 +49,8 @@ inline void subtract_multiple(Wide* to, Wide factor, const Wide* from, Index cou
 template <class Number>
 class Cholesky {
 public:
-    /// `aliased(j, squares, combination)` decides whether term j is dropped. With P the projection
-    /// on the earlier terms, z_j - P z_j = Σ combination[k] z_k over k ≤ j, and `squares` is ‖z_j -
-    /// P z_j‖².
+    /// `aliased(j, squares, combination)` decides whether term j is dropped. Its residual on the
+    /// earlier terms is r = Σ combination[k] z_k over k ≤ j, and `squares` is ‖r‖².
     template <std::predicate<Index, double, const Number*> Aliased>
     Cholesky(Square<Number> moments, const Aliased& aliased)
         : terms_(moments.size() - 1), lower_(std::move(moments)), inverse_(terms_ + 1) {

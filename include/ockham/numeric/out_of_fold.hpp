@@ -3,15 +3,12 @@
 // Cross-validation of linear fits without refitting. For n rows, p terms and k folds, the shortcuts
 // are these, and each is much the cheapest for its case.
 //
-//   - `predict_folds` gives each fold the cross products of all rows less those it tests, and
-//   solves
-//     them in O(p³). Least squares, ridge and the lasso share it.
-//   - `leave_one_out` uses the leverages, in O(n p²) for all, where k = n solves would take O(n
-//   p³).
-//   - `squared_error` scores a fold from its own cross products. A path of m penalties then needs
-//   no
-//     second pass and no n × m predictions, but has no absolute errors either.
-//   - `SweepOperator` updates each fold's fit in O(p) for a column that subset search moves.
+// - `predict_folds` gives each fold the cross products of all rows less those that it tests, and
+//   solves them in O(p³). Least squares, ridge and the lasso share it.
+// - `leave_one_out` uses the leverages, in O(n p²). With k = n, the solves would take O(n p³).
+// - `squared_error` scores a fold from its own cross products. A path of m penalties then needs
+//   no second pass and no n × m predictions, but gets no absolute errors either.
+// - `SweepOperator` scores a move of subset search in O(p) a fold, with no new solve.
 
 #include <ockham/core/folds.hpp>
 #include <ockham/numeric/least_squares.hpp>

@@ -4,8 +4,8 @@
 //
 // R is the upper triangular matrix with RᵀR = XᵀWX. Rotation j combines row j of R with the new row
 // x so that x_j becomes 0. In the textbook form, each rotation needs a square root and a division
-// from the one before. Here x is left unnormalised, α times its textbook value. From α = 1, step j
-// is
+// from the one before. Here x is left unnormalised, α times its textbook value. Starting from α =
+// 1, step j is
 //
 //     a   = x_j / R_jj
 //     α'² = α² + a²
@@ -123,8 +123,8 @@ private:
         load(peaks, to.peaks.data() + j);
         load(pivots, from.diagonal.data() + j);
         take_abs(cells);
-        // The rounding error of each cell. If what the earlier steps leave of x_j is within it, the
-        // input is collinear with earlier ones in this row, and a is taken as 0.
+        // The rounding error of each cell. If x_j is within it after the earlier steps, the input
+        // is collinear with earlier ones in this row, and a is taken as 0.
         const Four rounding = row.root_weight * (2 * row.precision * cells + 1e-10 * peaks);
         // A diagonal entry stops decaying at that size, or a constant input would drive it to
         // underflow.

@@ -36,10 +36,11 @@ template <class V, class Lane>
 
 /// The first best cut in each lane, kept without a branch.
 ///
-/// A scan has a running sum, not two means, so it uses `split_gain` in another form, with one
-/// division. Let S be the weighted sum of the left rows' deviations from the node's mean, and L and
-/// R the sides' weights. The means then differ by Δ = S / L + S / R, and the gain is (L + R) S² /
-/// (L R).
+/// A scan has a running sum, not two means, so it uses `split_gain` in a form with one division.
+/// Let S be the weighted sum of the left rows' deviations from the node's mean, and L and R the
+/// sides' weights. Then
+///
+///     Δ = S / L + S / R,  and the gain is (L + R) S² / (L R)
 template <int Lanes>
 class BestCuts {
 public:
