@@ -9,7 +9,8 @@ namespace ockham::detail {
 
 /// Bits that are equal just for equal cells, where -0 equals 0 and missing cells equal each other.
 inline std::uint64_t cell_bits(double cell) {
-    return cell == 0 ? 0 : std::bit_cast<std::uint64_t>(std::isnan(cell) ? not_a_number : cell);
+    const auto bits = std::bit_cast<std::uint64_t>(std::isnan(cell) ? not_a_number : cell);
+    return bits & -std::uint64_t{bits << 1 != 0};  // a branch on 0 would be mispredicted
 }
 
 /// The hash of a row, given that of its earlier cells and the bits of one more. It is the same on

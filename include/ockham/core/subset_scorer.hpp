@@ -27,6 +27,7 @@ using SubsetBatch = std::function<std::vector<std::optional<Result>>(
     const std::vector<Subset>& subsets, const Subset& near)>;
 
 namespace detail {
+template <std::same_as<double> Number>
 class LeastSquaresSubsets;
 }
 
@@ -64,7 +65,7 @@ public:
     virtual bool fits_no_columns() const { return false; }
 
     /// For branch and bound: the least-squares fits to all rows, if those are the learner's.
-    virtual std::shared_ptr<const detail::LeastSquaresSubsets> least_squares() const {
+    virtual std::shared_ptr<const detail::LeastSquaresSubsets<double>> least_squares() const {
         return nullptr;
     }
 };

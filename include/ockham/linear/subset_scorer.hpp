@@ -7,7 +7,12 @@ namespace ockham::detail {
 
 /// The squared errors of least squares on subsets of a table's columns, after one pass over its
 /// rows. A move then costs O(terms) a fold, or O(rows) under leave-one-out.
+///
+/// It is a template only so that programs that search no subsets do not compile it.
+template <std::same_as<double> Number>
 class LeastSquaresSubsets {
+    using Operator = SweepOperator<Number>;
+
 public:
     /// Errors are summed over the rows that `folds` test or, if it is null, on the training rows.
     /// Returns null if the factors would not fit in 512 MB.
@@ -40,7 +45,7 @@ public:
     /// The same from sweeps that are made already. Subsets with a `refitted` column get no fit.
     template <Real T>
     static std::shared_ptr<LeastSquaresSubsets> of(const OneHotModel<T>& encoding,
-                                                   const Frame& frame, List<SweepOperator> sweeps,
+                                                   const Frame& frame, List<Operator> sweeps,
                                                    Subset refitted) {
         auto fits = std::make_shared<LeastSquaresSubsets>();
         for (Index j = 0; j <= encoding.schema().size(); ++j)
@@ -57,7 +62,7 @@ public:
         List<std::optional<SubsetFit>> fits(std::ssize(subsets));
         const Index chunk = divide_up(thread_work, 8 * sweeps_.size() * sweeps_[0].length());
         parallel_chunks(fits.size(), std::min<Index>(chunk, 32), [&](Index begin, Index end) {
-            SweepOperator::Scratch scratch;
+            typename Operator::Scratch scratch;
             for (Index i = begin; i < end; ++i) fits[i] = fit_one(subsets.data()[i], scratch);
         });
         return fits;
@@ -74,7 +79,7 @@ public:
         return terms;
     }
 
-    const SweepOperator& sweep() const { return sweeps_.front(); }
+    const Operator& sweep() const { return sweeps_.front(); }
     /// A sum of squares in a sweep's frame, in the target's units.
     double in_target_units(double squares) const { return squares * unit_ * unit_; }
 
@@ -88,7 +93,7 @@ private:
         sweeps_.resize(folds.size());
         parallel_for(folds.size(), [&](Index fold) {
             const ReducedRows tested = reduce_rows(design, folds.test(fold));
-            sweeps_[fold] = SweepOperator(design.frame, training[fold], &tested);
+            sweeps_[fold] = Operator(design.frame, training[fold], &tested);
         });
     }
 
@@ -126,14 +131,15 @@ private:
         base_ = std::move(terms);
     }
 
-    std::optional<SubsetFit> fit_one(const Subset& subset, SweepOperator::Scratch& scratch) const {
+    std::optional<SubsetFit> fit_one(const Subset& subset,
+                                     typename Operator::Scratch& scratch) const {
         for (const Index column : subset) {
             if (std::ranges::binary_search(refitted_, column)) return std::nullopt;
         }
         const Subset terms = terms_of(subset);
         const std::vector<Index> changes = changes_to(terms);
         SubsetFit total;
-        for (const SweepOperator& fold : sweeps_) {
+        for (const Operator& fold : sweeps_) {
             const std::optional<SubsetFit> part = fold.fit(terms, changes, scratch);
             if (!part) return std::nullopt;
             total = {total.squared_error + in_target_units(part->squared_error), part->parameters};
@@ -143,7 +149,7 @@ private:
 
     List<Index> starts_;
     List<Index> refitted_;
-    List<SweepOperator> sweeps_;
+    List<Operator> sweeps_;
     Subset base_;
     double unit_ = 1;
 };
@@ -160,15 +166,15 @@ public:
         return batch(&folds);
     }
     bool fits_no_columns() const override { return true; }
-    std::shared_ptr<const LeastSquaresSubsets> least_squares() const override {
-        return LeastSquaresSubsets::of(data_, intercept_, nullptr);
+    std::shared_ptr<const LeastSquaresSubsets<double>> least_squares() const override {
+        return LeastSquaresSubsets<double>::of(data_, intercept_, nullptr);
     }
 
 private:
     SubsetBatch<SubsetFit> batch(const Folds* folds) const {
-        auto fits = LeastSquaresSubsets::of(data_, intercept_, folds);
+        auto fits = LeastSquaresSubsets<double>::of(data_, intercept_, folds);
         if (fits == nullptr) return {};
-        return std::bind_front(&LeastSquaresSubsets::fit, std::move(fits));
+        return std::bind_front(&LeastSquaresSubsets<double>::fit, std::move(fits));
     }
 
     Dataset<T> data_;

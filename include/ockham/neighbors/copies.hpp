@@ -61,15 +61,24 @@ public:
     }
 
 private:
-    /// For every `step`-th row, the next of those that is the same point.
+    /// For every `step`-th row, the next of those that is the same point, by a hash table of the
+    /// latest. Going through `equal_rows` would take several times the memory and the time.
     template <Real T>
     static List<std::int32_t> link(const RowsView<T>& points, Index step) {
-        const auto cell = [&](Index i, Index j) { return points(i * step, j); };
-        const EqualRows equal = equal_rows(divide_up(points.rows(), step), points.cols(), cell);
-        List<std::int32_t> next(equal.numbers.size(), none), latest(equal.count, none);
+        const Index cols = points.cols();
+        const auto point = [&](Index i) { return points.data() + i * step * cols; };
+        List<std::int32_t> next(divide_up(points.rows(), step), none);
+        List<std::int32_t> latest(next.size() * 3 / 2, none);
         for (std::int32_t i = 0; i < next.size(); ++i) {
-            const std::int32_t before = std::exchange(latest[equal.numbers[i]], i);
-            if (before != none) next[before] = i;
+            const T* cells = point(i);
+            std::uint64_t hash = 0;
+            for (Index j = 0; j < cols; ++j) hash = extend_hash(hash, cell_bits(cells[j]));
+            auto at =
+                static_cast<Index>(high_product(hash, static_cast<std::uint64_t>(latest.size())));
+            while (latest[at] != none && !std::equal(cells, cells + cols, point(latest[at])))
+                at = at + 1 < latest.size() ? at + 1 : 0;
+            if (latest[at] != none) next[latest[at]] = i;
+            latest[at] = i;
         }
         return next;
     }

@@ -25,7 +25,13 @@ namespace ockham::detail {
 ///
 /// A fold's test rows are stacked below its training rows. They take no part in the inner products
 /// but get every update, so there the target's vector holds the prediction errors.
+///
+/// It is a template only so that programs that search no subsets do not compile it.
+template <std::same_as<double> Number>
 class SweepOperator {
+    using Vector = Eigen::VectorX<Number>;
+    using Matrix = Eigen::MatrixX<Number>;
+
 public:
     /// How a term x stands to the fit that it would enter, judged by ‖x - Px‖². `borderline` is so
     /// near the tolerance of `LeastSquares` that only a refit can tell whether that would alias it.
@@ -38,7 +44,7 @@ public:
     struct Scratch {
         List<double> cells;
         List<Index> terms;
-        Eigen::VectorXd leverages;
+        Vector leverages;
     };
 
     SweepOperator() = default;
@@ -54,7 +60,10 @@ public:
             original_.middleRows(training_, tested->cells.rows()) = tested->cells;
             // Each part is centred on its own means. This row adds what the test rows' sums of
             // squares gain when they are centred on the training means instead.
-            original_.bottomRows(1) = std::sqrt(tested->weight) * (tested->means - training.means);
+            for (Index j = 0; j <= target_; ++j) {
+                original_(length() - 1, j) =
+                    std::sqrt(tested->weight) * (tested->means[j] - training.means[j]);
+            }
         }
         for (Index j = 0; j <= target_; ++j) {
             const double squares = product(original(j), original(j)) +
@@ -68,7 +77,7 @@ public:
 
     /// Makes the errors those of leave-one-out, e / (1 - h), given the leverages h of the fit with
     /// no terms. The training rows must be `unreduced_rows`.
-    void leave_one_out(Eigen::VectorXd intercept_leverages) {
+    void leave_one_out(Vector intercept_leverages) {
         intercept_leverages_ = leverages_ = std::move(intercept_leverages);
     }
 
@@ -116,7 +125,7 @@ public:
     bool has_intercept() const { return intercept_; }
 
 private:
-    using Cells = Eigen::Map<const Eigen::ArrayXd>;
+    using Cells = Eigen::Map<const Eigen::ArrayX<Number>>;
 
     const double* original(Index j) const { return original_.data() + j * length(); }
     const double* column(Index j) const { return current_.data() + j * length(); }
@@ -168,7 +177,7 @@ private:
     }
 
     /// h_i ← h_i ± u_i² / ‖u‖².
-    static void update(const Pivot& pivot, Eigen::VectorXd& leverages) {
+    static void update(const Pivot& pivot, Vector& leverages) {
         const double factor = (pivot.leaving ? -1 : 1) / pivot.squares;
         leverages.array() += factor * Cells(pivot.u, leverages.size()).square();
     }
@@ -225,7 +234,7 @@ private:
                          static_cast<double>(rank + (intercept_ ? 1 : 0))};
     }
 
-    std::optional<double> error_of(const double* residual, const Eigen::VectorXd& leverages) const {
+    std::optional<double> error_of(const double* residual, const Vector& leverages) const {
         if (leverages.size() > 0) {
             if (leverages.maxCoeff() > 1 - 1e-3) return std::nullopt;
             return (Cells(residual, training_) / (1 - leverages.array())).square().sum();
@@ -237,12 +246,12 @@ private:
     Index training_ = 0;
     Index target_ = 0;
     bool intercept_ = true;
-    Eigen::MatrixXd original_;
-    Eigen::MatrixXd current_;
+    Matrix original_;
+    Matrix current_;
     List<double> squares_;        // ‖x‖², before centring
     List<double> noise_squares_;  // ‖x - Px‖² above this is more than rounding
-    Eigen::VectorXd intercept_leverages_;
-    Eigen::VectorXd leverages_;
+    Vector intercept_leverages_;
+    Vector leverages_;
     List<char> inside_;
     List<char> constant_;
     Index rank_ = 0;

@@ -52,7 +52,7 @@ private:
         if (!count_work(refit_nodes)) return false;
 
         Branch branch{fixed, free};
-        SweepOperator fit = bound_.fits->sweep();
+        SweepOperator<double> fit = bound_.fits->sweep();
         const std::optional<Index> irregular = enter_all(branch, fit);
         bool promising = false;
         for (Index extra = 0; extra <= free.size() && !promising; ++extra) {
@@ -66,10 +66,11 @@ private:
 
     /// Fits all of a branch's columns and fills in its bounds. Returns a free column that
     /// `DropTree` cannot take, if there is one.
-    std::optional<Index> enter_all(Branch& branch, SweepOperator& fit) const {
+    std::optional<Index> enter_all(Branch& branch, SweepOperator<double>& fit) const {
         const auto enter = [&](const Subset& terms) {
-            return std::ranges::count_if(
-                terms, [&](Index term) { return fit.add(term) == SweepOperator::Status::kept; });
+            return std::ranges::count_if(terms, [&](Index term) {
+                return fit.add(term) == SweepOperator<double>::Status::kept;
+            });
         };
         branch.parameters = static_cast<double>(enter(bound_.fits->terms_of(branch.fixed)) +
                                                 (fit.has_intercept() ? 1 : 0));
@@ -83,7 +84,7 @@ private:
         }
         for (const Index column : branch.free) {
             if (irregular) break;
-            if (fit.vif(bound_.fits->terms_of({column})[0]) > SweepOperator::max_update_vif)
+            if (fit.vif(bound_.fits->terms_of({column})[0]) > SweepOperator<double>::max_update_vif)
                 irregular = column;
         }
         List<double>& costs = branch.least_costs;
@@ -125,7 +126,7 @@ private:
         return std::bit_cast<double>(high);
     }
 
-    bool walk(const Branch& branch, const SweepOperator& fit) {
+    bool walk(const Branch& branch, const SweepOperator<double>& fit) {
         List<double> limits;
         for (Index extra = 0; extra <= branch.free.size(); ++extra)
             limits.push_back(limit_of(branch, extra));

@@ -36,7 +36,7 @@ public:
 
     /// `terms` are inside `fit`. Only a subset of k of them with residual squares under
     /// `limits[k]` is of interest.
-    DropTree(const SweepOperator& fit, const List<Index>& terms, const List<double>& limits,
+    DropTree(const SweepOperator<double>& fit, const List<Index>& terms, const List<double>& limits,
              Visitor visitor)
         : count_(terms.size()),
           limits_(limits),

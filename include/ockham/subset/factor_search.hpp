@@ -11,14 +11,15 @@ namespace detail {
 /// The subsets' errors on all of a factor's rows or, if `folds` is given, on the folds that it is
 /// the sum of.
 template <Real T>
-std::shared_ptr<LeastSquaresSubsets> factor_fits(const LinearFactor<T>& whole, bool intercept,
-                                                 const FoldFactors<T>* folds = nullptr) {
+std::shared_ptr<LeastSquaresSubsets<double>> factor_fits(const LinearFactor<T>& whole,
+                                                         bool intercept,
+                                                         const FoldFactors<T>* folds = nullptr) {
     const FactorBasis<T> basis = whole.linear_basis(intercept, intercept);
     const CrossProducts<Wide> all = whole.products_in(basis);
     const auto reduced = [&](const CrossProducts<Wide>& products) {
         return *factor_of(products, basis.frame, all);
     };
-    List<SweepOperator> sweeps;
+    List<SweepOperator<double>> sweeps;
     Subset refitted;
     if (folds == nullptr) sweeps.emplace_back(basis.frame, reduced(all));
     for (const Index fold : folds != nullptr ? folds->used() : std::vector<Index>()) {
@@ -34,8 +35,8 @@ std::shared_ptr<LeastSquaresSubsets> factor_fits(const LinearFactor<T>& whole, b
             if (seen(rest.schema()) < seen(whole.schema())) refitted = united(refitted, {j});
         }
     }
-    return LeastSquaresSubsets::of(basis.encoding(), basis.frame, std::move(sweeps),
-                                   std::move(refitted));
+    return LeastSquaresSubsets<double>::of(basis.encoding(), basis.frame, std::move(sweeps),
+                                           std::move(refitted));
 }
 
 /// Searches with `score`, which turns the errors on `folds`, or else on all rows, into a loss.
@@ -53,10 +54,10 @@ SelectedModel<T, LeastSquaresModel<T>> search_factor(const Selected<LeastSquares
         const LeastSquaresModel<T> model = whole.select_columns(subset).fit(learner);
         return score({model.residual_sum_of_squares(), static_cast<double>(model.rank())});
     });
-    add_batch<SubsetFit>(
-        objective,
-        std::bind_front(&LeastSquaresSubsets::fit, factor_fits(whole, learner.intercept, folds)),
-        score);
+    add_batch<SubsetFit>(objective,
+                         std::bind_front(&LeastSquaresSubsets<double>::fit,
+                                         factor_fits(whole, learner.intercept, folds)),
+                         score);
     if (whole.schema().size() < whole.rows()) {
         objective.bound = [&] {
             return ResidualBound{factor_fits(whole, learner.intercept), score};

@@ -42,7 +42,7 @@ namespace detail {
 /// of squares on all rows.
 struct ResidualBound {
     /// On all rows, with no term entered. It is null unless the learner is least squares.
-    std::shared_ptr<const LeastSquaresSubsets> fits;
+    std::shared_ptr<const LeastSquaresSubsets<double>> fits;
     /// The least loss before costs. It must not fall as the error or the parameters rise.
     std::function<double(const SubsetFit&)> least_loss;
 };
