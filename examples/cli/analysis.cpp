@@ -74,8 +74,7 @@ std::string Analysis::choice() const {
                                                                      100 * procedure.tolerance)
                                                        : "one standard error";
     return fmt::format(
-        "Chosen: {}{}, {}.", result.chosen,
-        details.settings.empty() ? "" : " (" + details.settings + ")",
+        "Chosen: {}{}, {}.", result.chosen, settings().empty() ? "" : " (" + settings() + ")",
         result.chosen == best
             ? fmt::format("which has the lowest error{}",
                           result.chosen == "mean" ? "" : "; nothing simpler is within " + margin)

@@ -24,8 +24,6 @@ struct Analysis {
     std::vector<Candidate<>> families;
     Table table;
     Comparison<double> result;
-    /// Of the chosen model.
-    Details details;
     /// With --save, that model refitted on all rows.
     std::optional<AnyModel<>> saved = {};
 
@@ -33,6 +31,9 @@ struct Analysis {
     const std::string& description(const std::string& family) const {
         return find_family(families, family).description;
     }
+    const Candidate<>& chosen_family() const { return find_family(families, result.chosen); }
+    /// Those of the model that was tested.
+    std::string settings() const { return chosen_family().settings_of(result.model); }
 
     /// What was chosen, and why.
     std::string choice() const;

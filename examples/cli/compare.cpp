@@ -24,9 +24,9 @@ std::vector<Candidate<>> candidates_among(const std::vector<Candidate<>>& famili
     return candidates;
 }
 
-void print_formula(const Details& details, const Dataset<>& rows) {
-    if (!details.formula) return;
-    print_text("  {} = {}\n", rows.target_name(), readable_formula(*details.formula, rows).text());
+void print_formula(const AnyModel<>& model, const Dataset<>& rows) {
+    if (const auto* formula = model.find<SymbolicModel<double>>())
+        print_text("  {} = {}\n", rows.target_name(), readable_formula(*formula, rows).text());
 }
 
 void print_analysis(const Analysis& analysis) {
@@ -47,7 +47,7 @@ void print_analysis(const Analysis& analysis) {
     }
     for (const std::string& sentence : analysis.sampling()) fmt::print("\n{}\n", sentence);
     print_text("\n{}\n", analysis.choice());
-    print_formula(analysis.details, result.training);
+    print_formula(result.model, result.training);
     print_text("{}\n", analysis.test());
 }
 
@@ -77,15 +77,16 @@ Json analysis_fields(const Analysis& analysis) {
                        {"candidates", candidates},
                        {"skipped", skipped},
                        {"chosen", result.chosen},
-                       {"settings", analysis.details.settings},
+                       {"settings", analysis.settings()},
                        {"test_rmse", result.test.rmse},
                        {"test_rmse_interval", {result.test.rmse_low, result.test.rmse_high}},
                        {"test_mae", result.test.mae},
                        {"test_r2", result.test.r2}});
     if (!result.test.why_no_interval.empty())
         fields["why_no_interval"] = result.test.why_no_interval;
-    const Details shown = family_details(analysis.saved.value_or(result.model));
-    if (shown.formula) fields["formula"] = shown.formula->formula();
+    const AnyModel<> shown = analysis.saved.value_or(result.model);
+    if (const auto* formula = shown.find<SymbolicModel<double>>())
+        fields["formula"] = formula->formula();
     return fields;
 }
 
@@ -114,16 +115,13 @@ AnyModel<> refit_on_all_rows(const Analysis& analysis) {
 
 void save_refitted(const Analysis& analysis, const std::string& path) {
     const Comparison<double>& result = analysis.result;
-    const Details details = family_details(*analysis.saved);
-    const std::string& settings = details.settings;
-    const std::string description =
-        analysis.description(result.chosen) + (settings.empty() ? "" : ", " + settings);
+    const std::string description = describe_fit(analysis.chosen_family(), *analysis.saved);
     save_fit(path, {*analysis.saved, analysis.target(), description, Conformal(result.held_out)},
              analysis.table.format);
     if (analysis.input.json) return;
     print_text("Refitted it on all {} rows, and saved it to {}.\n", analysis.table.data.rows(),
                path);
-    print_formula(details, analysis.table.data);
+    print_formula(*analysis.saved, analysis.table.data);
 }
 
 }  // namespace
@@ -140,7 +138,7 @@ void CompareCommand::run() const {
     Compare seeded = procedure;
     seeded.seed = input.seed;
     const Comparison<double> result = run_with_status(seeded, candidates, table.data);
-    Analysis analysis{input, seeded, families, table, result, family_details(result.model)};
+    Analysis analysis{input, seeded, families, table, result};
     if (!input.json) print_analysis(analysis);
     std::fflush(stdout);
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "options.hpp"
-#include "parameters.hpp"
+#include "output.hpp"
+
+#include <ockham/symbolic/parameter_text.hpp>
 
 namespace ockham::cli {
 

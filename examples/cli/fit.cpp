@@ -5,10 +5,10 @@
 #include "held_out.hpp"
 #include "memory_cap.hpp"
 #include "save.hpp"
-#include "show.hpp"
 #include "stream.hpp"
 
 #include <ockham/io/csv_reader.hpp>
+#include <ockham/io/model_view.hpp>
 #include <ockham/stats/metrics.hpp>
 
 #include <fmt/ranges.h>
@@ -98,8 +98,7 @@ void FitCommand::run() const {
     if (save) require_output_path(*save, input.file);
     const FitOutcome fit = fit_within_memory(*this, family);
     const TableFacts& table = fit.table;
-    const std::string settings = family_details(fit.model).settings;
-    const std::string description = family.description + (settings.empty() ? "" : ", " + settings);
+    const std::string description = describe_fit(family, fit.model);
     if (save) save_fit(*save, {fit.model, table.target, description, fit.held_out}, table.format);
     const ModelView view = view_of(fit.model, true);
     const double error = fit.training_rmse, explained = fit.training_r2;
@@ -107,10 +106,10 @@ void FitCommand::run() const {
     if (input.json) {
         Json fields = table_facts(table);
         fields.update(Json{{"model", model}, {"training_rmse", error}, {"training_r2", explained}});
-        fields["settings"] = settings;
+        fields["settings"] = family.settings_of(fit.model);
         fields["streamed"] = fit.streamed;
         if (fit.cv_rmse) fields["cv_rmse"] = *fit.cv_rmse;
-        fields.update(view.fields);
+        fields.update(as_json(view.fields));
         print_json(fields);
         return;
     }

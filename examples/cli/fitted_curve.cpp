@@ -157,7 +157,7 @@ Json FittedCurve::fields() const {
                 {"stopped", describe(model.stop_reason())},
                 {"chosen", 0},
                 {"front", Json::array({member})},
-                {"parameters", parameter_fields(fit)},
+                {"parameters", as_json(parameter_fields(fit))},
                 {"level", level},
                 {"error_scale", name_of(model.error_scale())},
                 {"rmse", rmse()},

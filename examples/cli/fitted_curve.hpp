@@ -1,7 +1,8 @@
 #pragma once
 
-#include "parameters.hpp"
+#include "output.hpp"
 
+#include <ockham/symbolic/parameter_text.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
 
 namespace ockham::cli {

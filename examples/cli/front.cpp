@@ -1,8 +1,9 @@
 #include "front.hpp"
 
-#include "parameters.hpp"
+#include "output.hpp"
 
 #include <ockham/compare/explain.hpp>
+#include <ockham/symbolic/parameter_text.hpp>
 
 namespace ockham::cli {
 namespace {
@@ -145,7 +146,8 @@ Json front_fields(const SymbolicModel<double>& model, const Dataset<>& rows) {
         }
         fields["front"].push_back(std::move(entry));
     }
-    if (!model.parameters().empty()) fields["parameters"] = parameter_fields(model.statistics());
+    if (!model.parameters().empty())
+        fields["parameters"] = as_json(parameter_fields(model.statistics()));
     for (const auto& [value, parameter, unit] : notable_numbers(model)) {
         if (unit.empty()) continue;
         fields["units"].push_back({{"value", value}, {"unit", unit}});

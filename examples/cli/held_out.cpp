@@ -2,8 +2,8 @@
 
 #include "output.hpp"
 
-#include <ockham/compare/sampling.hpp>
 #include <ockham/validate/cross_validate.hpp>
+#include <ockham/validate/sampling.hpp>
 
 namespace ockham::cli {
 

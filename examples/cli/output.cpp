@@ -1,16 +1,12 @@
 #include "output.hpp"
 
+#include <ockham/family/model_view.hpp>
+
 #include <unistd.h>
 
 namespace ockham::cli {
 
-std::string figure(double value, double like) {
-    if (std::isnan(value)) return "undefined";
-    const double size = std::abs(like);
-    if (!(size >= 1e-4 && size < 1e9)) return fmt::format("{:.4g}", value);
-    const int decimals = std::max(0, 3 - static_cast<int>(std::floor(std::log10(size))));
-    return fmt::format("{:.{}f}", value, decimals);
-}
+std::string figure(double value, double like) { return detail::four_digits(value, like); }
 
 std::string share(double value) {
     if (std::abs(value) < 0.0005) value = 0;  // not "-0.000"

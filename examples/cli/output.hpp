@@ -3,6 +3,7 @@
 #include "input.hpp"
 
 #include <ockham/core/text.hpp>
+#include <ockham/io/json/text.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -3,9 +3,9 @@
 #include "charts.hpp"
 #include "page.hpp"
 #include "report_model.hpp"
-#include "show.hpp"
 
 #include <ockham/compare/explain.hpp>
+#include <ockham/io/model_view.hpp>
 
 namespace ockham::cli {
 namespace {
@@ -188,23 +188,21 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
     const Comparison<double>& result = analysis.result;
     const AnyModel<> model = analysis.saved.value_or(result.model);
     const Dataset<>& data = analysis.saved ? analysis.table.data : result.training;
-    const Details details = family_details(model);
+    const ModelView view = view_of(model, true);
+    const std::string settings = analysis.chosen_family().settings_of(model);
     Html body;
-    if (!details.line && !details.tree) body = responses(model, data, columns);
-    if (details.inference) {
-        body += coefficient_table(details.inference->terms, true, details.inference->digits);
-    } else if (details.line) {
-        body += coefficient_table(*details.line);
-    } else if (details.tree) {
-        body += TreeOutline(*details.tree, model.schema()).draw();
-    } else if (details.formula) {
-        body = html("{}{}", formula_front(*details.formula, data), body);
+    if (!view.shows_effects) body = responses(model, data, columns);
+    if (const auto* tree = model.find<TreeModel<double>>()) {
+        body += TreeOutline(*tree).draw();
+    } else if (const auto* formula = model.find<SymbolicModel<double>>()) {
+        body = html("{}{}", formula_front(*formula, data), body);
     } else if (const auto* mean = model.find<ConstantModel<double>>()) {
         body = html(R"(<p class="formula">{} = {}</p>)", analysis.target(),
                     figure(mean->value(), data.target_summary().deviation));
+    } else if (!view.terms.empty()) {
+        body += coefficient_table(view.terms, view.has_standard_errors, view.digits);
     }
-    const auto* imputer = model.find<ImputeModel<double>>();
-    if (imputer != nullptr) body += html(R"(<p class="hint">{}</p>)", describe_fills(*imputer));
+    if (!view.fills.empty()) body += html(R"(<p class="hint">{}</p>)", view.fills);
     const Index rows =
         result.standing_of(result.chosen)->sampled_rows.value_or(result.training_rows);
     return section(
@@ -213,7 +211,7 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
                     analysis.saved
                         ? fmt::format("as it is saved, refitted on all {} rows", data.rows())
                         : "fitted on " + detail::counted(rows, "training row"),
-                    details.settings.empty() ? "" : ": ", details.settings),
+                    settings.empty() ? "" : ": ", settings),
         body);
 }
 
@@ -225,12 +223,12 @@ Html formula_beside(const Analysis& analysis) {
     const Dataset<> rows =
         detail::sample_rows(result.training, standing->sampled_rows, analysis.input.seed);
     const Candidate<>& family = find_family(analysis.families, standing->family);
-    const Details details = family_details(family.learner_for(rows).fit(rows));
+    const AnyModel<> model = family.learner_for(rows).fit(rows);
     return section(
         "The best formula found",
         fmt::format("Not chosen: the search's cross-validated RMSE is {}, against {}.",
                     figure(standing->rmse), figure(result.standing_of(result.chosen)->rmse)),
-        formula_front(*details.formula, rows));
+        formula_front(*model.find<SymbolicModel<double>>(), rows));
 }
 
 Html method(const Analysis& analysis) {

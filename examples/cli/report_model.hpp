@@ -2,11 +2,12 @@
 
 // A model's own form in the report: its table of coefficients, its tree or its formula.
 
-#include "families.hpp"
 #include "html.hpp"
 #include "output.hpp"
 
 #include <ockham/compare/explain.hpp>
+#include <ockham/stats/summary.hpp>
+#include <ockham/trees/tree_model.hpp>
 
 namespace ockham::cli {
 
@@ -34,21 +35,13 @@ inline Html coefficient_table(const std::vector<TermSummary>& terms, bool infere
     return table;
 }
 
-inline Html coefficient_table(const LinearModel<double>& line) {
-    std::vector<TermSummary> terms = {{"(Intercept)", line.intercept()}};
-    for (Index j = 0; const std::string& name : line.term_names()) {
-        terms.push_back({name, line.coefficients()[j++]});
-    }
-    return coefficient_table(terms, false, line.digits());
-}
-
 /// A tree as nested lists that fold. The top three levels start open, and eight are drawn.
 class TreeOutline {
 public:
-    TreeOutline(const detail::WeightedTree& grown, const Schema& schema)
-        : grown_(grown),
-          schema_(schema),
-          means_(grown.means()),
+    explicit TreeOutline(const TreeModel<double>& model)
+        : grown_{model.tree(), model.weights(), model.sse()},
+          schema_(model.schema()),
+          means_(grown_.means()),
           spread_(std::ranges::max(means_) - std::ranges::min(means_)) {}
 
     Html draw() const { return html(R"(<ul class="tree">{}</ul>)", branch(0, "All rows", 0)); }
@@ -83,7 +76,7 @@ private:
                            fmt::join(labels, " or "), ending);
     }
 
-    const detail::WeightedTree& grown_;
+    detail::WeightedTree grown_;
     const Schema& schema_;
     detail::List<double> means_;
     double spread_;

@@ -1,137 +1,13 @@
 #include "show.hpp"
 
-#include "parameters.hpp"
+#include "output.hpp"
 #include "save.hpp"
 
 #include <ockham/io/forecaster.hpp>
+#include <ockham/io/model_view.hpp>
 
 namespace ockham::cli {
 namespace {
-
-/// Has an `add` for each kind of stage.
-struct Viewer {
-    bool brief = false;
-    /// Standard errors after a search or tuning are too small, so they are not shown.
-    bool chosen_by_target = false;
-    ModelView view = {};
-
-    void add(const Tuning& tuning) {
-        chosen_by_target = true;
-        view.steps.push_back(fmt::format("Its settings were chosen among {}.",
-                                         detail::counted(std::ssize(tuning.scores), "candidate")));
-    }
-    void add(const ColumnChoice& choice) {
-        chosen_by_target = true;
-        view.steps.push_back(fmt::format("A search chose {} of {}.", choice.columns.size(),
-                                         detail::counted(choice.offered.size(), "column")));
-    }
-    void add(const ImputeModel<double>& step) {
-        view.fills = describe_fills(step);
-        view.steps.push_back(view.fills);
-    }
-    void add(const ScaleModel<double>& step) {
-        if (step.scaling() == Scaling::none) return;
-        view.steps.emplace_back(step.scaling() == Scaling::standard
-                                    ? "Numbers are standardised."
-                                    : "Numbers are scaled to span 0 to 1.");
-    }
-    void add(const OneHotModel<double>& step) {
-        add_outputs("One-hot encoding makes", step.output_schema());
-    }
-    void add(const PcaModel<double>& step) {
-        add_outputs("Principal components make", step.output_schema());
-    }
-    void add(const PowersModel<double>& step) { add_outputs("Powers make", step.output_schema()); }
-    void add(const SplinesModel<double>& step) {
-        add_outputs("Natural splines make", step.output_schema());
-    }
-    void add(const BasisModel<double>& step) {
-        add_outputs("Basis functions make", step.output_schema());
-    }
-
-    void add(const ConstantModel<double>& model) { add_coefficients(model.value(), {}, {}, 10); }
-    void add(const LinearModel<double>& model) {
-        add_coefficients(model.intercept(), model.term_names(), model.coefficients(),
-                         model.digits());
-    }
-    void add(const LeastSquaresModel<double>& model) { add_least_squares(model); }
-    void add(const PolynomialModel<double>& model) { add_least_squares(model); }
-
-    void add(const KnnModel<double>& model) {
-        const bool uniform = model.weighting() == Weighting::uniform;
-        view.text = fmt::format("It averages the nearest {} of {}{}.\n", model.k(),
-                                detail::counted(model.index().rows(), "row"),
-                                uniform ? "" : ", weighted by distance");
-        view.fields.update(
-            Json{{"k", model.k()}, {"weighting", uniform ? "uniform" : "inverse_distance"}});
-    }
-
-    void add(const TreeModel<double>& model) {
-        view.fields.update(Json{{"leaves", model.leaf_count()}, {"depth", model.depth()}});
-        if (!brief || model.leaf_count() <= 32) view.text = model.rules() + '\n';
-        add_importance(model.schema(), model.importance());
-    }
-
-    void add(const EnsembleModel<double>& model) {
-        Index leaves = 0;
-        for (const DecisionTree& tree : model.trees()) leaves += tree.leaf_count();
-        view.fields.update(Json{{"trees", model.trees().size()}, {"leaves", leaves}});
-        view.text = fmt::format("It has {}, with {} leaves in all.\n\n",
-                                detail::counted(std::ssize(model.trees()), "tree"), leaves);
-        add_importance(model.schema(), model.importance());
-    }
-
-    void add(const SymbolicModel<double>& model) {
-        view.fields["formula"] = model.formula();
-        view.text = format_text("  {}\n\n{:>6} {:>14}  formula\n", model.formula(), "size",
-                                "training RMSE");
-        for (Index k = 0; const ScoredFormula& member : model.front()) {
-            view.text += format_text("{:1}{:>5} {:>14}  {}\n", k++ == model.chosen() ? "*" : "",
-                                     member.formula.size(), figure(std::sqrt(member.error)),
-                                     member.formula.text());
-        }
-        view.text += parameter_lines(model.statistics());
-        if (!model.parameters().empty())
-            view.fields["parameters"] = parameter_fields(model.statistics());
-    }
-
-private:
-    void add_outputs(std::string_view maker, const Schema& outputs) {
-        view.steps.push_back(
-            fmt::format("{} {}.", maker, detail::counted(outputs.size(), "column")));
-    }
-
-    void add_coefficients(double intercept, const std::vector<std::string>& names,
-                          const Eigen::VectorXd& slopes, int digits) {
-        view.fields.update(Json{{"intercept", intercept}, {"coefficients", Json::object()}});
-        view.text = fmt::format("{:>{}.{}g}  (Intercept)\n", intercept, digits + 8, digits);
-        for (Index j = 0; const std::string& name : names) {
-            view.fields["coefficients"][name] = slopes[j];
-            view.text += format_text("{:>{}.{}g}  {}\n", slopes[j++], digits + 8, digits, name);
-        }
-    }
-
-    void add_least_squares(const auto& model) {
-        const Summary summary = model.summary();
-        add_coefficients(model.intercept(), model.term_names(), model.coefficients(),
-                         summary.digits);
-        if (chosen_by_target) return;
-        view.text = (std::ostringstream() << summary).str();
-        view.fields["aliased"] = model.aliased();
-        for (const TermSummary& term : summary.terms)
-            view.fields["standard_errors"][term.name] = term.standard_error;
-    }
-
-    void add_importance(const Schema& columns, const Eigen::VectorXd& shares) {
-        detail::List<Index> order = detail::first_indices(columns.size());
-        detail::sort_by(order, [&](Index j) { return -shares[j]; });
-        view.text += "Each column's share of what the splits gain:\n";
-        for (const Index j : order) {
-            view.fields["importance"][columns.column(j).name] = shares[j];
-            view.text += format_text("{:>8.1f}%  {}\n", 100 * shares[j], columns.column(j).name);
-        }
-    }
-};
 
 /// The labels that training saw.
 std::vector<std::string> seen_levels(const Schema& columns, Index j) {
@@ -198,23 +74,6 @@ std::string interval_sentence(IntervalMethod method, const Conformal& held_out) 
 
 }  // namespace
 
-std::string describe_fills(const ImputeModel<double>& step) {
-    std::vector<std::string> fills;
-    for (Index j = 0; j < step.schema().size(); ++j) {
-        const Column& column = step.schema().column(j);
-        if (column.categorical() || step.schema().summary(j).missing == 0) continue;
-        fills.push_back(fmt::format("'{}' with {:.10g}", column.name, step.fills()[j]));
-    }
-    return fills.empty() ? "Gaps are filled in."
-                         : fmt::format("Gaps are filled in: {}.", fmt::join(fills, ", "));
-}
-
-ModelView view_of(const AnyModel<>& model, bool brief) {
-    Viewer viewer{brief};
-    detail::visit_stages(model, "shown", [&](const auto& part) { viewer.add(part); });
-    return viewer.view;
-}
-
 void ShowCommand::run() const {
     const SavedModel<> saved = load_fit(model);
     if (dot) {
@@ -224,7 +83,7 @@ void ShowCommand::run() const {
         return fmt::print("{}", tree->graphviz());
     }
     const Forecaster<> forecaster(saved.model, saved.held_out);
-    const ModelView view = view_of(saved.model, false);
+    const ModelView view = view_of(saved.model);
     if (json) {
         constexpr const char* methods[] = {"none", "exact", "conformal", "band"};
         Json fields = {{"target", saved.target},
@@ -233,7 +92,7 @@ void ShowCommand::run() const {
                        {"steps", view.steps},
                        {"intervals", methods[static_cast<int>(forecaster.interval_method())]},
                        {"held_out_rows", saved.held_out.count()}};
-        fields.update(view.fields);
+        fields.update(as_json(view.fields));
         return print_json(fields);
     }
     if (!saved.target.empty()) print_text("Predicts: {}\n", saved.target);

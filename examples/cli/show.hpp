@@ -1,9 +1,6 @@
 #pragma once
 
-#include "output.hpp"
-
-#include <ockham/core/any_model.hpp>
-#include <ockham/prepare/impute.hpp>
+#include <string>
 
 namespace ockham::cli {
 
@@ -15,21 +12,5 @@ struct ShowCommand {
 
     void run() const;
 };
-
-/// A model's steps, and its coefficients, rules, formula or importances.
-struct ModelView {
-    /// A line for each step and choice before the model.
-    std::vector<std::string> steps = {};
-    std::string text = {};
-    Json fields = Json::object();
-    /// If it fills in missing cells, the one of `steps` that says with what.
-    std::string fills = {};
-};
-
-/// A sentence on the numbers that missing cells are filled in with.
-std::string describe_fills(const ImputeModel<double>& step);
-
-/// With `brief`, a large tree's text has its importances in place of its rules.
-ModelView view_of(const AnyModel<>& model, bool brief);
 
 }  // namespace ockham::cli

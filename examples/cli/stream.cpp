@@ -4,9 +4,9 @@
 #include "stream_rows.hpp"
 #include "streamed_table.hpp"
 
-#include <ockham/compare/tuned_polynomial.hpp>
 #include <ockham/io/shuffled_rows.hpp>
 #include <ockham/linear/chunked_sgd.hpp>
+#include <ockham/linear/tuned_polynomial.hpp>
 #include <ockham/subset/factor_search.hpp>
 
 namespace ockham::cli {

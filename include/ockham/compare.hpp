@@ -10,4 +10,3 @@
 #include <ockham/compare/markers.hpp>
 #include <ockham/compare/screen.hpp>
 #include <ockham/compare/structure.hpp>
-#include <ockham/compare/tuners.hpp>

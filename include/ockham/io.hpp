@@ -6,5 +6,6 @@
 #include <ockham/io/csv_writer.hpp>
 #include <ockham/io/forecaster.hpp>
 #include <ockham/io/inverse_forecaster.hpp>
+#include <ockham/io/model_view.hpp>
 #include <ockham/io/saved_model.hpp>
 #include <ockham/io/shuffled_rows.hpp>

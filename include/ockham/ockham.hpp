@@ -3,6 +3,8 @@
 #include <ockham/compare.hpp>
 #include <ockham/core.hpp>
 #include <ockham/evolve.hpp>
+#include <ockham/families.hpp>
+#include <ockham/family.hpp>
 #include <ockham/io.hpp>
 #include <ockham/linear.hpp>
 #include <ockham/neighbors.hpp>

@@ -118,14 +118,11 @@ TEST_CASE("a version-3 file's intervals follow its description") {
 TEST_CASE("base64 gives the test vectors of RFC 4648, and reads them back") {
     const std::string word = "foobar";
     const char* const expected[] = {"", "Zg==", "Zm8=", "Zm9v", "Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"};
-    for (Index size = 0; size <= 6; ++size) {
-        const detail::json::Bytes bytes({word.begin(), word.begin() + size}, 0);
-        std::string text;
-        detail::json::append_base64(bytes, text);
-        CHECK(text == expected[size]);
-        CHECK(detail::json::from_base64(text, 0) == bytes);
+    for (std::size_t size = 0; size <= 6; ++size) {
+        CHECK(detail::json::to_base64(word.substr(0, size)) == expected[size]);
+        CHECK(detail::json::from_base64(expected[size]) == word.substr(0, size));
     }
-    CHECK_REFUSED(detail::json::from_base64("Zm9/", 0), "base64");
+    CHECK_REFUSED(detail::json::from_base64("Zm9/"), "base64");
 }
 
 TEST_CASE("names that look like packed lists stay text") {

@@ -26,6 +26,8 @@ struct Candidate {
     std::function<double(const Dataset<T>&)> affordable_rows;
     /// How many numbers the learner's own model holds, as a measure of its complexity.
     std::function<double(const AnyModel<T>&)> size;
+    /// What tuning chose for the learner's own model, in a few words.
+    std::function<std::string(const AnyModel<T>&)> settings;
     /// The learner that keeps the structure and settings of the given model of its own, and fits
     /// only the numbers. If this is empty, `learner` has nothing to choose.
     std::function<AnyLearner<T>(const AnyModel<T>&)> settled;
@@ -34,6 +36,11 @@ struct Candidate {
     AnyLearner<T> learner_for(const Dataset<T>& data) const {
         if (takes_missing || !data.schema().has_gaps()) return learner;
         return Pipeline{Impute::indicating(data.schema()), learner};
+    }
+
+    /// The `settings` of a model that `learner_for` led to; empty if it has none.
+    std::string settings_of(const AnyModel<T>& model) const {
+        return settings ? settings(own_model(model)) : std::string();
     }
 
     /// The learner's own model, inside one that `learner_for` led to.

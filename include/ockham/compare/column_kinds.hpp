@@ -114,11 +114,4 @@ bool is_sorted_by(const Dataset<T>& data, Index j) {
            std::is_sorted(values.begin(), values.end(), std::greater{});
 }
 
-/// The width of a table once every level is a column of its own.
-inline double encoded_width(const Schema& schema) {
-    Index width = 0;
-    for (const Column& column : schema.columns()) width += std::max<Index>(column.level_count(), 1);
-    return static_cast<double>(width);
-}
-
 }  // namespace ockham::detail

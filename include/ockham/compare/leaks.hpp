@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ockham/compare/column_kinds.hpp>
-#include <ockham/compare/sampling.hpp>
 #include <ockham/linear/least_squares.hpp>
+#include <ockham/validate/sampling.hpp>
 
 #include <array>
 

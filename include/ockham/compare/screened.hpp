@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
+#include <ockham/core/text.hpp>
 
 namespace ockham {
 
@@ -16,11 +17,6 @@ struct Screened {
 };
 
 namespace detail {
-
-/// "1 row" or "2 rows".
-inline std::string counted(Index count, const std::string& noun) {
-    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
 
 inline std::string dropped_rows_note(Index count, const std::string& target) {
     return "Dropped " + counted(count, "row") + " with no value for '" + target + "'.";

@@ -4,7 +4,7 @@
 
 #include <ockham/compare/column_kinds.hpp>
 #include <ockham/compare/grouping.hpp>
-#include <ockham/compare/sampling.hpp>
+#include <ockham/validate/sampling.hpp>
 
 #include <unordered_map>
 

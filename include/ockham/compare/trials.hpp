@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ockham/compare/candidate.hpp>
-#include <ockham/compare/sampling.hpp>
 #include <ockham/validate/cross_validate.hpp>
+#include <ockham/validate/sampling.hpp>
 
 #include <mutex>
 

@@ -53,7 +53,7 @@ public:
         return nullptr;
     }
 
-    /// Lists its steps and model, for the writers in io/.
+    /// Lists its steps and model, for those who save, show or export it.
     void append_stages(std::vector<detail::Stage>& chain) const { held_->append_stages(chain); }
 
 private:

@@ -11,11 +11,14 @@ namespace ockham {
 /// `Derived` befriends this class and supplies, for checked input in the schema's order,
 /// `T predict_row(const auto& row)`, which reads `row(j)`, and, if it can beat a loop over that,
 /// `Eigen::VectorX<T> predict_rows(const RowsView<T>&)`.
-template <class Derived, Real T, detail::Missing Gaps = detail::Missing::refuse>
+template <class Derived, Real T, Missing Gaps = Missing::refuse>
 class Predictor {
 public:
     using Scalar = T;
     using TakesMatrices = void;
+
+    /// Whether it takes missing features. Its learner, `Forecaster` and `Compare` all ask here.
+    static constexpr Missing gaps = Gaps;
 
     /// The training columns, with their labels and ranges.
     const Schema& schema() const { return schema_; }

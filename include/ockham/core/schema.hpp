@@ -112,10 +112,19 @@ private:
     bool has_categories_ = false;
 };
 
+/// Whether a model or a step takes missing features.
+enum class Missing { refuse, allow };
+
 namespace detail {
 
-/// Whether a learner or model takes missing features.
-enum class Missing { refuse, allow };
+using ockham::Missing;
+
+/// The width of a table once every level is a column of its own.
+inline double encoded_width(const Schema& schema) {
+    Index width = 0;
+    for (const Column& column : schema.columns()) width += std::max<Index>(column.level_count(), 1);
+    return static_cast<double>(width);
+}
 
 /// Whether a cell may hold `value`. The code after a column's last level stands for any label
 /// that the column does not have; only predictions meet it.

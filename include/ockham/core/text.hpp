@@ -60,6 +60,11 @@ inline std::string left_out_note(std::string_view column, std::string_view reaso
         .append("; use the option keep to keep it.");
 }
 
+/// "1 row" or "2 rows".
+inline std::string counted(Index count, const std::string& noun) {
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 /// The shortest text that reads back as `value`.
 template <Real T>
 std::string shortest(T value) {

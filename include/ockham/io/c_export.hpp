@@ -100,8 +100,8 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
     const RowMatrix<T> rows = forecaster.widened(narrow, defined);
 
     Program code(options.name, options.use_float, rows.rows());
-    const Expr result = translate_model(code, model, rows);
     const Schema& schema = model.schema();
+    const Expr result = translate_model(code, model, input_cells(code, schema, rows));
     List<Index> read;
     for (const std::string& name : forecaster.columns().names()) read.push_back(schema.find(name));
     std::sort(read.begin(), read.end());
@@ -158,7 +158,7 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
 
 /// Writes a model with its preprocessing as one C99 file that needs only <math.h>. The difference
 /// from the model is measured at 1000 rows drawn from within the training ranges.
-template <detail::OwnModel M>
+template <detail::KnowsColumns M>
 CSource export_c(const M& model, const COptions& options = {}) {
     using T = typename M::Scalar;
     const AnyModel<T>& any = model;
@@ -168,7 +168,7 @@ CSource export_c(const M& model, const COptions& options = {}) {
 }
 
 /// The same, measured at up to 4096 evenly spaced rows of `data`. Eight become the test vectors.
-template <detail::OwnModel M>
+template <detail::KnowsColumns M>
 CSource export_c(const M& model, const COptions& options, const Dataset<typename M::Scalar>& data) {
     using T = typename M::Scalar;
     const AnyModel<T>& any = model;

@@ -1,21 +1,9 @@
 #pragma once
 
 #include <ockham/io/model_needs.hpp>
-#include <ockham/symbolic/curve_bands.hpp>
 #include <ockham/validate/conformal.hpp>
 
 namespace ockham {
-
-/// Where prediction intervals come from.
-enum class IntervalMethod {
-    none,
-    /// Student's t with each row's leverage: for least squares whose terms the target did not
-    /// choose, and whose held-out errors do not speak against its assumptions.
-    exact,
-    conformal,
-    /// The `prediction_band` of a fitted curve that has no held-out errors.
-    band
-};
 
 /// A reason to doubt a row's prediction.
 struct RowFlag {
@@ -79,9 +67,9 @@ public:
         }
         columns_ = Schema(std::move(read), std::move(summaries));
         if (held_out_.count() > 0) method_ = IntervalMethod::conformal;
-        if (held_out_.shape().classical && is_plain_least_squares())
-            method_ = IntervalMethod::exact;
-        if (method_ == IntervalMethod::none && curve() != nullptr) method_ = IntervalMethod::band;
+        const IntervalMethod own = own_method();
+        if (own == IntervalMethod::exact ? held_out_.shape().classical : held_out_.count() == 0)
+            method_ = own;
     }
 
     /// The same with intervals for a fitted curve itself, and not for a new observation.
@@ -160,24 +148,29 @@ public:
     }
 
 private:
-    /// The model, if it is a formula with bands.
-    const SymbolicModel<T>* curve() const {
-        const auto* formula = model_.template get_if<SymbolicModel<T>>();
-        return formula != nullptr && has_bands(*formula) ? formula : nullptr;
+    /// The intervals that the model has without held-out errors. They are too narrow after a search
+    /// or tuning, and a curve's band allows for no step either.
+    IntervalMethod own_method() const {
+        bool has_step = false, has_choice = false;
+        IntervalMethod own = IntervalMethod::none;
+        detail::try_stages(
+            model_,
+            [&]<class Part>(const Part&) {
+                (detail::Transforms<Part> ? has_step : has_choice) = true;
+            },
+            [&](const auto& last) { own = last.interval_method(); });
+        return has_choice || (has_step && own == IntervalMethod::band) ? IntervalMethod::none : own;
     }
 
-    /// After a search or tuning, t intervals are too narrow.
-    bool is_plain_least_squares() const {
-        bool plain = true, has_freedom = false;
-        const auto look = [&]<class Part>(const Part& part) {
-            if (std::same_as<Part, Tuning> || std::same_as<Part, ColumnChoice>) plain = false;
-            if constexpr (requires { part.solution(); })
-                has_freedom = part.residual_degrees_of_freedom() > 0;
-        };
-        for (const detail::Stage& stage : detail::stages_of(model_)) {
-            if (!detail::visit_stage<T>(stage, look)) return false;
-        }
-        return plain && has_freedom;
+    /// Takes rows through the steps, and calls `finish` with the last stage and what it is given.
+    template <class Finish>
+    void through_steps(Dataset<T> data, const Finish& finish) const {
+        detail::try_stages(
+            model_,
+            [&]<class Part>(const Part& part) {
+                if constexpr (detail::Transforms<Part>) data = part.transform(data);
+            },
+            [&](const auto& last) { finish(last, data); });
     }
 
     Intervals evaluate(const RowMatrix<T>& rows, std::optional<double> level) const {
@@ -186,17 +179,11 @@ private:
             detail::as_dataset<T>(model_.schema(), {rows.data(), rows.rows(), rows.cols()});
         if (method_ == IntervalMethod::conformal)
             return held_out_.around(given, model_.predict(rows).template cast<double>(), *level);
-        if (method_ == IntervalMethod::band)
-            return (with_noise_ ? prediction_band<T> : confidence_band<T>)(*curve(), given, *level);
         Intervals found;
-        Dataset<T> data = given;
-        detail::visit_stages(model_, "given exact intervals", [&](const auto& part) {
-            if constexpr (requires { part.output_schema(); }) {
-                data = part.transform(data);
-            } else if constexpr (requires { part.solution(); }) {
-                found = part.prediction_intervals(data, *level);
-            }
+        through_steps(given, [&](const auto& last, const Dataset<T>& data) {
+            found = last.intervals(data, *level, with_noise_);
         });
+        if (method_ == IntervalMethod::band) return found;
         // The formula takes a filled-in cell for a measured one.
         const IntervalShape& shape = held_out_.shape();
         const Eigen::ArrayXd extra = shape.size.at(given, found.estimate) - 1;
@@ -230,19 +217,21 @@ private:
     /// For each row, whether it has a prediction and is near a pole of a formula.
     detail::List<bool> near_poles(const RowsView<T>& rows, const Eigen::VectorXd& estimates) const {
         detail::List<bool> near(rows.rows(), false);
-        const auto* formula = model_.template find<SymbolicModel<T>>();
-        if (formula == nullptr || formula->poles().empty()) return near;
+        bool has_poles = false;
+        detail::try_stages(
+            model_, [](const auto& /*step*/) {},
+            [&](const auto& last) { has_poles = last.has_poles(); });
+        if (!has_poles) return near;
         detail::List<Index> predicted = detail::first_indices(rows.rows());
         std::erase_if(predicted, [&](Index i) { return std::isnan(estimates[i]); });
         const RowMatrix<T> wide = widened(rows, predicted);
-        Dataset<T> data =
+        const Dataset<T> given =
             detail::as_dataset<T>(model_.schema(), {wide.data(), wide.rows(), wide.cols()});
-        detail::visit_stages(model_, "checked for poles", [&](const auto& part) {
-            if constexpr (requires { part.output_schema(); }) data = part.transform(data);
+        through_steps(given, [&](const auto& last, const Dataset<T>& data) {
+            const auto inputs = detail::align<T>(last.schema(), data, Missing::allow);
+            for (Index k = 0; k < predicted.size(); ++k)
+                near[predicted[k]] = last.near_pole(inputs.view().row(k).data());
         });
-        const auto inputs = detail::align<T>(formula->schema(), data, detail::Missing::allow);
-        for (Index k = 0; k < predicted.size(); ++k)
-            near[predicted[k]] = formula->near_pole(inputs.view().row(k));
         return near;
     }
 

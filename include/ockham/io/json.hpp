@@ -24,21 +24,18 @@ inline std::string read_model_text(const std::filesystem::path& path) {
     for (char block[1 << 16]; std::feof(file.get()) == 0;) {
         text.append(block, std::fread(block, 1, sizeof block, file.get()));
         check(std::ferror(file.get()) == 0);
-        json::require_object_start(text);
-        if (text.size() == sizeof block) {
-            const json::Outline start(text);  // refuses deep nesting before the rest is read
-            json::reserve_text(text, size);
-        }
+        // So that a long file of another kind is not read to its end.
+        if (text.size() == sizeof block) json::parse(text, false);
         json::require_within_size(text.size());
     }
     return text;
 }
 
-template <Real T, std::invocable Text>
+template <Real T, class... Own, std::invocable Text>
 SavedModel<T> read_model(const std::string& name, const Text& text) {
     try {
-        const json::Value document = json::parse(text());
-        return json::read_document<T>(document);
+        const Field document = json::parse(text());
+        return json::load_document<T, Own...>(document);
     } catch (const Error& error) {
         fail("cannot load ", name, ": ", error.what());
     }
@@ -49,18 +46,19 @@ SavedModel<T> read_model(const std::string& name, const Text& text) {
 /// The text of a model file.
 template <Real T>
 std::string model_to_json(const SavedModel<T>& saved) {
-    return detail::json::print(detail::json::write_document(saved));
+    return detail::json::print(detail::json::save_document(saved));
 }
 
-template <detail::OwnModel M>
+template <detail::KnowsColumns M>
 std::string model_to_json(const M& model) {
     return model_to_json(SavedModel<typename M::Scalar>{model});
 }
 
 /// The model in the text of a model file. It predicts what the saved one did, bit for bit.
-template <Real T = double>
+/// `Own` are the types of any models of your own that it may hold.
+template <Real T = double, class... Own>
 SavedModel<T> model_from_json(std::string_view text) {
-    return detail::read_model<T>("the model", [&] { return text; });
+    return detail::read_model<T, Own...>("the model", [&] { return text; });
 }
 
 /// Writes a model or a `SavedModel` to a file. If that fails, an old file stays whole.
@@ -71,10 +69,10 @@ void save_model(const std::filesystem::path& path, const M& model) {
 }
 
 /// Reads a file that `save_model` wrote, in this release or an earlier one.
-template <Real T = double>
+template <Real T = double, class... Own>
 SavedModel<T> load_model(const std::filesystem::path& path) {
-    return detail::read_model<T>("'" + path.string() + "'",
-                                 [&] { return detail::read_model_text(path); });
+    return detail::read_model<T, Own...>("'" + path.string() + "'",
+                                         [&] { return detail::read_model_text(path); });
 }
 
 }  // namespace ockham

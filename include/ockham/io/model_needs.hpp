@@ -1,67 +1,72 @@
 #pragma once
 
-#include <ockham/io/known_stages.hpp>
-
-#include <set>
+#include <ockham/compare/detail/visit_stages.hpp>
 
 namespace ockham::detail {
 
-/// What a model asks of its input, worked out from its last stage back to its first.
+/// What a model asks of its input. Each answer comes from the first stage that has a say in it.
 template <Real T>
 class ModelNeeds {
 public:
     explicit ModelNeeds(const AnyModel<T>& model) {
-        const std::vector<Stage> chain = stages_of(model);
-        bool known = true;
-        for (auto stage = chain.rbegin(); stage != chain.rend() && known; ++stage)
-            known = visit_stage<T>(*stage, [&](const auto& part) { put_before(part); });
-        takes_gaps_ = takes_gaps_ || !known;
-        for (Index j = 0; j < model.schema().size(); ++j) {
-            if (!known || names_.contains(model.schema().column(j).name)) columns_.push_back(j);
-        }
+        const Schema& inputs = model.schema();
+        for (Index j = 0; j < inputs.size(); ++j) sources_[inputs.column(j).name] = j;
+        const auto ask_model = [&](const auto& last) {
+            read(last.schema(), last.columns_read());
+            if (!takes_gaps_) takes_gaps_ = last.takes_missing() && all_take_gaps(last.wrapped());
+        };
+        if (try_stages(model, [&](const auto& part) { ask_step(part); }, ask_model) == 0) return;
+        columns_ = first_indices(inputs.size());
+        takes_gaps_ = true;
     }
 
     /// The positions of the columns that are read, ascending.
     const List<Index>& columns() const { return columns_; }
     /// Whether a row with a missing value in one of them may have a prediction.
-    bool takes_gaps() const { return takes_gaps_; }
+    bool takes_gaps() const { return takes_gaps_.value_or(true); }
 
 private:
-    void put_before(const Tuning& /*record*/) {}
-    void put_before(const ColumnChoice& /*record*/) {}
-    void put_before(const ScaleModel<T>& /*step*/) {}
-    void put_before(const ConstantModel<T>& /*model*/) { takes_gaps_ = true; }
+    static bool all_take_gaps(const std::vector<AnyModel<T>>& models) {
+        for (const AnyModel<T>& model : models) {
+            if (!ModelNeeds(model).takes_gaps()) return false;
+        }
+        return true;
+    }
 
-    void put_before(const ImputeModel<T>& step) {
-        takes_gaps_ = true;
-        const Schema& outputs = step.output_schema();
-        for (Index k = step.schema().size(); k < outputs.size(); ++k) {
-            if (names_.erase(outputs.column(k).name) > 0)
-                names_.insert(step.schema().column(step.source_of(k)).name);
+    void ask_step(const auto& /*record*/) {}
+
+    template <Transforms Part>
+    void ask_step(const Part& step) {
+        using Traits = StageTraits<Part>;
+        if (!takes_gaps_ && Part::gaps == Missing::refuse) takes_gaps_ = false;
+        if (!takes_gaps_ && requires { Traits::fills_gaps; }) takes_gaps_ = true;
+        if constexpr (requires { Traits::source_of; }) {
+            TextNumbers made;
+            for (Index k = 0; const Column& output : step.output_schema().columns()) {
+                const auto from =
+                    sources_.find(step.schema().column(Traits::source_of(step, k++)).name);
+                if (from != sources_.end()) made[output.name] = from->second;
+            }
+            sources_ = std::move(made);
+        } else {
+            read(step.schema(), first_indices(step.schema().size()));
         }
     }
 
-    void put_before(const SymbolicModel<T>& model) {
-        for (const FormulaNode& node : model.expression().nodes()) {
-            if (node.operation != Operation::variable) continue;
-            Index j = 0;
-            while (model.encoding().first_output(j + 1) <= node.index) ++j;
-            names_.insert(model.schema().column(j).name);
+    /// A stage mixes these columns of its own, so later stages can need no further input.
+    void read(const Schema& given, const std::vector<Index>& positions) {
+        for (const Index j : positions) {
+            const auto from = sources_.find(given.column(j).name);
+            if (from != sources_.end()) columns_.push_back(from->second);
         }
+        std::sort(columns_.begin(), columns_.end());
+        columns_.erase(std::unique(columns_.begin(), columns_.end()), columns_.end());
+        sources_.clear();
     }
 
-    template <class Part>
-    void put_before(const Part& part) {
-        names_.clear();
-        for (const Column& column : part.schema().columns()) names_.insert(column.name);
-        if (std::same_as<Part, TreeModel<T>> || std::derived_from<Part, EnsembleModel<T>>)
-            takes_gaps_ = true;
-        if (std::same_as<Part, PcaModel<T>>) takes_gaps_ = false;
-    }
-
-    std::set<std::string_view> names_;
+    TextNumbers sources_;  // the one input that each column so far is made from
     List<Index> columns_;
-    bool takes_gaps_ = false;
+    std::optional<bool> takes_gaps_;
 };
 
 }  // namespace ockham::detail

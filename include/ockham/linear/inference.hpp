@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ockham/core/inputs.hpp>
-#include <ockham/linear/summary.hpp>
 #include <ockham/numeric/least_squares.hpp>
 #include <ockham/stats/distributions.hpp>
 #include <ockham/stats/intervals.hpp>
+#include <ockham/stats/summary.hpp>
 
 namespace ockham {
 

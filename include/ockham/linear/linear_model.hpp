@@ -1,9 +1,9 @@
 #pragma once
 
 #include <ockham/core/predictor.hpp>
-#include <ockham/linear/summary.hpp>
 #include <ockham/numeric/linear_kernel.hpp>
 #include <ockham/prepare/one_hot.hpp>
+#include <ockham/stats/summary.hpp>
 
 namespace ockham {
 

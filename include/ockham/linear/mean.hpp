@@ -32,7 +32,7 @@ struct Mean {
     /// The target's weighted mean.
     template <Real T>
     ConstantModel<T> fit(const Dataset<T>& given) const {
-        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        const Dataset<T> data = detail::training_rows(given, ConstantModel<T>::gaps);
         return {data.schema(), static_cast<T>(data.target_summary().mean)};
     }
 };

@@ -32,7 +32,7 @@ public:
     /// The final model's.
     double parameter_count() const { return detail::parameter_count_of(model()); }
 
-    /// Lists its steps and model, for the writers in io/.
+    /// Lists its steps and model, for those who save, show or export it.
     void append_stages(std::vector<detail::Stage>& chain) const {
         std::apply([&](const Stages&... each) { (detail::append_stages(each, chain), ...); },
                    stages_);

@@ -11,4 +11,15 @@ struct Intervals {
     Eigen::VectorXd upper = {};
 };
 
+/// Where prediction intervals come from.
+enum class IntervalMethod {
+    none,
+    /// Student's t with each row's leverage: for least squares whose terms the target did not
+    /// choose, and whose held-out errors do not speak against its assumptions.
+    exact,
+    conformal,
+    /// The `prediction_band` of a fitted curve that has no held-out errors.
+    band
+};
+
 }  // namespace ockham

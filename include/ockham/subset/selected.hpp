@@ -75,7 +75,7 @@ public:
     /// The fitted model's. It does not count the choosing.
     double parameter_count() const { return fitted_.parameter_count(); }
 
-    /// Lists its steps and model, for the writers in io/.
+    /// Lists its steps and model, for those who save, show or export it.
     void append_stages(std::vector<detail::Stage>& chain) const {
         chain.push_back(detail::Stage::of(*choice_));
         fitted_.append_stages(chain);

@@ -97,7 +97,7 @@ struct Boosting {
     /// Adds trees, each fitted to what those before it leave.
     template <Real T>
     BoostingModel<T> fit(const Dataset<T>& given) const {
-        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        const Dataset<T> data = detail::training_rows(given, BoostingModel<T>::gaps);
         const detail::BoostingPlan plan = checked_plan(data.rows());
         if (rounds || data.rows() < fewest_to_hold_out || detail::Units(data).size() < 2) {
             Limits capped = limits;

@@ -11,7 +11,7 @@ struct FixedSplits {
 
     /// Each leaf becomes the mean of the rows that reach it, and needs at least one.
     TreeModel<T> fit(const Dataset<T>& given) const {
-        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        const Dataset<T> data = detail::training_rows(given, TreeModel<T>::gaps);
         detail::require(data.schema().columns() == model.schema().columns(),
                         "FixedSplits needs rows with the columns and labels of its tree");
         typename TreeModel<T>::Parts parts{.tree = model.tree()};

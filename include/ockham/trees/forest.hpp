@@ -169,7 +169,7 @@ struct Forest {
         const detail::Growth growth =
             detail::Growth::checked("Forest", min_leaf, max_depth, max_leaves, min_gain);
         detail::Monitor monitor(limits, {}, progress);
-        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        const Dataset<T> data = detail::training_rows(given, ForestModel<T>::gaps);
         const detail::Targets targets(data, true);
         const detail::SortedColumns sorted(data);
 

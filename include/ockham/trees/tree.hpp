@@ -40,7 +40,7 @@ struct Tree {
     template <Real T>
     TreeModel<T> fit(const Dataset<T>& given) const {
         const detail::Growth growth = checked_growth();
-        const Dataset<T> data = detail::training_rows(given, detail::Missing::allow);
+        const Dataset<T> data = detail::training_rows(given, TreeModel<T>::gaps);
         const detail::Targets targets(data);
         typename TreeModel<T>::Parts parts{.penalty = penalty};
         detail::WeightedTree grown = pruning == Pruning::hold_out && detail::Units(data).size() > 1

@@ -2,10 +2,7 @@
 
 // A whole model in C: its inputs, and each stage on the outputs of the one before.
 
-#include <ockham/io/c/linear.hpp>
-#include <ockham/io/c/neighbors.hpp>
-#include <ockham/io/c/symbolic.hpp>
-#include <ockham/io/c/trees.hpp>
+#include <ockham/compare/detail/visit_stages.hpp>
 
 namespace ockham::detail::c {
 
@@ -55,31 +52,50 @@ Cells input_cells(Program& code, const Schema& columns, const RowMatrix<T>& rows
     return cells;
 }
 
-/// Writes the model's steps, and calls `finish` with its last stage and that stage's cells.
+/// Writes the model's steps, and returns what `finish` makes of its last stage and that one's
+/// cells.
 template <Real T, class Finish>
-void through_steps(Program& code, const AnyModel<T>& model, Cells cells, const Finish& finish) {
+Expr through_steps(Program& code, const AnyModel<T>& model, Cells cells, const Finish& finish) {
     const Schema* columns = &model.schema();
-    visit_stages(model, "exported", [&](const auto& part) {
-        if constexpr (requires { part.output_schema(); }) {
-            cells = translate(code, part, matched(part.schema(), *columns, std::move(cells)));
+    const auto write_step = [&]<class Part>(const Part& part) {
+        if constexpr (Transforms<Part>) {
+            cells = StageTraits<Part>::to_c(code, part, matched(part.schema(), *columns, cells));
             columns = &part.output_schema();
             for (Expr& cell : cells) {
                 if (std::same_as<T, float> && !code.single()) cell = narrowed(code, cell);
             }
-        } else if constexpr (requires { part.schema(); }) {
-            finish(part, matched(part.schema(), *columns, std::move(cells)));
         }
+    };
+    Expr result;
+    visit_stages(model, "exported", write_step, [&](const auto& last) {
+        result = finish(last, matched(last.schema(), *columns, cells));
     });
+    return result;
 }
 
-/// Writes the body of the prediction function, following it at `rows`, and returns its result.
 template <Real T>
-Expr translate_model(Program& code, const AnyModel<T>& model, const RowMatrix<T>& rows) {
-    Expr result = code.constant(0);
-    through_steps(
-        code, model, input_cells(code, model.schema(), rows),
-        [&](const auto& last, const Cells& cells) { result = translate(code, last, cells); });
-    return result;
+Expr translate_model(Program& code, const AnyModel<T>& model, const Cells& inputs);
+
+/// The predictions of wrapped models, each by a function of its own, from the cells of `given`.
+template <Real T>
+Cells translate_wrapped(Program& code, const std::vector<AnyModel<T>>& models, const Schema& given,
+                        const Cells& cells) {
+    Cells predictions;
+    for (const AnyModel<T>& model : models) {
+        predictions.push_back(code.call_part(
+            matched(model.schema(), given, cells),
+            [&](Program& part, const Cells& own) { return translate_model(part, model, own); }));
+    }
+    return predictions;
+}
+
+/// Writes the body of a prediction function, and returns its result.
+template <Real T>
+Expr translate_model(Program& code, const AnyModel<T>& model, const Cells& inputs) {
+    return through_steps(code, model, inputs, [&](const auto& last, const Cells& cells) {
+        return last.to_c(code, cells,
+                         translate_wrapped(code, last.wrapped(), last.schema(), cells));
+    });
 }
 
 }  // namespace ockham::detail::c

@@ -4,7 +4,7 @@
 // the labels and the test vectors.
 
 #include <ockham/core/schema.hpp>
-#include <ockham/io/c/program.hpp>
+#include <ockham/family/c_program.hpp>
 
 #include <optional>
 

@@ -3,7 +3,6 @@
 // The bounds of a prediction interval in C, as `Forecaster` computes them.
 
 #include <ockham/io/c/chain.hpp>
-#include <ockham/io/c/curve_band.hpp>
 #include <ockham/io/forecaster.hpp>
 
 namespace ockham::detail::c {
@@ -69,93 +68,6 @@ inline Expr error_size(Program& code, const ErrorSize& size, const Schema& schem
     return product;
 }
 
-template <Real T>
-Cells fitted_terms(Program& code, const LeastSquaresModel<T>& model, const Cells& cells) {
-    return translate(code, model.encoding(), cells);
-}
-
-/// Products of Chebyshev polynomials, by Tₖ = 2 u Tₖ₋₁ - Tₖ₋₂, and then the indicators.
-template <Real T>
-Cells fitted_terms(Program& code, const PolynomialModel<T>& model, const Cells& cells) {
-    const ChebyshevBasis& basis = model.terms().basis();
-    List<Cells> chebyshev(cells.size());
-    Cells terms;
-    for (Index k = 0; k < basis.size(); ++k) {
-        std::optional<Expr> product;
-        for (const auto& [j, power] : basis.monomials().factors(k)) {
-            Cells& own = chebyshev[j];
-            if (own.empty()) {
-                own.push_back(code.constant(1));
-                own.push_back(on_unit_range(code, model, cells, j));
-            }
-            if (own.size() == power)
-                own.push_back(code.let(own[1] * own[power - 1] * 2.0 - own[power - 2]));
-            product = product ? *product * own[power] : own[power];
-        }
-        terms.push_back(*product);
-    }
-    const OneHotModel<T>& encoding = model.terms().encoding();
-    for (Index k = 0; const Expr& indicator : translate(code, encoding, cells)) {
-        if (encoding.level(k++) >= 0) terms.push_back(indicator);
-    }
-    return terms;
-}
-
-/// `Solution::unit_leverage`: 1 / weight + ‖L⁻¹ z‖², for the centred and scaled terms z.
-inline Expr leverage(Program& code, const Solution& fit, Cells terms) {
-    Expr of_mean = code.constant(fit.frame.intercept ? 1 / fit.weight : 0);
-    if (terms.empty()) return of_mean;
-    List<double> triangle;
-    for (Index j = 0; j < terms.size(); ++j) {
-        const double scale = fit.frame.scale[j];
-        terms[j] = centred(terms[j], fit.frame.centre[j], 1 / scale) * scale - fit.means[j];
-        triangle.insert(triangle.end(), &fit.inverse(j, 0), &fit.inverse(j, j) + 1);
-    }
-    const Table inverse = code.table("inverse", triangle);
-    const std::string name = code.helper(
-        "squared_norm", R"(/* Of a lower triangle, stored row after row, times the vector z. */
-static @ $_squared_norm(const @ triangle[], const @ z[], long n) {
-    @ total = 0;
-    for (long j = 0; j < n; ++j) {
-        @ sum = 0;
-        for (long k = 0; k <= j; ++k) sum += *triangle++ * z[k];
-        total += sum * sum;
-    }
-    return total;
-}
-)");
-    const auto at_row = [&, single = code.single()](Index i) {
-        double total = 0;
-        for (Index j = 0, next = 0; j < terms.size(); ++j) {
-            double sum = 0;
-            for (Index k = 0; k <= j; ++k)
-                sum = rounded(sum + rounded(inverse.values[next++] * terms[k].values[i], single),
-                              single);
-            total = rounded(total + rounded(sum * sum, single), single);
-        }
-        return total;
-    };
-    return of_mean + of_mean.with(name + "(" + inverse.name + ", " + code.array(terms) + ", " +
-                                      std::to_string(terms.size()) + ")",
-                                  at_row);
-}
-
-/// t σ √(1 + leverage), on both sides.
-template <Real T>
-Reach exact_reach(Program& code, const AnyModel<T>& model, const Cells& inputs, double level) {
-    Expr half = code.constant(0);
-    through_steps(code, model, inputs, [&](const auto& last, const Cells& cells) {
-        if constexpr (requires { last.solution(); }) {
-            const Expr variance =
-                leverage(code, last.solution(), fitted_terms(code, last, cells)) + 1.0;
-            const auto freedom = static_cast<double>(last.residual_degrees_of_freedom());
-            half = code.let(call("sqrt", variance, [](auto x) { return std::sqrt(x); }) *
-                            (t_critical(level, freedom) * last.residual_standard_error()));
-        }
-    });
-    return {half, half};
-}
-
 /// The function NAME_interval, with its tables and helpers, and its bounds at each row.
 struct IntervalCode {
     std::string text = {};
@@ -175,14 +87,14 @@ IntervalCode translate_interval(const std::string& name, bool single, const AnyM
     const IntervalShape& shape = forecaster.held_out().shape();
     const Expr size = error_size(code, shape.size, model.schema(), inputs, prediction);
     Reach reach;
-    if (forecaster.interval_method() == IntervalMethod::exact) {
-        reach = exact_reach(code, model, inputs, level);
-    } else if (forecaster.interval_method() == IntervalMethod::band) {
-        const auto& curve = *model.template get_if<SymbolicModel<T>>();
-        reach.below = reach.above = band_half_width(code, curve, inputs, prediction, level);
-    } else {
+    if (forecaster.interval_method() == IntervalMethod::conformal) {
         const auto [below, above] = forecaster.held_out().reach(level);
         reach = {interpolated(code, below, prediction), interpolated(code, above, prediction)};
+    } else {
+        reach.below = reach.above =
+            through_steps(code, model, inputs, [&](const auto& last, const Cells& cells) {
+                return last.half_width_to_c(code, cells, prediction, level);
+            });
     }
     const auto bound = [&](const char* output, Expr value) {
         if (std::isfinite(shape.floor)) value = at_least(value, code.constant(shape.floor));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/io/json/packed.hpp>
+#include <ockham/io/json/text.hpp>
 
-#include <bit>
+#include <map>
 
 namespace ockham::detail::json {
 
@@ -10,9 +10,9 @@ namespace ockham::detail::json {
 class Checksum {
 public:
     /// Of everything in a document but its own checksum, in hexadecimal.
-    static std::string of(const Value& document) {
+    static std::string of(const Fields& document) {
         Checksum sum;
-        sum.add(document);
+        sum.add_object(document);
         std::string digits;
         for (int shift = 60; shift >= 0; shift -= 4)
             digits += "0123456789abcdef"[sum.state_ >> shift & 15];
@@ -29,14 +29,15 @@ private:
         for (int shift = 0; shift < 64; shift += 8) add_byte(word >> shift);
     }
 
-    void add_text(const std::string& text) {
+    void add_text(std::string_view text) {
         add_word('s', text.size());
         for (const char c : text) add_byte(static_cast<unsigned char>(c));
     }
 
     /// Eight bytes a step. A product moves no bit down, so its halves are swapped.
-    void add_packed(const Bytes& bytes) {
-        add_text(std::string(packings[bytes.subtype()]));
+    void add_packed(const PackedList& list) {
+        const std::string& bytes = *list.bytes;
+        add_text(name_in(packings, list.type));
         add_word('p', bytes.size());
         std::uint64_t state = state_, word = 0;
         std::size_t at = 0;
@@ -44,30 +45,40 @@ private:
             std::memcpy(&word, bytes.data() + at, 8);
             state = std::rotl((state ^ word) * prime, 32);
         }
-        for (state_ = state; at < bytes.size(); ++at) add_byte(bytes[at]);
+        for (state_ = state; at < bytes.size(); ++at)
+            add_byte(static_cast<unsigned char>(bytes[at]));
     }
 
-    void add(const Value& value) {
-        if (value.is_number()) {
-            const auto real = value.get<double>();
-            add_word('n', real == 0 ? 0 : std::bit_cast<std::uint64_t>(real));
-        } else if (value.is_string()) {
-            add_text(value.get_ref<const std::string&>());
-        } else if (value.is_binary()) {
-            add_packed(value.get_binary());
-        } else if (value.is_array()) {
-            add_word('a', value.size());
-            for (const Value& entry : value) add(entry);
-        } else if (value.is_object()) {
-            for (const auto& [key, entry] : value.get_ref<const Value::object_t&>()) {
-                if (key == "checksum") continue;
-                add_text(key);
-                add(entry);
-            }
-            add_word('o', 0);
-        } else {
-            add_word('b', value.is_null() ? 2 : std::uint64_t{value.get<bool>()});
+    void add_number(double number) {
+        if (!std::isfinite(number)) return add_text(word_for(number));
+        add_word('n', number == 0 ? 0 : std::bit_cast<std::uint64_t>(number));
+    }
+
+    void add_object(const Fields& fields) {
+        std::map<std::string_view, const Field*> sorted;
+        for (const auto& [name, value] : fields) sorted[name] = &value;
+        sorted.erase("checksum");
+        for (const auto& [name, value] : sorted) {
+            add_text(name);
+            add(*value);
         }
+        add_word('o', 0);
+    }
+
+    void add(const Field& value) {
+        if (const auto* number = value.get_if<double>()) return add_number(*number);
+        if (const auto* whole = value.get_if<Index>())
+            return add_number(static_cast<double>(*whole));
+        if (const auto* text = value.get_if<std::string>()) return add_text(*text);
+        if (const auto* packed = value.get_if<PackedList>()) return add_packed(*packed);
+        if (const auto* fields = value.get_if<Fields>()) return add_object(*fields);
+        if (const auto* list = value.get_if<std::vector<Field>>()) {
+            add_word('a', list->size());
+            for (const Field& entry : *list) add(entry);
+            return;
+        }
+        const auto* flag = value.get_if<bool>();
+        add_word('b', flag == nullptr ? 2 : std::uint64_t{*flag});
     }
 
     std::uint64_t state_ = 0xcbf29ce484222325;

@@ -2,8 +2,8 @@
 
 // How the training table was written, in a model file. What is not known is left out.
 
+#include <ockham/family/field_reader.hpp>
 #include <ockham/io/csv_format.hpp>
-#include <ockham/io/json/field.hpp>
 
 namespace ockham::detail::json {
 
@@ -11,20 +11,18 @@ inline constexpr std::string_view cell_kind_names[] = {"unknown", "number", "dat
                                                        "label"};
 inline constexpr std::string_view decimal_marks[] = {".", ","};
 
-inline Value write(const ColumnFormat& format) {
-    Value column;
-    column["name"] = format.name;
-    column["cells"] = name_of(format.kind, cell_kind_names);
-    if (!format.unit.empty()) column["unit"] = format.unit;
-    if (!format.header_unit.empty()) column["header_unit"] = format.header_unit;
-    if (format.decimal) column["decimal"] = std::string(1, *format.decimal);
-    if (format.day_first) column["day_first"] = *format.day_first;
-    if (format.dash_is_zero) column["dash_is_zero"] = true;
-    if (!format.markers.empty()) column["markers"] = numbers(format.markers);
+inline Fields save_column_format(const ColumnFormat& format) {
+    Fields column = {{"name", format.name}, {"cells", name_in(cell_kind_names, format.kind)}};
+    if (!format.unit.empty()) column.push_back({"unit", format.unit});
+    if (!format.header_unit.empty()) column.push_back({"header_unit", format.header_unit});
+    if (format.decimal) column.push_back({"decimal", std::string(1, *format.decimal)});
+    if (format.day_first) column.push_back({"day_first", *format.day_first});
+    if (format.dash_is_zero) column.push_back({"dash_is_zero", true});
+    if (!format.markers.empty()) column.push_back({"markers", format.markers});
     return column;
 }
 
-inline ColumnFormat read_column_format(const Field& column) {
+inline ColumnFormat load_column_format(const FieldReader& column) {
     ColumnFormat format{column["name"].text(), column["cells"].named<CellKind>(cell_kind_names)};
     if (column.has("unit")) format.unit = column["unit"].text();
     if (column.has("header_unit")) format.header_unit = column["header_unit"].text();
@@ -36,30 +34,27 @@ inline ColumnFormat read_column_format(const Field& column) {
     return format;
 }
 
-/// Adds the fields `missing` and `table` to a document.
-inline void write_table_format(const CsvFormat& format, std::vector<std::string> missing,
-                               Value& document) {
+/// The fields `missing` and `table`.
+inline Fields save_table_format(const CsvFormat& format, std::vector<std::string> missing) {
     for (const std::string& cell : format.missing) {
         if (std::ranges::count(missing, cell) == 0) missing.push_back(cell);
     }
-    document["missing"] = missing;
-    if (format.columns.empty()) return;
-    Value& table = document["table"];
-    table["delimiter"] = std::string(1, format.delimiter);
-    table["header"] = format.header;
-    table["target"] = format.target;
-    table["columns"] =
-        list_of(format.columns, [](const ColumnFormat& column) { return write(column); });
+    if (format.columns.empty()) return {{"missing", missing}};
+    return {{"missing", missing},
+            {"table", Fields{{"delimiter", std::string(1, format.delimiter)},
+                             {"header", format.header},
+                             {"target", format.target},
+                             {"columns", list_of(format.columns, save_column_format)}}}};
 }
 
-inline CsvFormat read_table_format(const Field& file) {
-    std::vector<std::string> missing = file["missing"].each(&Field::text);
+inline CsvFormat load_table_format(const FieldReader& file) {
+    std::vector<std::string> missing = file["missing"].each(&FieldReader::text);
     if (!file.has("table")) return {.missing = std::move(missing)};
-    const Field table = file["table"];
+    const FieldReader table = file["table"];
     const std::string delimiter = table["delimiter"].text();
     table["delimiter"].expect(delimiter.size() == 1, "one character");
-    return {delimiter[0], table["header"].each(&Field::text),
-            table["columns"].each(read_column_format), table["target"].text(), std::move(missing)};
+    return {delimiter[0], table["header"].each(&FieldReader::text),
+            table["columns"].each(load_column_format), table["target"].text(), std::move(missing)};
 }
 
 }  // namespace ockham::detail::json

@@ -1,162 +1,175 @@
 #pragma once
 
-// The text of a model file: its layout and its limits.
+// Fields as JSON and back, and the limits of a model file's text. Only here is nlohmann/json used.
 
-#include <ockham/io/json/field.hpp>
+#include <ockham/family/fields.hpp>
+#include <ockham/io/json/base64.hpp>
 
-#include <deque>
+#include <nlohmann/json.hpp>
 
-namespace ockham::detail::json {
+#include <bit>
+
+namespace ockham {
+namespace detail::json {
+
+static_assert(std::endian::native == std::endian::little, "model files are little-endian");
+
+using Json = nlohmann::ordered_json;
 
 inline constexpr std::uintmax_t max_bytes = std::uintmax_t{1} << 32;
-inline constexpr std::size_t max_depth = 16;
+inline constexpr Index max_depth = 16;
+
+/// A packed list is an object with one of these keys, whose text is base64.
+inline constexpr std::string_view packings[] = {"uint8", "uint32", "float32", "float64"};
+
+/// What a model file has for NaN and the infinities, which JSON lacks.
+inline const char* word_for(double not_finite) {
+    return std::isnan(not_finite) ? "nan" : not_finite > 0 ? "inf" : "-inf";
+}
+
+inline Json to_value(const Field& field, bool for_file, Index depth = 1) {
+    if (const auto* number = field.get_if<double>())
+        return for_file && !std::isfinite(*number) ? Json(word_for(*number)) : Json(*number);
+    if (const auto* whole = field.get_if<Index>()) return *whole;
+    if (const auto* flag = field.get_if<bool>()) return *flag;
+    if (const auto* text = field.get_if<std::string>()) return *text;
+    require(!for_file || depth <= max_depth, "the model's values are nested more than ", max_depth,
+            " deep, which is the most that a model file may have");
+    Json value;
+    if (const auto* packed = field.get_if<PackedList>()) {
+        value[std::string(name_in(packings, packed->type))] = to_base64(*packed->bytes);
+    } else if (const auto* list = field.get_if<std::vector<Field>>()) {
+        value = Json::array();
+        for (const Field& entry : *list) value.push_back(to_value(entry, for_file, depth + 1));
+    } else if (const auto* fields = field.get_if<Fields>()) {
+        // Room comes first, since an object that grows copies all that it holds.
+        value = Json::object();
+        value.get_ref<Json::object_t&>().reserve(fields->size());
+        for (const auto& [name, entry] : *fields)
+            value[name] = to_value(entry, for_file, depth + 1);
+    }
+    return value;
+}
+
+inline bool stored_alike(const Field& a, const Field& b) {
+    return to_value(a, true) == to_value(b, true);
+}
+
+inline std::string print(const Field& document) {
+    try {
+        std::string text = to_value(document, true).dump(1, '\t') + '\n';
+        require(text.size() <= max_bytes, "the model needs ", text.size(),
+                " bytes, but a model file may have at most ", max_bytes);
+        return text;
+    } catch (const Json::type_error&) {
+        fail("a name or a label is not UTF-8, which is all that a model file can hold");
+    }
+}
+
+/// Collects what the parser finds. It refuses deep nesting at once, which bounds every recursion
+/// over the result.
+class FieldBuilder {
+public:
+    /// The document, once the parser has succeeded; and otherwise why it failed.
+    Field document;
+    std::string error;
+
+    bool null() { return add({}); }
+    bool boolean(bool flag) { return add(flag); }
+    bool number_integer(std::int64_t number) { return add(static_cast<double>(number)); }
+    bool number_unsigned(std::uint64_t number) { return add(static_cast<double>(number)); }
+    bool number_float(double number, const std::string& /*spelling*/) { return add(number); }
+    bool string(std::string& text) { return add(std::move(text)); }
+    bool binary(const Json::binary_t& /*bytes*/) { return false; }  // not in JSON's text form
+
+    bool start_array(std::size_t /*size*/) { return open(); }
+    bool start_object(std::size_t /*size*/) { return open(); }
+
+    bool key(const std::string& name) {
+        open_.back().fields.push_back({name, {}});
+        return true;
+    }
+
+    bool end_array() { return add(close().entries); }
+
+    bool end_object() {
+        Fields fields = close().fields;
+        const auto* text = fields.size() == 1 ? fields[0].value.get_if<std::string>() : nullptr;
+        for (int type = 0; const std::string_view packing : packings) {
+            if (text != nullptr && fields[0].name == packing) {
+                return add(PackedList{static_cast<PackedList::Type>(type),
+                                      std::make_shared<const std::string>(from_base64(*text))});
+            }
+            ++type;
+        }
+        return add(std::move(fields));
+    }
+
+    bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
+                     const Json::exception& thrown) {
+        // Its message starts with a code, and may end with a token of any length.
+        const std::string_view cause = thrown.what();
+        const std::size_t start = cause.find("] ") + 2;
+        error = cause.substr(start, std::min<std::size_t>(cause.find("; last read") - start, 200));
+        return false;
+    }
+
+private:
+    /// An object, which has fields from its first key on, or an array.
+    struct Open {
+        Fields fields;
+        std::vector<Field> entries;
+    };
+
+    bool open() {
+        require(open_.size() < max_depth, "it is damaged: values are nested more than ", max_depth,
+                " deep");
+        open_.emplace_back();
+        return true;
+    }
+
+    Open close() {
+        Open last = std::move(open_.back());
+        open_.pop_back();
+        return last;
+    }
+
+    bool add(Field value) {
+        if (open_.empty()) {
+            document = std::move(value);
+        } else if (open_.back().fields.empty()) {
+            open_.back().entries.push_back(std::move(value));
+        } else {
+            open_.back().fields.back().value = std::move(value);
+        }
+        return true;
+    }
+
+    List<Open> open_;
+};
 
 inline void require_within_size(std::uintmax_t bytes) {
     require(bytes <= max_bytes, "it has ", bytes, " bytes, but a model file may have at most ",
             max_bytes);
 }
 
-/// Makes room for `bytes`, which is quick to fill.
-inline void reserve_text(std::string& text, std::size_t bytes) {
-    text.reserve(bytes);
-    prefer_huge_pages(text.data(), static_cast<Index>(bytes));
-}
-
-/// Looks at the start of a file, so that a long one of another kind is not read to its end.
-inline void require_object_start(std::string_view text) {
+/// Reads a file's text or, unless it is `whole`, only refuses a start that no model file has.
+inline Field parse(std::string_view text, bool whole = true) {
+    require_within_size(text.size());
     const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
     require(first != std::string_view::npos, "it is empty");
     require(text[first] == '{', "it is not an Ockham model file");
+    FieldBuilder builder;
+    const bool parsed = Json::sax_parse(text, &builder);
+    require(parsed || !whole, "it is damaged or cut short: ", builder.error);
+    return std::move(builder.document);
 }
 
-/// The end of the string that starts at `text[open]`: its closing quote, or the end of the text.
-inline std::size_t closing_quote(std::string_view text, std::size_t open) {
-    for (std::size_t at = open; (at = text.find('"', at + 1)) != text.npos;) {
-        if ((at - text.find_last_not_of('\\', at - 1)) % 2 == 1) return at;
-    }
-    return text.size();
+}  // namespace detail::json
+
+/// Fields, such as a `ModelView`'s, for nlohmann/json. It prints NaN and the infinities as null.
+inline nlohmann::ordered_json as_json(const Field& fields) {
+    return detail::json::to_value(fields, false);
 }
 
-/// A file's text with each packed list's base64 replaced by its number, since the JSON parser
-/// would take it a character at a time. Making one also bounds the nesting before anything is
-/// built, and with it every recursion over the values.
-struct Outline {
-    std::string text;
-    std::vector<std::string_view> lists;
-    std::deque<std::string> decoded;  // strings that had escapes; it never moves them
-
-    explicit Outline(std::string_view file) {
-        std::size_t copied = 0;
-        bool packed = false;  // nothing but a colon has followed a packing's name
-        for (std::size_t i = 0, depth = 0; i < file.size(); ++i) {
-            const char c = file[i];
-            if (c == '"') {
-                const std::size_t open = std::exchange(i, closing_quote(file, i));
-                const std::string_view string = unescaped(file.substr(open + 1, i - open - 1));
-                if (packed && i < file.size()) {
-                    text.append(file.substr(copied, open - copied))
-                        .append(std::to_string(lists.size()));
-                    lists.push_back(string);
-                    copied = i + 1;
-                }
-                packed = std::ranges::count(packings, string) > 0;
-            } else if (c > ' ' && c != ':') {
-                packed = false;
-                if ((c == ']' || c == '}') && depth > 0) --depth;
-                if (c == '[' || c == '{') {
-                    require(++depth <= max_depth, "it is damaged: values are nested more than ",
-                            max_depth, " deep");
-                }
-            }
-        }
-        text.append(file.substr(copied));
-    }
-
-    /// Other JSON libraries may escape any character, and some do that to base64's `=`.
-    std::string_view unescaped(std::string_view string) {
-        if (string.find('\\') == string.npos) return string;
-        const Value value = Value::parse('"' + std::string(string) + '"', nullptr, false);
-        return value.is_string() ? decoded.emplace_back(value.get<std::string>()) : string;
-    }
-
-    /// Puts the lists back in a value parsed from `text`.
-    void restore(Value& value) {
-        if (value.is_object() && value.size() == 1 && value.front().is_number_unsigned()) {
-            const auto* packing = std::ranges::find(packings, value.begin().key());
-            const auto number = value.front().get<std::size_t>();
-            if (packing == std::end(packings) || number >= lists.size()) return;
-            value = Value(from_base64(std::exchange(lists[number], {}),
-                                      static_cast<std::uint8_t>(packing - packings)));
-        } else if (value.is_structured()) {
-            for (Value& entry : value) restore(entry);
-        }
-    }
-};
-
-inline Value parse(std::string_view text) {
-    require_within_size(text.size());
-    require_object_start(text);
-    Outline outline(text);
-    try {
-        Value document = Value::parse(outline.text);
-        outline.restore(document);
-        return document;
-    } catch (const Value::exception& error) {
-        // Its message starts with a code, and may end with a token of any length.
-        const std::string_view cause = error.what();
-        const std::size_t start = cause.find("] ") + 2;
-        fail("it is damaged or cut short: ",
-             cause.substr(start, std::min<std::size_t>(cause.find("; last read") - start, 200)));
-    }
-}
-
-/// The bytes of the packed lists in a value.
-inline std::size_t packed_bytes(const Value& value) {
-    if (!value.is_structured()) return value.is_binary() ? value.get_binary().size() : 0;
-    std::size_t sum = 0;
-    for (const Value& entry : value) sum += packed_bytes(entry);
-    return sum;
-}
-
-/// Puts the document's and each stage's fields on lines of their own, the short ones first.
-inline void lay_out(const Value& value, std::size_t depth, std::string& text) {
-    if (value.is_binary()) {
-        text.append("{\"").append(packings[value.get_binary().subtype()]).append("\":\"");
-        append_base64(value.get_binary(), text);
-        text += "\"}";
-        return;
-    }
-    const bool object = value.is_object();
-    const bool records = value.is_array() && !value.empty() && value[0].is_object();
-    if (!records &&
-        !(object && (depth == 0 || value.contains("kind") || packed_bytes(value) > 0))) {
-        text += value.dump();
-        return;
-    }
-    char separator = object ? '{' : '[';
-    for (const bool structured : {false, true}) {
-        for (auto entry = value.begin(); entry != value.end(); ++entry) {
-            if ((entry->is_structured() || entry->is_binary()) != structured) continue;
-            text.append(1, std::exchange(separator, ',')).append("\n").append(2 * depth + 2, ' ');
-            if (object) text.append("\"").append(entry.key()).append("\": ");
-            lay_out(*entry, depth + 1, text);
-        }
-    }
-    text.append("\n").append(2 * depth, ' ').append(object ? "}" : "]");
-}
-
-inline std::string print(const Value& document) {
-    std::string text;
-    reserve_text(text, packed_bytes(document) / 2 * 3);
-    try {
-        lay_out(document, 0, text);
-    } catch (const Value::type_error&) {
-        fail("a name or a label is not UTF-8, which is all that a model file can hold");
-    }
-    text += '\n';
-    require(text.size() <= max_bytes, "the model needs ", text.size(),
-            " bytes, but a model file may have at most ", max_bytes);
-    return text;
-}
-
-}  // namespace ockham::detail::json
+}  // namespace ockham

@@ -1,0 +1,38 @@
+#pragma once
+
+// The one list of what the library can compare, save, load, show and export.
+
+#include <ockham/linear/family.hpp>
+#include <ockham/neighbors/family.hpp>
+#include <ockham/prepare/traits.hpp>
+#include <ockham/subset/family.hpp>
+#include <ockham/symbolic/family.hpp>
+#include <ockham/trees/family.hpp>
+#include <ockham/validate/traits.hpp>
+
+namespace ockham {
+
+/// From the simplest to the most flexible.
+template <Real T>
+using Families = TypeList<  //
+    MeanFamily<T>,          //
+    SubsetFamily<T>,        //
+    LinearFamily<T>,        //
+    LassoFamily<T>,         //
+    RidgeFamily<T>,         //
+    RobustFamily<T>,        //
+    SgdFamily<T>,           //
+    FormulaFamily<T>,       //
+    PolynomialFamily<T>,    //
+    TreeFamily<T>,          //
+    KnnFamily<T>,           //
+    ForestFamily<T>,        //
+    BoostingFamily<T>>;
+
+/// What can come before a model: fitted steps, and the records of choices.
+template <Real T>
+using StepsAndRecords =
+    TypeList<ImputeModel<T>, ScaleModel<T>, OneHotModel<T>, PcaModel<T>, PowersModel<T>,
+             SplinesModel<T>, BasisModel<T>, Tuning, ColumnChoice>;
+
+}  // namespace ockham

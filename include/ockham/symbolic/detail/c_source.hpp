@@ -1,0 +1,68 @@
+#pragma once
+
+// Formulas in C: the same operations in the same order, with no guards.
+
+#include <ockham/prepare/detail/c_source.hpp>
+#include <ockham/symbolic/symbolic_model.hpp>
+
+namespace ockham::detail::c {
+
+/// A unary operation ignores `b`.
+inline Expr applied(Program& code, Operation operation, const Expr& a, const Expr& b) {
+    const std::string name(name_of(operation));
+    switch (operation) {
+        case Operation::add: return a + b;
+        case Operation::subtract: return a - b;
+        case Operation::multiply: return a * b;
+        case Operation::divide: return a / b;
+        case Operation::power: return raised(a, b);
+        case Operation::negate:
+            return a.with("-(" + a.text + ")", [&](Index i) { return -a.values[i]; });
+        case Operation::sqrt: return call(name, a, [](auto x) { return std::sqrt(x); });
+        case Operation::exp: return call(name, a, [](auto x) { return std::exp(x); });
+        case Operation::log: return call(name, a, [](auto x) { return std::log(x); });
+        case Operation::sin: return call(name, a, [](auto x) { return std::sin(x); });
+        case Operation::cos: return call(name, a, [](auto x) { return std::cos(x); });
+        case Operation::tanh: return call(name, a, [](auto x) { return std::tanh(x); });
+        case Operation::asin: return call(name, a, [](auto x) { return std::asin(x); });
+        case Operation::abs: return call("fabs", a, [](auto x) { return std::abs(x); });
+        case Operation::tan: return call(name, a, [](auto x) { return std::tan(x); });
+        case Operation::atan: return call(name, a, [](auto x) { return std::atan(x); });
+        case Operation::acos: return call(name, a, [](auto x) { return std::acos(x); });
+        case Operation::sinh: return call(name, a, [](auto x) { return std::sinh(x); });
+        case Operation::cosh: return call(name, a, [](auto x) { return std::cosh(x); });
+        case Operation::log10: return call(name, a, [](auto x) { return std::log10(x); });
+        case Operation::erf: return call(name, a, [](auto x) { return std::erf(x); });
+        case Operation::min:
+            return call("fmin", a, b, [](auto x, auto y) { return std::fmin(x, y); });
+        case Operation::max:
+            return call("fmax", a, b, [](auto x, auto y) { return std::fmax(x, y); });
+        case Operation::square: {
+            const Expr base = code.let(a);
+            return base * base;
+        }
+        default: fail("the operation ", name, " cannot be exported");
+    }
+}
+
+template <Real T>
+Expr translate(Program& code, const SymbolicModel<T>& model, const Cells& cells) {
+    const Cells terms = translate(code, model.encoding(), cells);
+    Cells stack;
+    for (const FormulaNode& node : model.expression().nodes()) {
+        const Index operands = arity(node.operation);
+        if (operands == 0) {
+            stack.push_back(node.operation == Operation::number ? code.constant(node.value)
+                                                                : terms[node.index]);
+            continue;
+        }
+        const Expr value =
+            applied(code, node.operation, stack[stack.size() - operands], stack.back());
+        stack.resize(stack.size() - operands);
+        // Short lines also stay within C99's 63 levels of brackets.
+        stack.push_back(value.text.size() > 60 ? code.let(value) : value);
+    }
+    return stack.back();
+}
+
+}  // namespace ockham::detail::c
