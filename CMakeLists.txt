@@ -1,9 +1,15 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(
     ockham
     VERSION 0.1.0
     DESCRIPTION "Finds the simplest model that predicts a numeric column"
     LANGUAGES CXX)
+
+# Debian's cross compilers are older, and serve only to test the headers on other processors.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16
+   AND NOT CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "Ockham needs GCC 16 or later, but found ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(OCKHAM_OPENMP "Run on threads where the compiler has OpenMP" ON)
 option(OCKHAM_MPI "Add the target ockham::mpi where MPI is installed" ON)

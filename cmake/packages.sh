@@ -45,6 +45,11 @@ install_newest_libraries() {
         eigen=5.0 catch2=3.16
 }
 
+# The flags that give Clang the standard headers of g++.
+gcc_library_flags() {
+    echo -nostdinc++ $(g++ -xc++ -E -v /dev/null 2>&1 | sed -n 's|^ \(/[^ ]*/c++[^ ]*\)$|-isystem \1|p')
+}
+
 core_count() {
     nproc 2>/dev/null || getconf _NPROCESSORS_ONLN
 }

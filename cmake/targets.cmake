@@ -3,6 +3,8 @@
 option(OCKHAM_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 set(OCKHAM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(ockham_warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow)

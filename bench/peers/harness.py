@@ -127,7 +127,7 @@ def native(name):
     source, library = Path(__file__).with_name("native") / f"{name}.cpp", BUILD / f"peers/{name}.so"
     if not library.exists() or library.stat().st_mtime < source.stat().st_mtime:
         eigen = subprocess.check_output(["pkg-config", "--cflags", "eigen3"], text=True).split()
-        flags = "-std=c++20 -O3 -march=native -DNDEBUG -fopenmp -shared -fPIC -DARMA_DONT_USE_WRAPPER"
+        flags = "-std=c++23 -O3 -march=native -DNDEBUG -fopenmp -shared -fPIC -DARMA_DONT_USE_WRAPPER"
         subprocess.run(
             ["g++", *flags.split(), *eigen, "-isystem", CONDA / "include", source, "-o", library,
              "-Wl,--as-needed", CONDA / "lib/libopenblas.so", f"-Wl,-rpath,{CONDA}/lib"],

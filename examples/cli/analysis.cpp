@@ -54,7 +54,7 @@ Table load_and_review(const Input& input) {
     if (!input.time.empty()) return table;
 
     std::erase_if(dates, [&](const std::string& name) {
-        return std::ranges::count(table.columns_left_out, name) > 0;
+        return std::ranges::contains(table.columns_left_out, name);
     });
     if (const auto time = dates.empty() ? likely_time_column(data) : dates.front()) {
         table.notes.push_back(fmt::format(

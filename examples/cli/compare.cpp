@@ -17,7 +17,7 @@ std::vector<Candidate<>> candidates_among(const std::vector<Candidate<>>& famili
     std::vector<Candidate<>> candidates;
     for (const Candidate<>& family : families) {
         const bool baseline = candidates.empty();
-        if (baseline || wanted.empty() || std::ranges::count(wanted, family.family) > 0) {
+        if (baseline || wanted.empty() || std::ranges::contains(wanted, family.family)) {
             candidates.push_back(family);
         }
     }

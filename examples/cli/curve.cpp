@@ -72,7 +72,7 @@ void leave_out_gaps(Table& table, const std::vector<Index>& read) {
     const Index before = table.data.rows();
     std::vector<Index> kept = detail::first_indices(table.data.cols());
     std::erase_if(kept, [&](Index j) {
-        return table.data.schema().summary(j).missing > 0 && std::ranges::count(read, j) == 0;
+        return table.data.schema().summary(j).missing > 0 && !std::ranges::contains(read, j);
     });
     table.data = table.data.select_columns(kept).drop_missing();
     if (table.data.rows() == before) return;

@@ -64,7 +64,7 @@ TableBytes estimate_bytes(const FitCommand& command) {
 /// Streams the table if the command asks for that, or if the table is too large for the memory.
 FitOutcome fit_within_memory(const FitCommand& command, const Candidate<>& candidate) {
     save_address_space();
-    const bool can_stream = std::ranges::count(streaming_models, command.model) > 0;
+    const bool can_stream = std::ranges::contains(streaming_models, command.model);
     const std::string advice = fmt::format("only {} can stream", fmt::join(streaming_models, ", "));
     if (command.stream.value_or(command.folds.has_value())) {
         detail::require(can_stream, "--stream does not take '", command.model, "': ", advice);

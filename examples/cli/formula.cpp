@@ -59,7 +59,7 @@ std::map<std::string, std::string> units_for(const FormulaCommand& command, cons
         std::string item;
         for (const std::string& piece : detail::split_list(composed(list))) {
             item += item.empty() ? piece : "," + piece;
-            if (piece.find('=') == std::string::npos) continue;
+            if (!piece.contains('=')) continue;
             const std::size_t sign = item.rfind('=');
             const auto names = names_meant({item.substr(0, sign)}, columns, "--units: the table");
             detail::require(names.size() == 1, "--units has '", item, "', but needs NAME=UNIT");
@@ -146,7 +146,7 @@ void FormulaCommand::run() const {
     if (errors || weights) {  // whose column is no longer a feature
         std::erase_if(search.units, [&](const auto& unit) {
             return unit.first != table.data.target_name() &&
-                   std::ranges::count(table.data.names(), unit.first) == 0;
+                   !std::ranges::contains(table.data.names(), unit.first);
         });
     }
     note_gaps(table, filled_in);

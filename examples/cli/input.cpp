@@ -79,7 +79,7 @@ std::vector<Index> undropped_columns(const Input& input, const Dataset<>& data,
     const std::vector<std::string> dropped = columns_meant(input.csv.drop, format);
     std::vector<Index> columns = detail::first_indices(data.cols());
     std::erase_if(columns, [&](Index j) {
-        return std::ranges::count(dropped, data.schema().column(j).name) > 0;
+        return std::ranges::contains(dropped, data.schema().column(j).name);
     });
     return columns;
 }
@@ -89,7 +89,7 @@ std::vector<std::string> kept_features(const Input& input, const Dataset<>& data
     const std::vector<std::string> kept = columns_meant(input.csv.keep, format);
     std::vector<std::string> names = data.names();
     std::erase_if(names,
-                  [&](const std::string& name) { return std::ranges::count(kept, name) == 0; });
+                  [&](const std::string& name) { return !std::ranges::contains(kept, name); });
     return names;
 }
 
@@ -100,7 +100,7 @@ std::vector<Marker> adopt_markers(const MarkerSearch<>& search, const Input& inp
     for (const Marker& marker : search.found()) {
         ColumnFormat& column =
             *std::ranges::find(format.columns, marker.column, &ColumnFormat::name);
-        if (column.kind != CellKind::number || std::ranges::count(kept, column.name) > 0) continue;
+        if (column.kind != CellKind::number || std::ranges::contains(kept, column.name)) continue;
         notes.push_back(marker_note(marker));
         if (!marker.repeated) continue;
         column.markers.push_back(marker.value);

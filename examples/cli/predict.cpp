@@ -26,7 +26,7 @@ void write_headings(CsvWriter& out, const std::vector<std::string>& names,
     if (intervals) added.insert(added.begin() + 1, {"lower", "upper"});
     std::string suffix;
     const auto taken = [&](const std::string& name) {
-        return std::ranges::count(names, name + suffix) > 0;
+        return std::ranges::contains(names, name + suffix);
     };
     for (int number = 2; std::ranges::any_of(added, taken); ++number)
         suffix = fmt::format("_{}", number);
@@ -96,7 +96,7 @@ struct PredictedChunk {
         for (const RowFlag& flag : std::ranges::equal_range(forecast.flags, row, {}, &RowFlag::row))
             add(flag_text(flag, columns));
         for (const PercentColumn& column : percents) {
-            const bool has_sign = record.cells[column.cell].find('%') != std::string_view::npos;
+            const bool has_sign = record.cells[column.cell].contains('%');
             if (has_sign != column.had_sign && !std::isnan(rows.features()(row, column.feature)))
                 add((has_sign ? "unexpected %: " : "no %: ") + column.name);
         }

@@ -62,7 +62,7 @@ std::string interval_sentence(IntervalMethod method, const Conformal& held_out) 
     const IntervalShape& shape = held_out.shape();
     if (!shape.signed_errors) return fmt::format("{}: ± {} at 95%.", source, figure(margin));
     std::vector<std::string> inputs;
-    if (!shape.bands.empty() || std::ranges::count(shape.size.factors, -1, &SizeFactor::column) > 0)
+    if (!shape.bands.empty() || std::ranges::contains(shape.size.factors, -1, &SizeFactor::column))
         inputs.emplace_back("the prediction");
     for (const std::string& name : shape.size.columns.names()) inputs.push_back("'" + name + "'");
     if (!inputs.empty())

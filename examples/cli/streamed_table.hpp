@@ -138,7 +138,7 @@ private:
             } else if (at_end || column.level_count() > screen.max_levels) {
                 reason = screen.reason_in_labels(column, values, seen_.rows);
             }
-            if (reason.empty() || std::ranges::count(wanted_, column.name) > 0) {
+            if (reason.empty() || std::ranges::contains(wanted_, column.name)) {
                 detail::require(column.level_count() <= OneHot::max_levels, "column '", column.name,
                                 "' has more than the ", OneHot::max_levels,
                                 " labels that can be encoded: leave it out of --keep");

@@ -7,6 +7,7 @@ endfunction()
 file(REMOVE_RECURSE ${WORK})
 file(MAKE_DIRECTORY ${WORK})
 if(WAY STREQUAL compiler_alone)
+    # The headers keep to C++20, though the project itself is built as C++23.
     run(${COMPILER} -std=c++20 -O2 -I${SOURCE}/include -I${EIGEN} ${SOURCE}/tests/consumer/main.cpp
         -o ${WORK}/consumer)
 else()

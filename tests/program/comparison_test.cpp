@@ -87,7 +87,7 @@ TEST_CASE("A report is whole, self-contained, and keeps names and labels as text
     for (const char* banned :
          {"script>", "<img", "<u>", "<i>", "</title>y", "http", "nan%", "inf%"}) {
         INFO(banned);
-        CHECK(page.find(banned) == std::string::npos);
+        CHECK(!page.contains(banned));
     }
 }
 

@@ -37,7 +37,7 @@ std::vector<std::string> cells_under(const std::string& heading, const std::stri
 Eigen::VectorXd predictions_in(const std::string& text, char delimiter = ',') {
     std::vector<std::string> cells = cells_under("prediction", text, delimiter);
     Eigen::VectorXd numbers(cells.size());
-    for (Index i = 0; std::string & cell : cells) {
+    for (Index i = 0; std::string& cell : cells) {
         std::ranges::replace(cell, ',', '.');
         numbers[i++] = std::stod(cell);
     }

@@ -53,9 +53,8 @@ inline auto mentions(std::vector<std::string> parts) {
     const std::string description = "mentions " + Catch::Detail::stringify(parts);
     return Catch::Matchers::Predicate<std::string>(
         [parts = std::move(parts)](const std::string& text) {
-            return std::ranges::all_of(parts, [&](const std::string& part) {
-                return text.find(part) != std::string::npos;
-            });
+            return std::ranges::all_of(
+                parts, [&](const std::string& part) { return text.contains(part); });
         },
         description);
 }

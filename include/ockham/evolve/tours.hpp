@@ -49,7 +49,7 @@ public:
             }
         }
         const Index direction = ring.beside(0, 1) < ring.beside(0, -1) ? 1 : -1;
-        for (Index next = 0; Index & city : tour) {
+        for (Index next = 0; Index& city : tour) {
             city = std::exchange(next, ring.beside(next, direction));
         }
     }

@@ -3,6 +3,7 @@
 // What ridge regression and the lasso share. Every level of a categorical column gets an indicator,
 // since a dropped one would escape the penalty and make the fit depend on the order of the levels.
 
+#include <ockham/core/concepts.hpp>
 #include <ockham/linear/terms.hpp>
 #include <ockham/numeric/standardized.hpp>
 #include <ockham/stats/metrics.hpp>

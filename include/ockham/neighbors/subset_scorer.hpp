@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/subset_scorer.hpp>
+#include <ockham/core/ties.hpp>
 #include <ockham/neighbors/distance_passes.hpp>
 #include <ockham/neighbors/knn_model.hpp>
 #include <ockham/prepare/scale.hpp>

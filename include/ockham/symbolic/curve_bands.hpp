@@ -27,7 +27,7 @@ Intervals band(const SymbolicModel<T>& model, const Dataset<T>& data, double lev
     const CurveStatistics& statistics = model.statistics();
     const double t = statistics.critical_value(level);
     gp::Expression tree = model.expression().nodes();
-    for (auto parameter = statistics.parameter_of_number.begin(); gp::Node & node : tree) {
+    for (auto parameter = statistics.parameter_of_number.begin(); gp::Node& node : tree) {
         if (node.fitted) node.index = static_cast<std::int32_t>(*parameter++);
     }
     const List<Index> used = gp::renumber_variables(tree);

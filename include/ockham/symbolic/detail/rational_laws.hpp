@@ -176,7 +176,7 @@ private:
 
         const double scale = ratio->above[0].coefficient / ratio->below[0].coefficient;
         const auto monic = [&](Polynomial& terms) {
-            for (const double first = terms[0].coefficient; Monomial & term : terms)
+            for (const double first = terms[0].coefficient; Monomial& term : terms)
                 term.coefficient /= first;
             return with_squares_completed(terms, guess.variables);
         };
