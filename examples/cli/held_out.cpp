@@ -3,7 +3,7 @@
 #include "output.hpp"
 
 #include <ockham/validate/cross_validate.hpp>
-#include <ockham/validate/sampling.hpp>
+#include <ockham/validate/detail/sampling.hpp>
 
 namespace ockham::cli {
 

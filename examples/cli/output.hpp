@@ -2,7 +2,7 @@
 
 #include "input.hpp"
 
-#include <ockham/core/text.hpp>
+#include <ockham/core/detail/text.hpp>
 #include <ockham/io/json/text.hpp>
 
 #include <fmt/format.h>

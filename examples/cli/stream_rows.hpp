@@ -4,7 +4,7 @@
 
 #include "input.hpp"
 
-#include <ockham/compare/copies.hpp>
+#include <ockham/compare/detail/copies.hpp>
 #include <ockham/linear/fold_factors.hpp>
 #include <ockham/validate/dealt_folds.hpp>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ockham/numeric/lasso.hpp>
-#include <ockham/numeric/least_absolute.hpp>
-#include <ockham/numeric/least_squares.hpp>
-#include <ockham/numeric/out_of_fold.hpp>
-#include <ockham/numeric/ridge.hpp>
-#include <ockham/numeric/rotations.hpp>
+#include <ockham/detail/linalg/lasso.hpp>
+#include <ockham/detail/linalg/least_absolute.hpp>
+#include <ockham/detail/linalg/least_squares.hpp>
+#include <ockham/detail/linalg/out_of_fold.hpp>
+#include <ockham/detail/linalg/ridge.hpp>
+#include <ockham/detail/linalg/rotations.hpp>
 #include <ockham/numeric/stochastic.hpp>

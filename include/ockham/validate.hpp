@@ -5,10 +5,10 @@
 #include <ockham/validate/cross_validate.hpp>
 #include <ockham/validate/cross_validation.hpp>
 #include <ockham/validate/dealt_folds.hpp>
+#include <ockham/validate/detail/units.hpp>
 #include <ockham/validate/grid.hpp>
 #include <ockham/validate/permutation_importance.hpp>
 #include <ockham/validate/resamplers.hpp>
 #include <ockham/validate/rmse_interval.hpp>
 #include <ockham/validate/split.hpp>
 #include <ockham/validate/tuned.hpp>
-#include <ockham/validate/units.hpp>

@@ -1,4 +1,4 @@
-#include <ockham/core/order.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/io/csv.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/sgd.hpp>

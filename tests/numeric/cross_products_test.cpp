@@ -4,7 +4,7 @@
 
 using namespace ockham;
 using namespace ockham::testing;
-using detail::Wide;
+using detail::DoubleDouble;
 
 namespace {
 
@@ -39,18 +39,18 @@ void check_products(const Dataset<T>& data, const detail::RowSet& rows) {
     const Eigen::MatrixXd z = framed_rows(design, rows);
     const Eigen::MatrixXd expected = z.transpose().lazyProduct(z);
     CHECK(gap(symmetric(detail::cross_products<double>(design, rows)), expected) < 1e-13);
-    CHECK(gap(symmetric(detail::cross_products<Wide>(design, rows)), expected) < 1e-13);
+    CHECK(gap(symmetric(detail::cross_products<DoubleDouble>(design, rows)), expected) < 1e-13);
 }
 
 }  // namespace
 
 TEST_CASE("wide numbers keep what doubles round away") {
-    CHECK((Wide(1e16) + 1 - 1e16).high == 1);
-    const Wide square = Wide(1 + 0x1p-40) * (1 + 0x1p-40);
+    CHECK((DoubleDouble(1e16) + 1 - 1e16).high == 1);
+    const DoubleDouble square = DoubleDouble(1 + 0x1p-40) * (1 + 0x1p-40);
     CHECK(square.high == 1 + 0x1p-39);
     CHECK(square.low == 0x1p-80);
-    CHECK(std::abs((Wide(1) / 3 * 3 - 1).high) < 1e-31);
-    CHECK(std::abs((sqrt(Wide(2)) * sqrt(Wide(2)) - 2).high) < 1e-30);
+    CHECK(std::abs((DoubleDouble(1) / 3 * 3 - 1).high) < 1e-31);
+    CHECK(std::abs((sqrt(DoubleDouble(2)) * sqrt(DoubleDouble(2)) - 2).high) < 1e-30);
 }
 
 TEST_CASE("cross products equal plain loops at every width and remainder") {
@@ -67,7 +67,7 @@ TEST_CASE("cross products equal plain loops at every width and remainder") {
 TEST_CASE("wide cross products are exact for integers whose products pass 2^53") {
     const Dataset<> data = table({0x1p40 + 1, 0x1p40 + 3, 5}, {0x1p40 - 1, -0x1p40 + 3, 1});
     const detail::Design design(data, false);
-    const Wide sum = detail::cross_products<Wide>(design, design.all()).sums[1][0];
+    const DoubleDouble sum = detail::cross_products<DoubleDouble>(design, design.all()).sums[1][0];
     CHECK(sum.high / design.frame.scale.prod() == -1 + 9 + 5);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/compare/leaks.hpp>
-#include <ockham/core/order.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/prepare/impute.hpp>
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ockham/compare/comparison.hpp>
-#include <ockham/core/order.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
+#include <ockham/validate/detail/sampling.hpp>
 #include <ockham/validate/permutation_importance.hpp>
-#include <ockham/validate/sampling.hpp>
 
 namespace ockham {
 

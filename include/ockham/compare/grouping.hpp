@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
-#include <ockham/core/equal_rows.hpp>
+#include <ockham/core/detail/equal_rows.hpp>
 
 namespace ockham {
 namespace detail {

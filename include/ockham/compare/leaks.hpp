@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/compare/column_kinds.hpp>
+#include <ockham/compare/detail/column_kinds.hpp>
 #include <ockham/linear/least_squares.hpp>
-#include <ockham/validate/sampling.hpp>
+#include <ockham/validate/detail/sampling.hpp>
 
 #include <array>
 

@@ -3,7 +3,7 @@
 // Numbers such as -9999 that a logger or an agency writes where it has no value.
 
 #include <ockham/core/dataset.hpp>
-#include <ockham/core/text.hpp>
+#include <ockham/core/detail/text.hpp>
 
 namespace ockham {
 

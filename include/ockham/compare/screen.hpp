@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ockham/compare/column_kinds.hpp>
-#include <ockham/compare/copies.hpp>
+#include <ockham/compare/detail/column_kinds.hpp>
+#include <ockham/compare/detail/copies.hpp>
 
 namespace ockham {
 

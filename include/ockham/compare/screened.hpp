@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
-#include <ockham/core/text.hpp>
+#include <ockham/core/detail/text.hpp>
 
 namespace ockham {
 

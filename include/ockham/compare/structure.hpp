@@ -2,9 +2,9 @@
 
 // Signs that rows are not independent, so that a random split would flatter a model.
 
-#include <ockham/compare/column_kinds.hpp>
+#include <ockham/compare/detail/column_kinds.hpp>
 #include <ockham/compare/grouping.hpp>
-#include <ockham/validate/sampling.hpp>
+#include <ockham/validate/detail/sampling.hpp>
 
 #include <unordered_map>
 

@@ -2,7 +2,7 @@
 
 #include <ockham/compare/candidate.hpp>
 #include <ockham/validate/cross_validate.hpp>
-#include <ockham/validate/sampling.hpp>
+#include <ockham/validate/detail/sampling.hpp>
 
 #include <mutex>
 

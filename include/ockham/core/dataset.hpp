@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ockham/core/row_facts.hpp>
-#include <ockham/core/rows.hpp>
+#include <ockham/core/detail/row_facts.hpp>
+#include <ockham/core/detail/rows.hpp>
 #include <ockham/core/schema.hpp>
 
 #include <initializer_list>

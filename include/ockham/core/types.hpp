@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/pages.hpp>
+#include <ockham/core/detail/pages.hpp>
 
 #include <Eigen/Core>
 

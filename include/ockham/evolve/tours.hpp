@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/order.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/core/ties.hpp>
 #include <ockham/evolve/permutation.hpp>
 

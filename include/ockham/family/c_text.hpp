@@ -2,8 +2,8 @@
 
 // Numbers and users' text as C tokens.
 
+#include <ockham/core/detail/text.hpp>
 #include <ockham/core/error.hpp>
-#include <ockham/core/text.hpp>
 
 #include <cmath>
 #include <string_view>

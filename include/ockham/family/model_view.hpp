@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/order.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/core/schema.hpp>
 #include <ockham/family/detail/print.hpp>
 #include <ockham/family/fields.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/io/model_needs.hpp>
+#include <ockham/io/detail/model_needs.hpp>
 #include <ockham/validate/conformal.hpp>
 
 namespace ockham {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/linear/factor_basis.hpp>
+#include <ockham/linear/detail/factor_basis.hpp>
 #include <ockham/linear/sgd.hpp>
 
 namespace ockham {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <ockham/linear/factor_basis.hpp>
-#include <ockham/linear/factor_bytes.hpp>
+#include <ockham/detail/linalg/accurate_products.hpp>
+#include <ockham/linear/detail/factor_basis.hpp>
+#include <ockham/linear/detail/factor_bytes.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/ridge.hpp>
-#include <ockham/numeric/accurate_products.hpp>
 
 namespace ockham {
 
@@ -34,7 +34,7 @@ struct FactorOptions {
 template <Real T = double>
 class LinearFactor {
     using Basis = detail::FactorBasis<T>;
-    using Products = detail::CrossProducts<detail::Wide>;
+    using Products = detail::CrossProducts<detail::DoubleDouble>;
 
 public:
     /// A factor of no rows.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/equal_rows.hpp>
+#include <ockham/core/detail/equal_rows.hpp>
 #include <ockham/core/random.hpp>
 #include <ockham/linear/factor.hpp>
 #include <ockham/stats/metrics.hpp>

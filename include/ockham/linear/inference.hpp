@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ockham/core/inputs.hpp>
-#include <ockham/numeric/least_squares.hpp>
+#include <ockham/core/detail/inputs.hpp>
+#include <ockham/detail/linalg/least_squares.hpp>
 #include <ockham/stats/distributions.hpp>
 #include <ockham/stats/intervals.hpp>
 #include <ockham/stats/summary.hpp>

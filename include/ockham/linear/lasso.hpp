@@ -1,13 +1,13 @@
 #pragma once
 
+#include <ockham/detail/linalg/lasso.hpp>
 #include <ockham/linear/penalized.hpp>
-#include <ockham/numeric/lasso.hpp>
 
 namespace ockham {
 namespace detail {
 
 struct LassoPathSolver {
-    using Widest = double;  // `LassoSolver` has no form in `Wide`
+    using Widest = double;  // `LassoSolver` has no form in `DoubleDouble`
     static constexpr const char* name = "Lasso";
 
     Limits limits = {};

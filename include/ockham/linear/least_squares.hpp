@@ -1,8 +1,8 @@
 #pragma once
 
+#include <ockham/linear/detail/subset_scorer.hpp>
+#include <ockham/linear/detail/terms.hpp>
 #include <ockham/linear/inference.hpp>
-#include <ockham/linear/subset_scorer.hpp>
-#include <ockham/linear/terms.hpp>
 
 namespace ockham {
 

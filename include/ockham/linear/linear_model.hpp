@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/predictor.hpp>
-#include <ockham/numeric/linear_kernel.hpp>
+#include <ockham/detail/linalg/linear_kernel.hpp>
 #include <ockham/prepare/one_hot.hpp>
 #include <ockham/stats/summary.hpp>
 

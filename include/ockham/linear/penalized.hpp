@@ -4,8 +4,8 @@
 // since a dropped one would escape the penalty and make the fit depend on the order of the levels.
 
 #include <ockham/core/concepts.hpp>
-#include <ockham/linear/terms.hpp>
-#include <ockham/numeric/standardized.hpp>
+#include <ockham/detail/linalg/standardized.hpp>
+#include <ockham/linear/detail/terms.hpp>
 #include <ockham/stats/metrics.hpp>
 
 namespace ockham {
@@ -112,7 +112,8 @@ public:
             });
     }
 
-    /// The out-of-fold predictions. If most folds lack digits, a pass in `Wide` beats refitting.
+    /// The out-of-fold predictions. If most folds lack digits, a pass in `DoubleDouble` beats
+    /// refitting.
     PartialPredictions<T> predict(const Folds& folds) const {
         return with_enough_digits<Widest>(
             [&]<class Number>(Number) -> std::optional<PartialPredictions<T>> {

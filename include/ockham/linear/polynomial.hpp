@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ockham/linear/aliased_powers.hpp>
+#include <ockham/linear/detail/aliased_powers.hpp>
+#include <ockham/linear/detail/terms.hpp>
 #include <ockham/linear/inference.hpp>
-#include <ockham/linear/terms.hpp>
-#include <ockham/prepare/chebyshev.hpp>
+#include <ockham/prepare/detail/chebyshev.hpp>
 
 namespace ockham {
 namespace detail {
@@ -63,7 +63,7 @@ public:
         Dataset<double> expanded(evaluate(data.features()), data.target());
         if (data.has_weights()) expanded = expanded.with_weights(data.weights());
         Design design(expanded);
-        design.exact_terms = [&](Index row, Wide* out) {
+        design.exact_terms = [&](Index row, DoubleDouble* out) {
             basis_.evaluate(data.features().row(row), out);
         };
         set_rounding(design.frame);
@@ -106,11 +106,11 @@ public:
           terms_(std::move(basis)),
           parts_(detail::linear_parts<T>(this->solution())),
           coefficients_(terms_.size()) {
-        const detail::List<detail::Wide>& fitted = this->solution().coefficients;
-        detail::List<detail::Wide> raw = fitted;
+        const detail::List<detail::DoubleDouble>& fitted = this->solution().coefficients;
+        detail::List<detail::DoubleDouble> raw = fitted;
         std::fill_n(raw.begin() + 1, terms_.basis().size(), 0.0);
         detail::List<double> uncancelled(raw.size(), 0.0);
-        terms_.basis().expand([&](Index term, Index monomial, detail::Wide factor) {
+        terms_.basis().expand([&](Index term, Index monomial, detail::DoubleDouble factor) {
             if (fitted[term + 1].high == 0) return;
             raw[monomial + 1] += factor * fitted[term + 1];
             uncancelled[monomial + 1] += std::abs(factor.high * fitted[term + 1].high);
@@ -173,7 +173,7 @@ private:
     Eigen::MatrixXd reported(const Eigen::MatrixXd& fitted) const {
         Eigen::MatrixXd raw = fitted;
         raw.middleCols(1, terms_.basis().size()).setZero();
-        terms_.basis().expand([&](Index term, Index monomial, detail::Wide factor) {
+        terms_.basis().expand([&](Index term, Index monomial, detail::DoubleDouble factor) {
             if (!fitted.col(term + 1).isZero(0))
                 raw.col(monomial + 1) += factor.high * fitted.col(term + 1);
         });
@@ -201,7 +201,7 @@ struct Polynomial {
         // Raw coefficients cancel heavily, so they get the extra digits wherever those are cheap.
         detail::Solution solution =
             terms.with_design(data, [](const detail::Design<double>& design) {
-                return detail::is_small(design) ? detail::solve_wide(design)
+                return detail::is_small(design) ? detail::solve_double_double(design)
                                                 : detail::solve_least_squares(design);
             });
         return {std::move(terms), std::move(solution)};

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ockham/detail/linalg/rotations.hpp>
 #include <ockham/linear/linear_model.hpp>
-#include <ockham/numeric/rotations.hpp>
 
 namespace ockham {
 

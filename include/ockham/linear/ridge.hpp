@@ -1,13 +1,13 @@
 #pragma once
 
+#include <ockham/detail/linalg/ridge.hpp>
 #include <ockham/linear/penalized.hpp>
-#include <ockham/numeric/ridge.hpp>
 
 namespace ockham {
 namespace detail {
 
 struct RidgePathSolver {
-    using Widest = Wide;
+    using Widest = DoubleDouble;
     static constexpr const char* name = "Ridge";
 
     template <class Number>

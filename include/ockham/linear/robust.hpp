@@ -2,9 +2,9 @@
 
 // Linear fits that wild targets cannot drag far. Wild features still can.
 
-#include <ockham/linear/terms.hpp>
-#include <ockham/numeric/least_absolute.hpp>
-#include <ockham/stats/quantile.hpp>
+#include <ockham/detail/linalg/least_absolute.hpp>
+#include <ockham/linear/detail/terms.hpp>
+#include <ockham/stats/detail/quantile.hpp>
 
 namespace ockham {
 

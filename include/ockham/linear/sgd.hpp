@@ -3,7 +3,7 @@
 #include <ockham/linear/linear_model.hpp>
 #include <ockham/linear/sgd_problem.hpp>
 #include <ockham/numeric/descent.hpp>
-#include <ockham/stats/quantile.hpp>
+#include <ockham/stats/detail/quantile.hpp>
 
 namespace ockham {
 namespace detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
-#include <ockham/linear/sgd_kernels.hpp>
+#include <ockham/linear/detail/sgd_kernels.hpp>
 
 namespace ockham {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/inputs.hpp>
+#include <ockham/core/detail/inputs.hpp>
 
 namespace ockham {
 

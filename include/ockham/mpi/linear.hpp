@@ -2,7 +2,7 @@
 
 // Linear models of rows that are spread over the ranks. Only their factors travel.
 
-#include <ockham/mpi/exchange.hpp>
+#include <ockham/mpi/detail/exchange.hpp>
 #include <ockham/subset/factor_search.hpp>
 
 namespace ockham::mpi {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/mpi/exchange.hpp>
+#include <ockham/mpi/detail/exchange.hpp>
 #include <ockham/neighbors/neighbor_index.hpp>
 
 #include <cstring>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/linear/factor_bytes.hpp>
+#include <ockham/linear/detail/factor_bytes.hpp>
 #include <ockham/mpi/neighbor_index.hpp>
 #include <ockham/neighbors/knn.hpp>
 

@@ -2,7 +2,7 @@
 
 // Symbolic regression with the islands spread over ranks that all hold the same table.
 
-#include <ockham/mpi/common_rows.hpp>
+#include <ockham/mpi/detail/common_rows.hpp>
 #include <ockham/symbolic/symbolic.hpp>
 
 namespace ockham {
@@ -62,24 +62,24 @@ SymbolicModel<T> search_formulas(MPI_Comm communicator, const Symbolic& symbolic
                                  const Dataset<T>& data, std::optional<Index> islands = {}) {
     return together(communicator, [&] {
         const detail::Ranks ranks(communicator);
-        const detail::gp::Territory territory{
+        const detail::gp::IslandPartition partition{
             .islands = islands.value_or(detail::round_up(detail::gp::usual_islands, ranks.size())),
             .part = ranks.rank(),
             .parts = ranks.size(),
             .merge_fronts = std::bind_front(detail::gp::front_of_all, ranks),
             .agree_to_stop = std::bind_front(detail::gp::stop_of_all, ranks)};
-        detail::require(territory.islands >= 2 && territory.islands <= 1'000'000, "islands is ",
-                        territory.islands, ", but must be from 2 to 1000000");
+        detail::require(partition.islands >= 2 && partition.islands <= 1'000'000, "islands is ",
+                        partition.islands, ", but must be from 2 to 1000000");
 
         // One rank's formulas must mean the same on another, and be judged on the same rows.
         detail::Fingerprint print;
         for (const CustomFunction& custom : symbolic.custom) print.add_all(custom.name);
         for (const auto& [column, unit] : symbolic.units) print.add_all(column).add_all(unit);
         print.add(&symbolic.seed, 1).add(&symbolic.choice, 1).add(&symbolic.error, 1);
-        print.add(&symbolic.error_bars, 1).add(territory.islands);
+        print.add(&symbolic.error_bars, 1).add(partition.islands);
         ranks.require_same(print.add_all(symbolic.functions).add(symbolic.max_size).value(),
                            "the ranks must all have the same Symbolic options and islands");
-        return detail::gp::Run<T>(symbolic, detail::common_rows(ranks, data))(territory);
+        return detail::gp::Run<T>(symbolic, detail::common_rows(ranks, data))(partition);
     });
 }
 

@@ -2,7 +2,7 @@
 
 // Folds and candidates spread over ranks that all hold the same table.
 
-#include <ockham/mpi/common_rows.hpp>
+#include <ockham/mpi/detail/common_rows.hpp>
 #include <ockham/validate/tuned.hpp>
 
 namespace ockham {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ockham/core/ties.hpp>
-#include <ockham/neighbors/leave_one_out.hpp>
-#include <ockham/neighbors/subset_scorer.hpp>
+#include <ockham/neighbors/detail/leave_one_out.hpp>
+#include <ockham/neighbors/detail/subset_scorer.hpp>
 #include <ockham/validate/cross_validate.hpp>
 
 namespace ockham {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/lanes.hpp>
+#include <ockham/detail/simd/lanes.hpp>
 
 #include <algorithm>
 #include <span>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/neighbors/copies.hpp>
-#include <ockham/neighbors/kd_tree.hpp>
-#include <ockham/neighbors/scan.hpp>
+#include <ockham/neighbors/detail/copies.hpp>
+#include <ockham/neighbors/detail/kd_tree.hpp>
+#include <ockham/neighbors/detail/scan.hpp>
 
 #include <functional>
 #include <mutex>

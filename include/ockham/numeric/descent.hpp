@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/limits.hpp>
-#include <ockham/numeric/row_order.hpp>
+#include <ockham/detail/linalg/row_order.hpp>
 
 #include <algorithm>
 

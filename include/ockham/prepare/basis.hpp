@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/prepare/monomials.hpp>
+#include <ockham/prepare/detail/monomials.hpp>
 #include <ockham/prepare/transformer.hpp>
 
 #include <array>

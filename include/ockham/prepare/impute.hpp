@@ -2,7 +2,7 @@
 
 #include <ockham/core/ties.hpp>
 #include <ockham/prepare/transformer.hpp>
-#include <ockham/stats/quantile.hpp>
+#include <ockham/stats/detail/quantile.hpp>
 
 namespace ockham {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ockham/core/ties.hpp>
-#include <ockham/numeric/cross_products.hpp>
-#include <ockham/numeric/linear_kernel.hpp>
+#include <ockham/detail/linalg/cross_products.hpp>
+#include <ockham/detail/linalg/linear_kernel.hpp>
 #include <ockham/prepare/one_hot.hpp>
 
 #include <Eigen/Eigenvalues>

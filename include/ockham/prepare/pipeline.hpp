@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ockham/core/concepts.hpp>
+#include <ockham/core/detail/stages.hpp>
 #include <ockham/core/predictor.hpp>
-#include <ockham/core/stages.hpp>
 
 #include <tuple>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ockham/numeric/cholesky.hpp>
-#include <ockham/prepare/monomials.hpp>
+#include <ockham/detail/linalg/cholesky.hpp>
+#include <ockham/prepare/detail/monomials.hpp>
 #include <ockham/prepare/transformer.hpp>
-#include <ockham/stats/quantile.hpp>
+#include <ockham/stats/detail/quantile.hpp>
 
 namespace ockham {
 namespace detail {

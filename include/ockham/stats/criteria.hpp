@@ -4,7 +4,7 @@
 // parameters (the noise variance among them) and the number of rows.
 
 #include <ockham/core/concepts.hpp>
-#include <ockham/core/inputs.hpp>
+#include <ockham/core/detail/inputs.hpp>
 #include <ockham/stats/metrics.hpp>
 
 #include <numbers>

@@ -3,7 +3,7 @@
 // Sample statistics of Eigen vectors, in double. Weights are relative: scaling them all changes
 // nothing, and weight 0 removes a value. A statistic that is undefined, or meets a NaN, is NaN.
 
-#include <ockham/core/row_facts.hpp>
+#include <ockham/core/detail/row_facts.hpp>
 
 namespace ockham {
 namespace detail {

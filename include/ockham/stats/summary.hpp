@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/text.hpp>
+#include <ockham/core/detail/text.hpp>
 #include <ockham/core/types.hpp>
 
 #include <algorithm>

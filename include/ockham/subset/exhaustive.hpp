@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/subset/branch_and_bound.hpp>
+#include <ockham/subset/detail/branch_and_bound.hpp>
 
 namespace ockham {
 

@@ -15,8 +15,8 @@ std::shared_ptr<LeastSquaresSubsets<double>> factor_fits(const LinearFactor<T>& 
                                                          bool intercept,
                                                          const FoldFactors<T>* folds = nullptr) {
     const FactorBasis<T> basis = whole.linear_basis(intercept, intercept);
-    const CrossProducts<Wide> all = whole.products_in(basis);
-    const auto reduced = [&](const CrossProducts<Wide>& products) {
+    const CrossProducts<DoubleDouble> all = whole.products_in(basis);
+    const auto reduced = [&](const CrossProducts<DoubleDouble>& products) {
         return *factor_of(products, basis.frame, all);
     };
     List<SweepOperator<double>> sweeps;

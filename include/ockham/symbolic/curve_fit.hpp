@@ -4,8 +4,8 @@
 #include <ockham/symbolic/detail/covariance.hpp>
 #include <ockham/symbolic/detail/grouped_search.hpp>
 #include <ockham/symbolic/detail/profile.hpp>
+#include <ockham/symbolic/detail/refit.hpp>
 #include <ockham/symbolic/detail/relative_fit.hpp>
-#include <ockham/symbolic/refit.hpp>
 
 #include <map>
 

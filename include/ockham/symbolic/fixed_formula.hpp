@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/symbolic/refit.hpp>
+#include <ockham/symbolic/detail/refit.hpp>
 
 namespace ockham {
 

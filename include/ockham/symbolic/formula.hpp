@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/symbolic/parser.hpp>
-#include <ockham/symbolic/printer.hpp>
-#include <ockham/symbolic/rebalance.hpp>
+#include <ockham/symbolic/detail/parser.hpp>
+#include <ockham/symbolic/detail/printer.hpp>
+#include <ockham/symbolic/detail/rebalance.hpp>
 
 #include <memory>
 

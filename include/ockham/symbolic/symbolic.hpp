@@ -3,8 +3,8 @@
 #include <ockham/symbolic/detail/choice.hpp>
 #include <ockham/symbolic/detail/covariance.hpp>
 #include <ockham/symbolic/detail/rational_laws.hpp>
+#include <ockham/symbolic/detail/refit.hpp>
 #include <ockham/symbolic/detail/scale_contest.hpp>
-#include <ockham/symbolic/refit.hpp>
 #include <ockham/validate/split.hpp>
 
 #include <set>
@@ -54,13 +54,13 @@ public:
           data_(encoding_.transform(rows_)),
           words_(data_.names(), options.custom) {}
 
-    SymbolicModel<T> operator()(const Territory& territory = {}) {
+    SymbolicModel<T> operator()(const IslandPartition& partition = {}) {
         const bool hold_out = options_.choice_for(data_) == FormulaChoice::held_out;
         const auto [train, test] =
             hold_out ? split(data_, HoldOut{0.25, options_.seed}) : TrainTest<T>{data_, data_};
         const List<Problem> problems = problems_for(train);
-        ScaleContest contest(options_, problems, words_, territory);
-        const StopReason stop = search(contest, territory);
+        ScaleContest contest(options_, problems, words_, partition);
+        const StopReason stop = search(contest, partition);
 
         const Front& front = contest.leader().front();
         const Problem& problem = contest.leader().problem();
@@ -87,7 +87,7 @@ public:
     }
 
 private:
-    StopReason search(ScaleContest& contest, const Territory& territory) {
+    StopReason search(ScaleContest& contest, const IslandPartition& partition) {
         constexpr Index easy_rounds = 6;  // in which breeding finds most laws
         std::optional<RationalLaws> rational;
         for (Index round = 1;; ++round) {
@@ -98,7 +98,7 @@ private:
                 for (const Expression& law : rational->next(contest.lowest_error()))
                     contest.adopt(law);
             }
-            if (const auto stop = territory.agree_to_stop(reason_to_stop(contest))) return *stop;
+            if (const auto stop = partition.agree_to_stop(reason_to_stop(contest))) return *stop;
         }
     }
 

@@ -5,8 +5,8 @@
 #include <ockham/prepare/one_hot.hpp>
 #include <ockham/stats/metrics.hpp>
 #include <ockham/symbolic/curve_statistics.hpp>
+#include <ockham/symbolic/detail/evaluator.hpp>
 #include <ockham/symbolic/error_scale.hpp>
-#include <ockham/symbolic/evaluator.hpp>
 #include <ockham/symbolic/poles.hpp>
 
 #include <map>

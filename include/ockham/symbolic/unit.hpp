@@ -2,8 +2,8 @@
 
 // Physical units, as products of powers of the symbols that the user wrote.
 
+#include <ockham/symbolic/detail/numbers.hpp>
 #include <ockham/symbolic/detail/unit_symbols.hpp>
-#include <ockham/symbolic/numbers.hpp>
 
 namespace ockham {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/stats/quantile.hpp>
-#include <ockham/trees/histogram_grower.hpp>
-#include <ockham/trees/targets.hpp>
+#include <ockham/stats/detail/quantile.hpp>
+#include <ockham/trees/detail/histogram_grower.hpp>
+#include <ockham/trees/detail/targets.hpp>
 
 namespace ockham {
 

@@ -2,8 +2,8 @@
 
 #include <ockham/core/limits.hpp>
 #include <ockham/core/predictor.hpp>
-#include <ockham/trees/sweep.hpp>
-#include <ockham/trees/walk.hpp>
+#include <ockham/trees/detail/sweep.hpp>
+#include <ockham/trees/detail/walk.hpp>
 
 namespace ockham {
 

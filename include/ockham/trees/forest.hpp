@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ockham/trees/detail/exact_grower.hpp>
 #include <ockham/trees/ensemble_model.hpp>
-#include <ockham/trees/exact_grower.hpp>
 
 namespace ockham {
 

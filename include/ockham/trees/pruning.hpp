@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/ties.hpp>
-#include <ockham/trees/weighted_tree.hpp>
+#include <ockham/trees/detail/weighted_tree.hpp>
 #include <ockham/validate/criterion.hpp>
 
 namespace ockham {

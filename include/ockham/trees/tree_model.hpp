@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ockham/core/predictor.hpp>
+#include <ockham/trees/detail/targets.hpp>
+#include <ockham/trees/detail/tree_text.hpp>
+#include <ockham/trees/detail/walk.hpp>
 #include <ockham/trees/pruning.hpp>
-#include <ockham/trees/targets.hpp>
-#include <ockham/trees/tree_text.hpp>
-#include <ockham/trees/walk.hpp>
 
 namespace ockham {
 

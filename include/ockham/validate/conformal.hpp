@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/stats/intervals.hpp>
-#include <ockham/validate/error_size_fit.hpp>
+#include <ockham/validate/detail/error_size_fit.hpp>
 #include <ockham/validate/quantile_table.hpp>
 
 namespace ockham {

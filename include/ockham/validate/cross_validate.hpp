@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/concepts.hpp>
-#include <ockham/core/inputs.hpp>
+#include <ockham/core/detail/inputs.hpp>
 #include <ockham/validate/cross_validation.hpp>
 #include <ockham/validate/resamplers.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/core/folds.hpp>
-#include <ockham/core/order.hpp>
 #include <ockham/stats/metrics.hpp>
 
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/concepts.hpp>
-#include <ockham/core/inputs.hpp>
+#include <ockham/core/detail/inputs.hpp>
 #include <ockham/core/random.hpp>
 #include <ockham/stats/metrics.hpp>
 

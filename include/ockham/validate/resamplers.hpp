@@ -3,8 +3,8 @@
 // Every resampler keeps a dataset's groups whole. If the dataset has a time order, nothing is
 // shuffled, and each fold trains only on rows earlier than all that it tests.
 
-#include <ockham/core/order.hpp>
-#include <ockham/validate/units.hpp>
+#include <ockham/core/detail/order.hpp>
+#include <ockham/validate/detail/units.hpp>
 
 #include <cstdint>
 #include <queue>

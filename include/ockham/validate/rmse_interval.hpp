@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ockham/validate/dependence.hpp>
-#include <ockham/validate/units.hpp>
+#include <ockham/validate/detail/dependence.hpp>
+#include <ockham/validate/detail/units.hpp>
 
 namespace ockham {
 

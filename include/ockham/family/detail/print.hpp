@@ -2,8 +2,8 @@
 
 // Numbers and lines for people to read, in any locale.
 
+#include <ockham/core/detail/text.hpp>
 #include <ockham/core/error.hpp>
-#include <ockham/core/text.hpp>
 
 #include <cmath>
 

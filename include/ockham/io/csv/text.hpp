@@ -2,7 +2,7 @@
 
 // Taking words and digits from a cell, and the words that have a meaning in any table.
 
-#include <ockham/core/text.hpp>
+#include <ockham/core/detail/text.hpp>
 
 #include <algorithm>
 #include <initializer_list>

@@ -2,8 +2,8 @@
 
 // A table's columns in a model file.
 
+#include <ockham/core/detail/text.hpp>
 #include <ockham/core/schema.hpp>
-#include <ockham/core/text.hpp>
 #include <ockham/family/field_reader.hpp>
 #include <ockham/io/json/text.hpp>
 

@@ -87,12 +87,12 @@ Expr translate(Program& code, const PolynomialModel<T>& model, const Cells& cell
         unit_ranges[j].high = 1;
         if (!schema.column(j).categorical()) scaled[j] = on_unit_range(code, model, cells, j);
     }
-    List<Wide> powers(basis.size() + 1);  // the constant first
+    List<DoubleDouble> powers(basis.size() + 1);  // the constant first
     powers[0] = parts.level;
     for (Index k = 0; k < parts.slopes.size(); ++k)
-        powers[0] -= Wide(parts.centre[k]) * parts.slopes[k];
+        powers[0] -= DoubleDouble(parts.centre[k]) * parts.slopes[k];
     ChebyshevBasis(schema.with_summaries(unit_ranges), basis.monomials())
-        .expand([&](Index term, Index monomial, Wide factor) {
+        .expand([&](Index term, Index monomial, DoubleDouble factor) {
             powers[monomial + 1] += factor * parts.slopes[term];
         });
     List<Monomial> terms;

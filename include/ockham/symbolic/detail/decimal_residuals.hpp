@@ -2,7 +2,7 @@
 
 // Where a curve fits to 13 digits, rounding the data to doubles is a visible part of its residuals.
 
-#include <ockham/core/text.hpp>
+#include <ockham/core/detail/text.hpp>
 #include <ockham/symbolic/detail/curve.hpp>
 #include <ockham/symbolic/detail/observations.hpp>
 

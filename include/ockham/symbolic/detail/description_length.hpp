@@ -3,8 +3,8 @@
 // Minimum description length (Rissanen, 1978): the best formula is the one that takes the fewest
 // nats to write down, together with its residuals. Those take (n/2) log error on n rows.
 
-#include <ockham/symbolic/intervals.hpp>
-#include <ockham/symbolic/numbers.hpp>
+#include <ockham/symbolic/detail/interval_arithmetic.hpp>
+#include <ockham/symbolic/detail/numbers.hpp>
 
 namespace ockham::detail::gp {
 

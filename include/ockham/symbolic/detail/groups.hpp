@@ -4,10 +4,10 @@
 // A₁ I₁ + A₂ I₂ + ... in place of A, where I is a group's indicator, so that it is saved, exported
 // and differentiated like any other.
 
-#include <ockham/core/order.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/prepare/one_hot.hpp>
 #include <ockham/symbolic/detail/curve.hpp>
-#include <ockham/symbolic/intervals.hpp>
+#include <ockham/symbolic/detail/interval_arithmetic.hpp>
 
 #include <charconv>
 #include <set>

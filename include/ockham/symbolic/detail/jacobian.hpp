@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/symbolic/derivatives.hpp>
+#include <ockham/symbolic/detail/derivatives.hpp>
+#include <ockham/symbolic/detail/sample.hpp>
 #include <ockham/symbolic/detail/thin_qr.hpp>
-#include <ockham/symbolic/sample.hpp>
 
 namespace ockham::detail::curve {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/core/order.hpp>
+#include <ockham/core/detail/order.hpp>
+#include <ockham/symbolic/detail/sample.hpp>
 #include <ockham/symbolic/detail/thin_qr.hpp>
-#include <ockham/symbolic/sample.hpp>
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/order.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/thin_qr.hpp>
 
 #include <bit>

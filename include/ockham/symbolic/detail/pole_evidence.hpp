@@ -3,10 +3,10 @@
 // A pole can pass through any one row and leave the others alone, so a low error says little for
 // it. A true pole also shapes many rows that are not next to it.
 
-#include <ockham/symbolic/fitter.hpp>
-#include <ockham/symbolic/front.hpp>
+#include <ockham/symbolic/detail/fitter.hpp>
+#include <ockham/symbolic/detail/front.hpp>
+#include <ockham/symbolic/detail/problem.hpp>
 #include <ockham/symbolic/poles.hpp>
-#include <ockham/symbolic/problem.hpp>
 
 namespace ockham::detail::gp {
 

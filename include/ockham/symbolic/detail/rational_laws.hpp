@@ -4,9 +4,9 @@
 // in the sine or cosine of an angle. Breeding finds these slowly, since no part of a denominator
 // helps until the rest is there. On precise rows, linear algebra finds them outright.
 
+#include <ockham/symbolic/detail/fitter.hpp>
+#include <ockham/symbolic/detail/problem.hpp>
 #include <ockham/symbolic/detail/rational_relation.hpp>
-#include <ockham/symbolic/fitter.hpp>
-#include <ockham/symbolic/problem.hpp>
 
 namespace ockham::detail::gp {
 

@@ -4,7 +4,7 @@
 // linear in the coefficients. So take the columns m(z) and t m(z) for each monomial m by degree:
 // the first that the earlier ones explain gives the lowest relation (Möller and Buchberger, 1982).
 
-#include <ockham/numeric/cholesky.hpp>
+#include <ockham/detail/linalg/cholesky.hpp>
 
 namespace ockham::detail::gp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/symbolic/search.hpp>
+#include <ockham/symbolic/detail/search.hpp>
 
 #include <deque>
 
@@ -13,10 +13,10 @@ class ScaleContest {
 public:
     /// One problem for each scale, absolute first.
     ScaleContest(const Symbolic& options, const List<Problem>& problems, const Vocabulary& words,
-                 const Territory& territory)
+                 const IslandPartition& partition)
         : leader_(problems.size() == 2 ? 1 : 0) {
         for (const Problem& problem : problems)
-            searches_.emplace_back(options, problem, words, territory);
+            searches_.emplace_back(options, problem, words, partition);
     }
 
     /// One round of one search.

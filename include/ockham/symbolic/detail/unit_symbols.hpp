@@ -2,8 +2,8 @@
 
 // The symbols of units, and what each is in the base units of SI.
 
+#include <ockham/core/detail/text.hpp>
 #include <ockham/core/error.hpp>
-#include <ockham/core/text.hpp>
 
 #include <array>
 #include <cmath>

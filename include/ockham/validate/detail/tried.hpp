@@ -2,7 +2,7 @@
 
 // What the families that tune themselves share.
 
-#include <ockham/validate/sampling.hpp>
+#include <ockham/validate/detail/sampling.hpp>
 #include <ockham/validate/tuned.hpp>
 
 namespace ockham::detail {

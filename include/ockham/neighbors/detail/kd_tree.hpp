@@ -1,0 +1,225 @@
+#pragma once
+
+#include <ockham/neighbors/detail/kd_partition.hpp>
+#include <ockham/neighbors/detail/shortlist.hpp>
+
+namespace ockham::detail {
+
+/// Searches the leaves of a `KdPartition` through a tree of their bounding boxes.
+///
+/// A node has eight children, whose boxes are measured in one vector operation. That takes a third
+/// of the unpredictable branches of a binary descent, and boxes prune more than cutting planes.
+/// Node n of level 0 has the leaves 8n to 8n + 7; node n of each later level has those nodes of the
+/// level below.
+template <Real T>
+class KdTree {
+public:
+    /// `store` holds the points in the partition's order, and outlives the tree.
+    KdTree(const PointStore<T>& store, KdPartition<T> cuts)
+        : store_(&store), cuts_(std::move(cuts)) {
+        const Index leaves = divide_up(store.size(), leaf_size), cols = store.cols();
+        Index nodes = 0;
+        for (Index children = leaves; levels_ == 0 || children > 1; ++levels_) {
+            first_node_[levels_] = nodes;
+            children_[levels_] = children;
+            nodes += children = divide_up(children, fan);
+        }
+        boxes_ = AlignedArray<T>(nodes * cols * 2 * fan);
+        std::fill_n(boxes_.data(), nodes * cols * 2 * fan, 0);
+
+        parallel_chunks(leaves, 512, [&](Index begin, Index end) {
+            for (Index leaf = begin; leaf < end; ++leaf) {
+                const Index count = std::min(leaf_size, store.size() - leaf * leaf_size);
+                const T* values = store.point(leaf * leaf_size);
+                enclose(leaf, values, values, count, leaf_size);
+            }
+        });
+        for (int level = 1; level < levels_; ++level) {
+            for (Index node = 0; node < children_[level]; ++node) {
+                const T* below = box((first_node_[level - 1] + node) * fan);
+                enclose(first_node_[level] * fan + node, below, below + fan,
+                        std::min(fan, children_[level - 1] - node * fan), 2 * fan);
+            }
+        }
+    }
+
+    const KdPartition<T>& cuts() const { return cuts_; }
+
+    /// Offers `list` every point that may be wanted, starting from the query's `home` leaf.
+    /// Returns the number of leaves and nodes that it measured.
+    Index search(const T* query, Index home, Shortlist<T>& list) const {
+        // Each difference, product and sum rounds once, and the key once more to float.
+        const float rounding =
+            static_cast<float>(store_->cols() + 8) * std::numeric_limits<float>::epsilon();
+        list.start(query, {.relative = rounding, .absolute = 0}, list.k() / 3 + 3);
+        if (store_->metric().kind == Distance::euclidean) {
+            return dispatch<SearchKernel<Distance::euclidean>, 32>(*this, query, home, list);
+        }
+        return dispatch<SearchKernel<Distance::manhattan>, 32>(*this, query, home, list);
+    }
+
+private:
+    static constexpr Index fan = 8;
+    static constexpr int most_levels = 10;
+
+    /// Child c of node n is entry 8n + c. Its lowest value in column j is at 16j, its highest 8 on.
+    const T* box(Index entry) const { return boxes_.data() + box_offset(entry); }
+    Index box_offset(Index entry) const {
+        return entry / fan * store_->cols() * 2 * fan + entry % fan;
+    }
+
+    void enclose(Index entry, const T* lows, const T* highs, Index count, Index stride) {
+        T* edges = boxes_.data() + box_offset(entry);
+        for (Index j = 0; j < store_->cols(); ++j) {
+            using Values = Eigen::Map<const Eigen::ArrayX<T>>;
+            edges[2 * fan * j] = Values(lows + j * stride, count).minCoeff();
+            edges[2 * fan * j + fan] = Values(highs + j * stride, count).maxCoeff();
+        }
+    }
+
+    template <Distance Kind>
+    struct SearchKernel {
+        /// Writes the keys of `Count` points, or of boxes, whose columns are `Stride` values apart.
+        template <int Bytes, Index Count, bool Boxes>
+        [[gnu::always_inline]] static void measure(Pack<float, Bytes / 4>* keys, const T* values,
+                                                   const T* query, const T* factors, Index cols) {
+            constexpr int lanes = lanes_in<T, Bytes>, vectors = Count / lanes;
+            Pack<T, lanes> sums[vectors] = {}, difference, high;
+            for (Index j = 0; j < cols; ++j, values += Boxes ? 2 * Count : Count) {
+                OCKHAM_UNROLL
+                for (int v = 0; v < vectors; ++v) {
+                    load(difference, values + v * lanes);
+                    if constexpr (Boxes) {  // the box's nearest value
+                        load(high, values + Count + v * lanes);
+                        high = high < query[j] ? high : query[j];
+                        difference = difference > high ? difference : high;
+                    }
+                    add_difference<Kind>(sums[v], (difference - query[j]) * factors[j]);
+                }
+            }
+            OCKHAM_UNROLL
+            for (int v = 0; v < Count / lanes_in<float, Bytes>; ++v) {
+                if constexpr (std::same_as<T, float>) {
+                    keys[v] = sums[v];
+                } else {
+                    narrow(keys[v], sums[2 * v], sums[2 * v + 1]);
+                }
+            }
+        }
+
+        template <int Bytes>
+        [[gnu::always_inline]] static void scan_leaf(const PointStore<T>& store, const T* query,
+                                                     Index leaf, Shortlist<T>& list) {
+            constexpr int lanes = lanes_in<float, Bytes>, vectors = leaf_size / lanes;
+            Pack<float, lanes> keys[vectors], least = {};
+            measure<Bytes, leaf_size, false>(keys, store.point(leaf * leaf_size), query,
+                                             store.metric().rounded_factors.data(), store.cols());
+            least += std::numeric_limits<float>::max();
+            OCKHAM_UNROLL
+            for (int v = 0; v < vectors; ++v) least = keys[v] < least ? keys[v] : least;
+            if (lane_mask(least <= list.bound()) == 0) return;
+            if (list.k() == 1) {
+                const float nearest = fold_lanes<Fold::min>(least);
+                list.found_nearest(nearest);
+                unsigned within = 0;
+                OCKHAM_UNROLL
+                for (int v = 0; v < vectors; ++v)
+                    within |= lane_mask(keys[v] <= list.bound()) << (v * lanes);
+                if (std::has_single_bit(within)) {  // the usual case, and much the cheaper
+                    list.offer(Pack<float, 1>{nearest}, leaf * leaf_size + std::countr_zero(within),
+                               1);
+                    return list.shorten_if_due();
+                }
+            }
+            const float bound = list.bound();
+            OCKHAM_UNROLL
+            for (int v = 0; v < vectors; ++v) {
+                list.offer(keys[v], leaf * leaf_size + v * lanes, lane_mask(keys[v] <= bound));
+            }
+            list.shorten_if_due();
+        }
+
+        template <int Bytes>
+        [[gnu::always_inline]] static Index run(const KdTree& tree, const T* query, Index home,
+                                                Shortlist<T>& list) {
+            constexpr int lanes = lanes_in<float, Bytes>, vectors = fan / lanes;
+            constexpr std::int32_t done = INT32_MAX;
+            const PointStore<T>& store = *tree.store_;
+
+            // For the open node of each level, its children's keys as integers, with the child's
+            // number in the lowest three bits: the least is the nearest child, and says which.
+            Ints<lanes> children[most_levels][vectors], numbers;
+            Index open[most_levels];
+            count_lanes(numbers);
+            const auto open_node = [&](int level, Index node,
+                                       std::int32_t visited) __attribute__((always_inline)) {
+                const Index entry = (tree.first_node_[level] + node) * fan;
+                Pack<float, lanes> keys[vectors];
+                measure<Bytes, fan, true>(keys, tree.box(entry), query,
+                                          store.metric().rounded_factors.data(), store.cols());
+                OCKHAM_UNROLL
+                for (int v = 0; v < vectors; ++v) {
+                    const Ints<lanes> child = numbers + v * lanes;
+                    const auto present =
+                        static_cast<std::int32_t>(tree.children_[level] - node * fan);
+                    const Ints<lanes> tagged =
+                        (reinterpret_cast<Ints<lanes>>(keys[v]) & 0x7ffffff8) | child;
+                    children[level][v] = ((child < present) & (child != visited)) ? tagged : done;
+                }
+                open[level] = node;
+            };
+
+            for (int level = 0; level < tree.levels_; ++level) {
+                open_node(level, home >> (3 * level + 3),
+                          static_cast<std::int32_t>(home >> (3 * level) & 7));
+            }
+            const bool cached = store.size() * store.cols() * Index{sizeof(T)} < 1 << 20;
+            const Index prefetch_after = cached ? INT32_MAX : 16;
+            Index work = tree.levels_, waiting = -1;
+            int level = 0;
+            for (Index child = home;; ++work) {
+                if (level == 0) {
+                    // On a long search, each leaf is prefetched now and scanned one step later.
+                    if (work > prefetch_after) {
+                        const T* values = store.point(child * leaf_size);
+                        for (Index i = 0; i < leaf_size * store.cols(); i += 64 / Index{sizeof(T)})
+                            __builtin_prefetch(values + i);
+                        std::swap(child, waiting);
+                    }
+                    if (child >= 0) scan_leaf<Bytes>(store, query, child, list);
+                } else {
+                    open_node(--level, child, -1);
+                }
+                const std::int32_t limit = std::bit_cast<std::int32_t>(list.bound()) | 7;
+                Ints<lanes> least = {};
+                for (;; ++level) {
+                    if (level == tree.levels_) break;
+                    least = children[level][0];
+                    OCKHAM_UNROLL
+                    for (int v = 1; v < vectors; ++v)
+                        least = children[level][v] < least ? children[level][v] : least;
+                    if (lane_mask(least <= limit) != 0) break;
+                }
+                if (level == tree.levels_) {
+                    if (waiting >= 0) scan_leaf<Bytes>(store, query, waiting, list);
+                    return work + 1;
+                }
+                const std::int32_t nearest = fold_lanes<Fold::min>(least);
+                OCKHAM_UNROLL
+                for (int v = 0; v < vectors; ++v) {
+                    children[level][v] = children[level][v] == nearest ? done : children[level][v];
+                }
+                child = open[level] * fan + (nearest & 7);
+            }
+        }
+    };
+
+    const PointStore<T>* store_;
+    KdPartition<T> cuts_;
+    int levels_ = 0;
+    Index first_node_[most_levels] = {};
+    Index children_[most_levels] = {};  // of all the level's nodes together
+    AlignedArray<T> boxes_;
+};
+
+}  // namespace ockham::detail

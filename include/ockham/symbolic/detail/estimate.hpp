@@ -1,0 +1,28 @@
+#pragma once
+
+#include <ockham/symbolic/detail/fitter.hpp>
+#include <ockham/symbolic/detail/global_search.hpp>
+#include <ockham/symbolic/detail/problem.hpp>
+
+namespace ockham::detail::gp {
+
+/// `shape`, whose fitted numbers are parameters 0 to `count` - 1, with values that suit the rows of
+/// a search.
+inline Expression estimated(const Expression& shape, Index count, const Problem& problem,
+                            Random generator) {
+    using curve::Vector;
+    const Sample<double>& sample = problem.rows;
+    const auto cell = [&](Index i, Index j) { return sample.at(i, j); };
+    const curve::Observations rows{
+        std::make_shared<Sample<double>>(sample.rows(), sample.cols(), cell),
+        Vector::Map(sample.target().data(), sample.rows()),
+        Vector::Map(sample.root_weight().data(), sample.rows())};
+    const Vector far = Vector::Constant(count, infinity);
+    const curve::Curve law(shape, problem.language.customs, -far, far);
+    const curve::Solution found =
+        curve::search_globally(law, curve::sorted(rows), Vector::Constant(count, not_a_number),
+                               {.effort = 0.25}, generator);
+    return found.finite() ? law.at(found.values, first_indices(count)) : shape;
+}
+
+}  // namespace ockham::detail::gp

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <ockham/symbolic/detail/fitter.hpp>
+#include <ockham/symbolic/detail/front.hpp>
+#include <ockham/symbolic/detail/numbers.hpp>
+#include <ockham/symbolic/detail/problem.hpp>
+#include <ockham/symbolic/detail/rebalance.hpp>
+
+namespace ockham::detail::gp {
+
+/// Marks all numbers as fitted, but for whole exponents. Returns whether that frees any.
+inline bool free_numbers(Expression& tree) {
+    const Index before = count_fitted(tree);
+    for (Index i = 0; i < tree.size(); ++i) {
+        if (tree[i].operation != Operation::number) continue;
+        tree[i].fitted = tree[i].fitted || !(is_exponent(tree, i) && is_whole(tree[i]));
+    }
+    return count_fitted(tree) > before;
+}
+
+/// Makes a rough expression fit for the front: simplified, with its numbers fitted in double and
+/// made exact where the fit is no worse.
+class Polisher {
+public:
+    explicit Polisher(const Problem& problem)
+        : problem_(problem), fitter_(problem.language.customs) {}
+
+    /// Nothing if it shows early that the result would not enter `front`.
+    std::optional<Entry> operator()(const Expression& rough, const Front& front) {
+        // Snapping may save a few nodes, and fitting rarely more than half of a large error.
+        constexpr Index saved = 2;
+        Expression expression = simplified(rough, problem_.language);
+        if (expression.size() > problem_.max_size + 4 * saved) return std::nullopt;
+        const double first = error_of(expression), small = 1e-9;
+        if (first < small) expression = Rebalancer(problem_.language)(expression);
+        const Index size = std::max<Index>(expression.size() - saved, 1);
+        const double cost =
+            cost_of_shape(expression, problem_.variables.size()) - saved * cost_of(Operation::add);
+        if (!(first < std::max(2 * front.bar(size, cost), small))) return std::nullopt;
+        const double bar = front.bar(size, cost, problem_.has_suspect_pole(expression));
+        if (!(first < std::max(2 * bar, small))) return std::nullopt;
+        Fit fit = refit(expression, first < small ? infinity : bar);
+        if (!(fit.error < std::max(bar, small))) return std::nullopt;
+        snap(expression, fit);
+        expression = Rebalancer(problem_.language)(expression);
+        // On a few noisy rows, a 1 that came from breeding or simplifying may fit by chance. Let
+        // the rows decide, and again if that changes the shape.
+        for (Index before = most_nodes; problem_.has_few_rows() && fit.error >= small &&
+                                        expression.size() < before && free_numbers(expression);) {
+            before = expression.size();
+            expression = simplified(expression, problem_.language);
+            fit = refit(expression, infinity);
+            if (!std::isfinite(fit.error)) return std::nullopt;
+            snap(expression, fit);
+            expression = Rebalancer(problem_.language)(expression);
+        }
+        if (problem_.dimensions) {
+            expression = problem_.dimensions->made_sound(expression).expression;
+            if (fit.error > problem_.floor) refit(expression, infinity);
+        }
+        return entry_for(std::move(expression));
+    }
+
+    /// `expression` as it is, unless it breaks a limit or lacks a number to carry a unit.
+    std::optional<Entry> entry_for(Expression expression) {
+        if (problem_.dimensions &&
+            problem_.dimensions->made_sound(expression).expression.size() > expression.size()) {
+            return std::nullopt;
+        }
+        if (expression.size() > problem_.max_size || depth(expression) > problem_.max_depth ||
+            !problem_.language.allowed.covers(expression) || !has_finite_numbers(expression)) {
+            return std::nullopt;
+        }
+        const double error = error_of(expression);
+        return Entry{expression, error, problem_.has_suspect_pole(expression),
+                     problem_.cost_of(expression, error)};
+    }
+
+    double error_of(Expression& expression) {
+        return fitter_(expression, problem_.rows, Form::whole, {}).error;
+    }
+
+    double work() const { return fitter_.work(); }
+
+private:
+    Fit refit(Expression& expression, double hopeless) {
+        return fitter_(expression, problem_.rows, Form::whole,
+                       {.steps = 10,
+                        .tolerance = 0.2 / static_cast<double>(problem_.rows.rows()),
+                        .hopeless = hopeless,
+                        .floor = problem_.floor / 1000,
+                        .damping = 1e-10});
+    }
+
+    /// What making a number exact may add to `error`: what BIC charges for a parameter, a share
+    /// log n / n. Laws mostly have simple exponents, so one of those may add what its digits cost.
+    double allowance_for(bool exponent, double error) const {
+        constexpr double simple_number = 3;  // in nats
+        const auto rows = static_cast<double>(problem_.rows.rows());
+        double share = std::log(rows) / rows;
+        if (exponent && error > problem_.floor) {
+            const double saved = cost_of_digits(error, problem_.rows.rows()) - simple_number;
+            share = std::max(share, std::expm1(2 * saved / rows));
+        }
+        return std::max(error * share, problem_.floor);
+    }
+
+    /// Makes one number exact at a time, and refits the rest.
+    void snap(Expression& expression, Fit& fit) {
+        List<double> refused;
+        while (count_fitted(expression) > 0 && refused.size() < 3) {
+            const auto [node, exact] = best_snap(expression, fit, refused);
+            if (node < 0) return;
+            const double allowance = allowance_for(is_exponent(expression, node), fit.error);
+            Expression trial = expression;
+            trial[node] = literal(exact);
+            trial = simplified(trial, problem_.language);
+            Fit next = refit(trial, fit.error + allowance);
+            if (next.error <= fit.error + allowance) {
+                expression = simplified(trial, problem_.language);
+                fit = expression == trial ? std::move(next) : refit(expression, infinity);
+                if (!std::isfinite(fit.error)) return;
+            } else {
+                refused.push_back(expression[node].value);
+            }
+        }
+    }
+
+    /// Whether the node at `i` is a term of the outermost sum.
+    static bool is_addend(const Expression& tree, Index i) {
+        for (Index parent = i + 1; parent < tree.size(); ++parent) {
+            const Operation operation = tree[parent].operation;
+            const bool sum = operation == Operation::add || operation == Operation::subtract;
+            if (parent - tree[parent].size < i && !sum) return false;
+        }
+        return true;
+    }
+
+    /// Moving parameter i by d, and refitting the others, adds d² / (JᵀJ)⁻¹ᵢᵢ to the error. A
+    /// parameter that the others make redundant might as well be 0 in a sum, and else 1.
+    std::pair<Index, double> best_snap(const Expression& expression, const Fit& fit,
+                                       const List<double>& refused) const {
+        const Eigen::VectorXd spread = factor<double>(fit.moments).inverse_diagonal();
+        std::pair<Index, double> best = {-1, 0};
+        double most_saved = -infinity;
+        for (const Unknown& unknown : unknowns_of(expression)) {
+            const double value = expression[unknown.node].value;
+            if (std::ranges::count(refused, value) > 0) continue;
+            const double variance = spread[unknown.parameter];
+            const bool exponent = is_exponent(expression, unknown.node);
+            const double tolerance = std::sqrt(allowance_for(exponent, fit.error) * variance);
+            const auto exact =
+                variance > 0
+                    ? exact_number_near(value, tolerance)
+                    : ExactNumber{is_addend(expression, unknown.node) ? 0 : std::copysign(1, value),
+                                  -1};
+            if (!exact || exact->saving <= most_saved) continue;
+            // A coefficient that is this loose would often be near a simple number by chance.
+            const bool loose = exact->value != 0 && tolerance > std::abs(value) / 20;
+            if (loose && !exponent) continue;
+            best = {unknown.node, exact->value};
+            most_saved = exact->saving;
+        }
+        return best;
+    }
+
+    const Problem& problem_;
+    Fitter<double> fitter_;
+};
+
+}  // namespace ockham::detail::gp

@@ -1,0 +1,182 @@
+#pragma once
+
+#include <ockham/core/detail/order.hpp>
+#include <ockham/symbolic/detail/description_length.hpp>
+#include <ockham/symbolic/detail/dimensions.hpp>
+#include <ockham/symbolic/detail/sample.hpp>
+#include <ockham/symbolic/detail/simplify.hpp>
+#include <ockham/symbolic/poles.hpp>
+
+namespace ockham::detail::gp {
+
+/// What a search is given. Its errors are mean squared errors over `unit`², so near 1 - R², or on
+/// the relative scale the mean of (residual / target)².
+struct Problem {
+    /// The most rows that formulas are compared on before the end.
+    static constexpr Index judged_rows = 4096;
+    static constexpr Index most_favoured = 12;
+
+    /// `data` is numeric. Poles are looked for in the ranges of `columns`.
+    template <Real T>
+    Problem(const Dataset<T>& data, const Schema& columns, Language words, Random generator,
+            ErrorScale noise = ErrorScale::absolute)
+        : language(std::move(words)),
+          scale(noise),
+          unit(unit_of(data.target_summary())),
+          mean(data.target_summary().mean),
+          rows(sample_of(data, draw_rows(data.rows(), judged_rows, generator), unit, scale)),
+          independent_rows(data.rows()) {
+        for (Index j = 0; j < columns.size(); ++j) {
+            language.box.push_back({columns.summary(j).low, columns.summary(j).high});
+            if (data.schema().summary(j).deviation > 0) variables.push_back(j);
+        }
+        // Double targets come from longer arithmetic than a float's one rounding.
+        const double rounding =
+            (std::same_as<T, float> ? 4 : 256) * std::numeric_limits<T>::epsilon();
+        floor = rounding * rounding * (1 + (mean / unit) * (mean / unit));
+        if (variables.size() > most_favoured) rank_variables(data.schema());
+        if (scale == ErrorScale::absolute) return;
+        // A row in which large terms nearly cancel loses many of its own digits.
+        floor = 256 * rounding * rounding;
+        const Eigen::ArrayXd weights =
+            Eigen::Map<const Eigen::VectorXd>(rows.root_weight().data(), rows.rows())
+                .stableNormalized()
+                .array()
+                .square();
+        mean = (weights * target().array()).sum();
+    }
+
+    static double unit_of(const ColumnSummary& target) {
+        return target.deviation > 0 ? target.deviation
+               : target.mean != 0   ? std::abs(target.mean)
+                                    : 1;
+    }
+
+    bool has_few_rows() const { return rows.rows() <= 256; }
+
+    /// The variables that get the costly attention: free exponents, and tests for separability.
+    List<Index> favoured() const {
+        return {variables.begin(), variables.begin() + std::min(variables.size(), most_favoured)};
+    }
+
+    Eigen::Map<const Eigen::VectorXd> target() const { return {rows.target().data(), rows.rows()}; }
+
+    Eigen::VectorXd predictions(Nodes formula) const {
+        return Eigen::VectorXd::NullaryExpr(
+            rows.rows(), [&](Index i) { return rows.value_of(formula, i, language.customs); });
+    }
+
+    bool has_pole(Nodes formula) const {
+        return gp::has_pole(formula, language.box, language.customs);
+    }
+
+    /// Whether `formula` has a pole that could be chasing rows. One that is only beside them is no
+    /// more suspect than one outside their ranges. On a long table, though, imitations without any
+    /// pole are as accurate, and safer.
+    bool has_suspect_pole(const Expression& formula) const {
+        return has_pole(formula) && !(has_few_rows() && poles_are_beside_rows(formula));
+    }
+
+    /// Whether `formula` has so many numbers that it could pass through the rows whatever they
+    /// were.
+    bool could_interpolate(Nodes formula) const {
+        return 2 * std::ranges::count(formula, Operation::number, &Node::operation) >
+               independent_rows + 1;
+    }
+
+    /// The nats that it takes to write down a formula that has this error.
+    double cost_of(const Expression& formula, double error) const {
+        constexpr double new_constant_of_nature = 3, pole_beside_rows = 2;
+        const auto with_units = dimensions ? dimensions->made_sound(formula).units.size() : 0;
+        error = std::max(error, floor);
+        // Rounded rows are interpolated by round numbers, which are cheap. So take back what such a
+        // formula gains by fitting closer than the rounding.
+        const double earned =
+            could_interpolate(formula) ? std::max(error, rounding_error()) : error;
+        return cost_of_shape(formula, variables.size()) +
+               cost_of_numbers(formula, earned, independent_rows) + cost_of_exponents(formula) +
+               cost_of_waves(formula, language.box, language.customs) +
+               new_constant_of_nature * static_cast<double>(with_units) +
+               (has_few_rows() && has_pole(formula) ? pole_beside_rows : 0) +
+               static_cast<double>(independent_rows) / 2 * std::log(earned / error);
+    }
+
+    Language language;
+    ErrorScale scale;
+    double unit;
+    /// The constant with the lowest error.
+    double mean;
+    Sample<double> rows;
+    /// Those of the whole table, of which `rows` may be only a sample.
+    Index independent_rows;
+    /// The error at which χ² is the number of rows, if they have error bars.
+    double expected_error = 0;
+    /// If there are any, every formula must be sound in them.
+    std::optional<Dimensions> dimensions;
+    /// The columns that are not constant; if there are many, the most promising first.
+    List<Index> variables;
+    /// The error of an exact formula, from rounding alone.
+    double floor = 0;
+    Index max_size = most_nodes;
+    Index max_depth = most_nodes;
+
+private:
+    /// The error from rounding the target to its last decimal place, δ²/12; 0 if it has many.
+    double rounding_error() const {
+        constexpr int most_digits = 10;
+        const double first = std::floor(std::log10(target().cwiseAbs().maxCoeff()));
+        for (int digits = 0; digits < most_digits; ++digits) {
+            const double step = std::pow(10, first - digits);
+            const Eigen::ArrayXd steps = target() / step;
+            if (!((steps - steps.round()).abs() < 1e-4).all()) continue;
+            const Eigen::Map<const Eigen::VectorXd> roots(rows.root_weight().data(), rows.rows());
+            return (step * roots).squaredNorm() / 12;
+        }
+        return 0;
+    }
+
+    /// Whether each part that could be 0 relates several columns, as a − b does, and keeps well to
+    /// one side of 0 on the rows.
+    bool poles_are_beside_rows(const Expression& formula) const {
+        List<Expression> parts;
+        for (const Node& root : formula)
+            add_vanishing_factors(singular_part(formula.at(&root - formula.data())), parts);
+        std::erase_if(parts, [&](const Expression& part) {
+            return !range_of(part, language.box, language.customs).holds(0);
+        });
+        return !parts.empty() && std::ranges::all_of(parts, [&](Expression part) {
+            Eigen::VectorXd values = predictions(part);
+            if (!values.allFinite() || renumber_variables(part).size() < 2) return false;
+            values *= std::copysign(1, values[0]);
+            std::ranges::sort(values);
+            return values[0] > values[values.size() / 2] / 20;
+        });
+    }
+
+    /// By the covariance of the target, or on the relative scale of its logarithm, with the
+    /// standardised column z, and with z².
+    void rank_variables(const Schema& columns) {
+        List<double> promise(rows.cols(), 0.0);
+        const double level = target().array().abs().log().mean();
+        for (const Index j : variables) {
+            double line = 0, curve = 0, curve_size = 0;
+            for (Index i = 0; i < rows.rows(); ++i) {
+                const double z =
+                    (rows.at(i, j) - columns.summary(j).mean) / columns.summary(j).deviation;
+                const double value = rows.target()[i];
+                const bool relative = scale == ErrorScale::relative;
+                const double root = rows.root_weight()[i] * (relative ? std::abs(value) : unit);
+                const double y =
+                    root * (relative ? std::log(std::abs(value)) - level : (value - mean) / unit);
+                const double bent = root * (z * z - 1);
+                line += y * root * z;
+                curve += y * bent;
+                curve_size += bent * bent;
+            }
+            promise[j] = line * line + curve * curve / std::max(curve_size, 1.0);
+        }
+        sort_by(variables, [&](Index j) { return -promise[j]; });
+    }
+};
+
+}  // namespace ockham::detail::gp

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <ockham/symbolic/detail/simplify.hpp>
+
+namespace ockham::detail::gp {
+
+/// Moves factors into and out of the sums in a product, while that shortens it: b (a / b + 1)
+/// becomes a + b. A search in products finds the first form, since its power law is free.
+class Rebalancer {
+public:
+    explicit Rebalancer(const Language& language) : language_(language), simplify_(language) {}
+
+    Expression operator()(Nodes tree) const {
+        Expression best = simplify_(tree);
+        while (std::optional<Expression> shorter = shortened(best)) best = std::move(*shorter);
+        return best;
+    }
+
+private:
+    std::optional<Expression> shortened(const Expression& tree) const {
+        constexpr Index largest = 100;  // the trials take cubic time
+        if (tree.size() > largest) return std::nullopt;
+        for (Index root = 0; root < tree.size(); ++root) {
+            const Operation operation = tree[root].operation;
+            if (operation != Operation::add && operation != Operation::subtract) continue;
+            const Sum sum = simplify_.normal_form(tree.at(root));
+            for (const Product& term : sum) {
+                for (const Factor& factor : term.factors) {
+                    if (!can_divide_by(factor)) continue;
+                    Expression trial = simplify_(replaced(tree, root, with_outside(sum, factor)));
+                    if (trial.size() < tree.size() && has_finite_numbers(trial)) return trial;
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// Clearing a denominator is always safe; making one is not.
+    bool can_divide_by(const Factor& factor) const {
+        return !factor.exponent.fitted &&
+               (factor.exponent.value < 0 ||
+                !range_of(factor.base, language_.box, language_.customs).holds(0));
+    }
+
+    /// factor × Σ (term / factor).
+    Expression with_outside(Sum sum, const Factor& factor) const {
+        for (Product& term : sum) multiply_by(term, {factor.base, literal(-factor.exponent.value)});
+        return join(Operation::power, factor.base, factor.exponent) *
+               Writer(language_.allowed)(std::move(sum));
+    }
+
+    const Language& language_;
+    Simplifier simplify_;
+};
+
+}  // namespace ockham::detail::gp
