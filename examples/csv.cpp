@@ -1,6 +1,6 @@
 // Reads a table as a German spreadsheet saves it, and shows what became of each column.
 
-#include <ockham/io.hpp>
+#include <ockham/io/csv.hpp>
 
 #include <iostream>
 #include <sstream>

@@ -1,6 +1,6 @@
 // Least squares with its inference, and a lasso that picks its own penalty.
 
-#include <ockham/io.hpp>
+#include <ockham/io/csv.hpp>
 #include <ockham/linear.hpp>
 
 #include <iostream>

@@ -1,6 +1,6 @@
 // Choosing k for k-NN, and looking up the cars most like a given one.
 
-#include <ockham/io.hpp>
+#include <ockham/io/csv.hpp>
 #include <ockham/neighbors.hpp>
 #include <ockham/validate.hpp>
 

@@ -1,6 +1,6 @@
 // Stochastic gradient descent on raw columns, and on a loss of one's own.
 
-#include <ockham/io.hpp>
+#include <ockham/io/csv.hpp>
 #include <ockham/linear/sgd.hpp>
 #include <ockham/numeric/stochastic.hpp>
 

@@ -1,6 +1,6 @@
 // Finds the best columns of each size, and then how well that whole procedure predicts.
 
-#include <ockham/io.hpp>
+#include <ockham/io/csv.hpp>
 #include <ockham/subset.hpp>
 
 #include <iostream>

@@ -1,6 +1,6 @@
 // Tunes k-NN, estimates its error by nested cross-validation, and confirms that on a test part.
 
-#include <ockham/io.hpp>
+#include <ockham/io/csv.hpp>
 #include <ockham/neighbors.hpp>
 #include <ockham/prepare.hpp>
 #include <ockham/validate.hpp>

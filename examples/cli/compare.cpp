@@ -26,7 +26,8 @@ std::vector<Candidate<>> candidates_among(const std::vector<Candidate<>>& famili
 
 void print_formula(const AnyModel<>& model, const Dataset<>& rows) {
     if (const auto* formula = model.find<SymbolicModel<double>>())
-        print_text("  {} = {}\n", rows.target_name(), readable_formula(*formula, rows).text());
+        print_text("  {} = {}\n", rows.target_name(),
+                   readable_formula(*formula, rows_as_fitted(model, rows)).text());
 }
 
 void print_analysis(const Analysis& analysis) {

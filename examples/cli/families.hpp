@@ -21,6 +21,13 @@ inline const Candidate<>& find_family(const std::vector<Candidate<>>& families,
     detail::fail("there is no model called '", name, "': choose from ", names);
 }
 
+/// The rows as the family's own model gets them: with gaps filled in and indicated, if `model` does
+/// that.
+inline Dataset<> rows_as_fitted(const AnyModel<>& model, const Dataset<>& rows) {
+    const auto* imputer = model.find<ImputeModel<double>>();
+    return imputer != nullptr ? imputer->transform(rows) : rows;
+}
+
 /// A family's description, with the settings of one of its models.
 inline std::string describe_fit(const Candidate<>& family, const AnyModel<>& model) {
     const std::string settings = family.settings_of(model);

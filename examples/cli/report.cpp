@@ -195,7 +195,7 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
     if (const auto* tree = model.find<TreeModel<double>>()) {
         body += TreeOutline(*tree).draw();
     } else if (const auto* formula = model.find<SymbolicModel<double>>()) {
-        body = html("{}{}", formula_front(*formula, data), body);
+        body = html("{}{}", formula_front(*formula, rows_as_fitted(model, data)), body);
     } else if (const auto* mean = model.find<ConstantModel<double>>()) {
         body = html(R"(<p class="formula">{} = {}</p>)", analysis.target(),
                     figure(mean->value(), data.target_summary().deviation));
@@ -228,7 +228,7 @@ Html formula_beside(const Analysis& analysis) {
         "The best formula found",
         fmt::format("Not chosen: the search's cross-validated RMSE is {}, against {}.",
                     figure(standing->rmse), figure(result.standing_of(result.chosen)->rmse)),
-        formula_front(*model.find<SymbolicModel<double>>(), rows));
+        formula_front(*model.find<SymbolicModel<double>>(), rows_as_fitted(model, rows)));
 }
 
 Html method(const Analysis& analysis) {

@@ -2,7 +2,7 @@
 //
 //     mpirun -n 64 cluster_example price /data/sales-*.csv
 
-#include <ockham/io.hpp>
+#include <ockham/io/csv.hpp>
 #include <ockham/mpi/linear.hpp>
 
 #include <iostream>

@@ -1,4 +1,4 @@
-# Each header is compiled with only its own includes in sight, and linked with a unit that includes
+# Each public header is compiled with only its own includes in sight, and linked with a unit that includes
 # them all again. One unit serves a chain of headers of which each includes the one before, since
 # that shows none of them anything that it does not include itself.
 
@@ -29,6 +29,7 @@ endforeach()
 
 # reach_HEADER is all that the header includes, directly or not.
 set(unchecked "")
+list(FILTER headers EXCLUDE REGEX "(^|/)detail/|^io/(c|csv|json)/")
 foreach(header IN LISTS headers)
     set(reach_${header} "")
     set(queue ${includes_${header}})

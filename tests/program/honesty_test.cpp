@@ -113,6 +113,14 @@ TEST_CASE("the formula that is saved is the one that was tested, and is in the r
     CHECK_THAT(folder.read("r.html"), mentions({"as it is saved, refitted on all 398 rows"}));
 }
 
+TEST_CASE("a formula is printed and reported on a table with gaps, chosen or not") {
+    const ScratchFolder folder;
+    for (const char* options : {" --models formula", " --models linear,formula --tolerance 1"}) {
+        CHECK(run("compare" + cars + options + " --report " + folder / "r.html").status == 0);
+        CHECK_THAT(folder.read("r.html"), mentions({"The best formula of each size"}));
+    }
+}
+
 TEST_CASE("extreme scales are fitted, or refused by a stated limit") {
     for (const std::string command : {"compare", "select", "fit", "fit --stream"})
         CHECK_THAT(complaint(command + " -t y" + error_case("tiny_target")),

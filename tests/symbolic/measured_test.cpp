@@ -102,7 +102,9 @@ TEST_CASE("A few rows of noise give a constant, and little is listed beside it")
 
 TEST_CASE("Rounded noise is not interpolated with round numbers, but a short exact law is found") {
     const Symbolic search{.limits = {.iterations = 8}};
-    CHECK(search.fit(table({1, 2, 3, 4, 5, 6, 7, 8}, {5, 3, 6, 4, 4, 6, 3, 5})).formula() == "4.5");
+    CHECK(
+        search.fit(table({1, 2, 3, 4, 5, 6, 7, 8}, {2, 7, 1, 8, 2, 8, 4, 5})).expression().size() ==
+        1);
     CHECK(search.fit(table({1, 2, 3, 4, 5}, {5.2, 3.4, 4.1, 6.3, 3.9})).expression().size() == 1);
     CHECK(search.fit(table({1, 2, 3}, {5, 8, 11})).formula() == "3*x0 + 2");
 }

@@ -182,7 +182,7 @@ private:
     static TestScores score_test(const Dataset<T>& test, const Eigen::VectorX<T>& predictions,
                                  const RmseInterval& interval) {
         const Eigen::VectorXd actual = test.target().template cast<double>();
-        const Eigen::VectorXd predicted = predictions.template cast<double>();
+        const Eigen::VectorXd predicted = detail::to_vector<double>(predictions, "the predictions");
         const Eigen::VectorXd weights = Eigen::VectorXd::NullaryExpr(
             test.rows(), [&](Index i) -> double { return test.weight(i); });
         return {.rmse = rmse(actual, predicted, weights),

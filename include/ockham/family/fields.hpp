@@ -114,6 +114,7 @@ inline Fields operator+(Fields fields, Fields more) { return std::move(fields +=
 template <class Items, class Write>
 Field list_of(const Items& items, const Write& write) {
     std::vector<Field> list;
+    list.reserve(static_cast<std::size_t>(std::size(items)));
     for (const auto& item : items) list.emplace_back(write(item));
     return list;
 }

@@ -37,10 +37,14 @@ Field save_stages(const AnyModel<T>& model, Schema latest) {
     };
     const auto save_step = [&]<class Part>(const Part& part) {
         using Traits = StageTraits<Part>;
-        Schema columns = latest;
-        if constexpr (Transforms<Part>) columns = part.schema();
-        if constexpr (requires { Traits::columns; }) columns = Traits::columns(part);
-        add(Fields{{"kind", Traits::kind}} + Traits::save(part), columns);
+        Fields stage = Fields{{"kind", Traits::kind}} + Traits::save(part);
+        if constexpr (requires { Traits::columns; }) {
+            add(std::move(stage), Traits::columns(part));
+        } else if constexpr (Transforms<Part>) {
+            add(std::move(stage), part.schema());
+        } else {
+            add(std::move(stage), latest);
+        }
     };
     std::vector<AnyModel<T>> wrapped;
     visit_stages(model, "saved", save_step, [&](const auto& last) {
