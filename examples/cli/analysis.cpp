@@ -62,7 +62,9 @@ Table load_and_review(const Input& input) {
             "use --time {}.",
             *time, as_argument({*time})));
     }
-    if (const auto found = input.group.empty() ? repeated_combinations(data) : std::nullopt) {
+    const auto found = input.group.empty() ? repeated_combinations(data) : std::nullopt;
+    // Combinations that are only the copies already stay on one side of every split.
+    if (found && 5 * found->count < 4 * (data.rows() - table.duplicate_rows)) {
         table.notes.push_back(note_on(*found, data.rows()));
     }
     return table;

@@ -6,9 +6,27 @@
 #include <ockham/validate/detail/sampling.hpp>
 
 namespace ockham::cli {
+namespace {
 
-Conformal held_out_errors(const AnyLearner<>& learner, const Dataset<>& data, std::uint64_t seed,
+/// The table or, if its groups all run side by side so that no split can respect both them and the
+/// time, the table with its groups alone.
+Dataset<> splittable(const Dataset<>& data) {
+    if (data.groups().empty() || data.times().empty()) return data;
+    try {
+        UpToKFold{}.partition(data);
+        return data;
+    } catch (const Error&) {
+        const Dataset<> plain(data.features(), data.target(), data.schema().columns());
+        return (data.has_weights() ? plain.with_weights(data.weights()) : plain)
+            .with_groups(data.groups());
+    }
+}
+
+}  // namespace
+
+Conformal held_out_errors(const AnyLearner<>& learner, const Dataset<>& given, std::uint64_t seed,
                           std::vector<std::string>& notes) {
+    const Dataset<> data = splittable(given);
     const StatusLine status;
     status.show("Measuring the error on held-out rows ...");
     // One fifth of the groups, or the latest spell, may be unlike the rest however long it is.
@@ -27,7 +45,8 @@ Conformal held_out_errors(const AnyLearner<>& learner, const Dataset<>& data, st
         return Conformal(held_out);
     } catch (const Error& error) {
         notes.push_back(fmt::format("No error could be measured for intervals: {}.", error.what()));
-        return {};
+        // A formula for independent rows is no stand-in where they are not.
+        return {0, {}, {.classical = data.groups().empty() && data.times().empty()}};
     }
 }
 

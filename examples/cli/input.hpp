@@ -69,7 +69,8 @@ Table load_table(
     const std::function<Dataset<>(const Dataset<>&)>& before_screening = std::identity{});
 
 inline constexpr std::string_view filled_in =
-    "are a level of their own among labels; a number gets its column's mean, and an indicator";
+    "are filled in: a number with its column's mean and an indicator, a label as a level of its "
+    "own";
 
 /// A sentence that counts the missing features and says what their `fate` is; empty without any.
 std::string gaps_note(const Schema& schema, std::string_view fate);

@@ -104,6 +104,13 @@ struct PredictedChunk {
     }
 };
 
+/// The rows, weighted by a column of weights or of one-sigma error bars.
+Dataset<> weighted_by(const Dataset<>& rows, const std::string& column, bool error_bars) {
+    const Eigen::ArrayXd cells = rows.features().col(rows.schema().find(column));
+    detail::require((cells > 0).all(), "'", column, "' must be above 0 in every row");
+    return rows.with_weights(error_bars ? Eigen::ArrayXd(cells.square().inverse()) : cells);
+}
+
 }  // namespace
 
 void PredictCommand::run() const {
@@ -114,12 +121,20 @@ void PredictCommand::run() const {
     std::optional<InverseForecaster<>> inverse;
     if (solve_for) inverse.emplace(forecaster, composed(*solve_for), saved.target);
     const Schema& columns = inverse ? inverse->columns() : forecaster.columns();
-    const bool bounded = intervals || confidence || (inverse && forecaster.has_intervals(0.95));
+    const bool bounded =
+        intervals || confidence || errors || weights || (inverse && forecaster.has_intervals(0.95));
     const std::optional<double> wanted = bounded ? level.value_or(0.95) : level;
     if (inverse && !wanted) std::fputs("The model has too few errors for intervals.\n", stderr);
     if (wanted) forecaster.require_intervals(*wanted);
 
     CsvOptions options = options_for_model(input.csv, saved, columns);
+    const std::optional<std::string> precision = (errors ? errors : weights).transform(composed);
+    if (precision) {
+        detail::require(forecaster.interval_method() == IntervalMethod::band,
+                        "--errors and --weights need the band of a curve from formula --fit");
+        if (!std::ranges::contains(columns.names(), *precision))
+            options.columns->push_back({*precision});
+    }
     options.keep_text = true;
     options.keep_rows = true;
     options.chunk_bytes = 1 << 20;
@@ -130,9 +145,11 @@ void PredictCommand::run() const {
     Index rows = 0, unpredicted = 0;
     std::atomic<Index> flagged = 0;
     while (const std::optional<Dataset<>> chunk = reader.next()) {
+        const Dataset<> given =
+            precision ? weighted_by(*chunk, *precision, errors.has_value()) : *chunk;
         const PredictedChunk predicted{
             reader, *chunk, columns,
-            inverse ? inverse->predict(*chunk, wanted) : forecaster.predict(*chunk, wanted),
+            inverse ? inverse->predict(given, wanted) : forecaster.predict(given, wanted),
             percent_columns(reader.format(), saved.format, chunk->schema())};
         const Index part = detail::rows_per_chunk(8 * chunk->cols());
         detail::List<std::string> texts(detail::divide_up(chunk->rows(), part));
@@ -165,10 +182,22 @@ void add_predict(CLI::App& app, PredictCommand& command) {
     parser.add_option("--level", command.level, "Add intervals of another level, such as 0.9");
     parser.add_flag("--confidence", command.confidence,
                     "Add intervals for a fitted curve itself, not for a new observation");
+    CLI::Option* solve_for =
+        parser
+            .add_option("--solve-for", command.solve_for,
+                        "Read the model backwards: find this input from the target's column")
+            ->type_name("COLUMN");
+    CLI::Option* errors =
+        parser
+            .add_option("--errors", command.errors,
+                        "For a curve fitted with --errors: each new row's one-sigma error bar")
+            ->type_name("COLUMN")
+            ->excludes(solve_for);
     parser
-        .add_option("--solve-for", command.solve_for,
-                    "Read the model backwards: find this input from the target's column")
-        ->type_name("COLUMN");
+        .add_option("--weights", command.weights,
+                    "For a curve fitted with --weights: each new row's weight")
+        ->type_name("COLUMN")
+        ->excludes(solve_for, errors);
     add_file_format(parser, command.input);
 }
 

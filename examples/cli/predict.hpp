@@ -16,6 +16,9 @@ struct PredictCommand {
     bool confidence = false;
     /// An input to find from the target's column, in place of predicting the target.
     std::optional<std::string> solve_for = {};
+    /// The column that says how precise each new measurement will be.
+    std::optional<std::string> errors = {};
+    std::optional<std::string> weights = {};
 
     void run() const;
 };

@@ -73,6 +73,47 @@ TEST_CASE("a row with a filled-in cell gets the interval of such rows") {
                near(0.95, 0.03));
 }
 
+TEST_CASE("two gaps in training are enough to widen the interval of a row with a gap") {
+    const ScratchFolder folder;
+    const auto table = [](std::uint64_t seed, Index rows, Index gaps) {
+        const RowMatrix<double> x = normal_matrix(rows, 2, seed);
+        std::string text = "y,a,one\n";
+        for (Index i = 0; i < rows; ++i)
+            text += std::to_string(5 * x(i, 0) + x(i, 1)) + ',' +
+                    (i < gaps ? "" : std::to_string(x(i, 0))) + ",1\n";
+        return text;
+    };
+    const std::string lacking = folder.write("new.csv", table(0, 500, 500));
+    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+        result_of("fit -t y " + folder.write("t.csv", table(seed, 100, 2)) + " --save " +
+                  folder / "m.json");
+        CHECK(share_covered(folder / "m.json", lacking) > 0.75);
+    }
+}
+
+TEST_CASE("sites that are measured side by side get no t intervals") {
+    const ScratchFolder folder;
+    const RowMatrix<double> noise = normal_matrix(150, 2, 1);
+    std::string text = "y,site,day\n";
+    for (Index i = 0; i < 150; ++i)
+        text += std::to_string(3 * noise(i / 15, 0) + noise(i, 1)) + ",s" + std::to_string(i / 15) +
+                ',' + std::to_string(i % 15) + '\n';
+    result_of("fit -t y --group site --time day " + folder.write("t.csv", text) + " --save " +
+              folder / "m.json");
+    CHECK(result_of("show " + folder / "m.json").at("intervals") == "conformal");
+}
+
+TEST_CASE("a curve's band follows the error bars of new rows") {
+    const ScratchFolder folder;
+    result_of("formula - -t y --fit 'a*x' --errors s --save " + folder / "m.json",
+              R"(x,y,s\n1,2.1,1\n2,3.9,1\n3,6.2,1\n)");
+    // At x = 0 the curve is certain, so the bounds are ± 1.96 s.
+    CHECK_THAT(
+        run("predict " + folder / "m.json" + " - --errors s 2>/dev/null", R"(x,s\n0,1\n0,10\n)")
+            .output,
+        mentions({"0,1,0,-1.9599", "0,10,0,-19.599"}));
+}
+
 TEST_CASE("copies of noise do not pass for skill") {
     for (const std::string& table :
          {error_case("near_copies"), error_case("copies_in_batches") + " --group batch",

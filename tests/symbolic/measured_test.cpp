@@ -109,6 +109,13 @@ TEST_CASE("Rounded noise is not interpolated with round numbers, but a short exa
     CHECK(search.fit(table({1, 2, 3}, {5, 8, 11})).formula() == "3*x0 + 2");
 }
 
+TEST_CASE("An outlier at the edge is not taken for a steep law") {
+    const Eigen::VectorXd x = Eigen::VectorXd::LinSpaced(40, 1, 10);
+    Eigen::VectorXd y = normal_matrix(40, 1, 1);
+    y[39] = 30;
+    CHECK(Symbolic{.limits = {.iterations = 3}}.fit(Dataset<>(x, y)).expression().size() == 1);
+}
+
 TEST_CASE("A search on few rows stops when nothing can be gained") {
     const Dataset<> orbits = table({0.387, 0.723, 1, 1.524, 5.203, 9.537},
                                    {87.97, 224.7, 365.26, 686.98, 4332.6, 10759.2});

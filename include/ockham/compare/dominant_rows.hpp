@@ -90,9 +90,12 @@ std::vector<DominantRow> dominant_rows(const Dataset<T>& given) {
         found.push_back({data.row_number(i), squares[i] / total});
         DominantRow& row = found.back();
         detail::name_oddest_cell(row, present, i, others);
-        // A row with rare labels is hard for a linear model to reach, however right its cells are.
-        const bool inside = row.others_low <= row.value && row.value <= row.others_high;
-        if (inside && fit.leverages[i] > 0.5) found.pop_back();
+        // A row with a gap or a rare label is hard for a linear model to reach, however right its
+        // cells are.
+        const double beyond = std::max(row.others_low - row.value, row.value - row.others_high);
+        const bool plausible = beyond < (row.others_high - row.others_low) / 2;
+        if (present.features().row(i).hasNaN() ? plausible : beyond <= 0 && fit.leverages[i] > 0.5)
+            found.pop_back();
     }
     detail::sort_by(found, [](const DominantRow& row) { return -row.share; });
     return found;

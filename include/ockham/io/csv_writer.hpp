@@ -51,7 +51,9 @@ public:
         char* const end =
             std::isnan(value) ? digits : std::to_chars(digits, digits + sizeof digits, value).ptr;
         if (decimal_ != '.') std::replace(digits, end, '.', decimal_);
-        text({digits, end});
+        if (!std::isinf(value)) return text({digits, end});
+        if (!std::exchange(row_start_, false)) buffer_ += delimiter_;
+        buffer_.append(digits, end);  // as text, "-inf" would be guarded like a formula
     }
 
     /// Ends the line.

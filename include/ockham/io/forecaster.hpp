@@ -68,7 +68,7 @@ public:
         columns_ = Schema(std::move(read), std::move(summaries));
         if (held_out_.count() > 0) method_ = IntervalMethod::conformal;
         const IntervalMethod own = own_method();
-        if (own == IntervalMethod::exact ? held_out_.shape().classical : held_out_.count() == 0)
+        if (held_out_.shape().classical && (own == IntervalMethod::exact || held_out_.count() == 0))
             method_ = own;
     }
 
@@ -107,16 +107,20 @@ public:
     }
 
     /// Predicts and flags each row, with intervals for a new observation if `level` is given.
-    /// Columns are matched by name and levels by label.
+    /// Columns are matched by name and levels by label. A fitted curve's band follows the rows'
+    /// weights.
     Forecast predict(const Dataset<T>& data, std::optional<double> level = {}) const {
         return predict_aligned(detail::align<T>(columns_, data, detail::Missing::allow).view(),
-                               level);
+                               level, data.weights());
     }
 
     /// The same for rows that have exactly `columns()`.
-    Forecast predict_aligned(const RowsView<T>& rows, std::optional<double> level = {}) const {
+    Forecast predict_aligned(const RowsView<T>& rows, std::optional<double> level = {},
+                             const Eigen::VectorX<T>& weights = {}) const {
         detail::require_width(columns_, rows.cols());
         detail::require_valid_rows(columns_, rows, detail::Missing::allow);
+        detail::require(weights.size() == 0 || weights.size() == rows.rows(), "there are ",
+                        weights.size(), " weights for ", rows.rows(), " rows");
         if (level) require_intervals(*level);
         const auto unknown = [](Index count) -> Eigen::VectorXd {
             return Eigen::VectorXd::Constant(count, detail::not_a_number);
@@ -128,7 +132,7 @@ public:
             if (needs_.takes_gaps() || !rows.row(i).head(needs_.columns().size()).hasNaN())
                 usable.push_back(i);
         }
-        fill(rows, usable, level, result);
+        fill(rows, weights, usable, level, result);
         const detail::List<bool> risky = near_poles(rows, result.estimate);
         for (Index i = 0; i < rows.rows(); ++i) {
             flag(rows, i, result);
@@ -173,7 +177,8 @@ private:
             [&](const auto& last) { finish(last, data); });
     }
 
-    Intervals evaluate(const RowMatrix<T>& rows, std::optional<double> level) const {
+    Intervals evaluate(const RowMatrix<T>& rows, const Eigen::VectorX<T>& weights,
+                       std::optional<double> level) const {
         if (!level) return {model_.predict(rows).template cast<double>()};
         const Dataset<T> given =
             detail::as_dataset<T>(model_.schema(), {rows.data(), rows.rows(), rows.cols()});
@@ -181,7 +186,9 @@ private:
             return held_out_.around(given, model_.predict(rows).template cast<double>(), *level);
         Intervals found;
         through_steps(given, [&](const auto& last, const Dataset<T>& data) {
-            found = last.intervals(data, *level, with_noise_);
+            const bool weighted = method_ == IntervalMethod::band && weights.size() > 0;
+            found =
+                last.intervals(weighted ? data.with_weights(weights) : data, *level, with_noise_);
         });
         if (method_ == IntervalMethod::band) return found;
         // The formula takes a filled-in cell for a measured one.
@@ -194,11 +201,14 @@ private:
     }
 
     /// A step refuses a whole batch for one row, so a refused batch is halved to find that row.
-    void fill(const RowsView<T>& rows, std::span<const Index> batch, std::optional<double> level,
-              Forecast& result) const {
+    void fill(const RowsView<T>& rows, const Eigen::VectorX<T>& weights,
+              std::span<const Index> batch, std::optional<double> level, Forecast& result) const {
         if (batch.empty()) return;
         try {
-            const Intervals found = evaluate(widened(rows, batch), level);
+            Eigen::VectorX<T> own_weights(weights.size() > 0 ? std::ssize(batch) : 0);
+            for (Index k = 0; k < own_weights.size(); ++k)
+                own_weights[k] = weights[batch.data()[k]];
+            const Intervals found = evaluate(widened(rows, batch), own_weights, level);
             for (Index k = 0; k < found.estimate.size(); ++k) {
                 const Index row = batch.data()[k];
                 if (!std::isfinite(found.estimate[k])) continue;
@@ -209,8 +219,8 @@ private:
             }
         } catch (const Error&) {
             if (batch.size() == 1) return;
-            fill(rows, batch.first(batch.size() / 2), level, result);
-            fill(rows, batch.subspan(batch.size() / 2), level, result);
+            fill(rows, weights, batch.first(batch.size() / 2), level, result);
+            fill(rows, weights, batch.subspan(batch.size() / 2), level, result);
         }
     }
 

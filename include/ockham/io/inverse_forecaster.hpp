@@ -51,11 +51,15 @@ public:
         rows.col(unknown_) = result.estimate.template cast<T>();
         const Forecast check = forward_.predict_aligned({rows.data(), rows.rows(), rows.cols()});
         for (Index i = 0; i < rows.rows(); ++i) {
+            const bool solved = !std::isnan(result.estimate[i]);
+            if (std::isnan(measured[i])) {
+                result.flags.push_back({i, RowFlag::Kind::missing, unknown_});
+            } else if (!solved) {
+                result.flags.push_back({i, readings[i].failure});
+            }
             for (RowFlag flag : std::ranges::equal_range(check.flags, i, {}, &RowFlag::row)) {
-                if (flag.column == unknown_ && !std::isnan(measured[i])) {
-                    if (flag.kind == RowFlag::Kind::missing) flag.kind = readings[i].failure;
-                    flag.column = -1;
-                }
+                if (flag.column == unknown_ && !solved) continue;
+                if (flag.column == unknown_) flag.column = -1;
                 result.flags.push_back(flag);
             }
         }

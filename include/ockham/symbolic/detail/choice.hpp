@@ -36,11 +36,26 @@ inline bool fits_only_noise(const Finalist& one, const List<Finalist>& finalists
     });
 }
 
+/// Whether all that a formula gains over a constant comes from the two most outlying rows, as when
+/// a steep exponential passes through one of them. Description length assumes normal noise, and
+/// would take that for strong evidence.
+inline bool only_chases_outliers(const Entry& entry, const Front& front, const Problem& problem) {
+    const Index rows = problem.rows.rows();
+    if (entry.expression.size() == 1 || front.is_exact(entry) || rows < 8) return false;
+    const Expression constant = plane_for(fitted(0), problem);
+    return gain_without(2, entry.expression, constant, problem) <
+           std::exp(decisive_odds / static_cast<double>(rows));
+}
+
 /// The positions to list, with the choice first. Errors must fall as sizes rise, and where two
 /// formulas break that rule, the choice or else the shorter description stays.
 inline List<Index> shortlist(List<Finalist> finalists, const Front& front, const Problem& problem) {
+    const bool has_constant = std::ranges::any_of(finalists, [](const Finalist& one) {
+        return one.expression.size() == 1 && std::isfinite(one.error);
+    });
     std::erase_if(finalists, [&](const Finalist& one) {
-        return !std::isfinite(one.error) || !poles_are_borne_out(one, front, problem);
+        return !std::isfinite(one.error) || !poles_are_borne_out(one, front, problem) ||
+               (has_constant && only_chases_outliers(one, front, problem));
     });
     require(!finalists.empty(), "no formula has a finite error: rescale the target");
     sort_by(finalists, &Finalist::nats);

@@ -10,10 +10,10 @@
 
 namespace ockham::detail::gp {
 
-/// Whether `formula` has under half the error of `rival`, by decisive odds, once the few rows that
-/// the rival fits worst are held out and both are refitted. A formula can chase about a row for
-/// each of its numbers.
-inline bool wins_without_few_rows(Expression formula, Expression rival, const Problem& problem) {
+/// The error of `rival` over that of `formula`, once the `few` rows that the rival fits worst are
+/// held out and both are refitted.
+inline double gain_without(Index few, Expression formula, Expression rival,
+                           const Problem& problem) {
     Fitter<double> fitter(problem.language.customs);
     const auto refitted_error = [&](Expression& tree, const Sample<double>& rows) {
         return std::max(fitter(tree, rows, Form::whole, {.steps = 10}).error, problem.floor);
@@ -24,11 +24,19 @@ inline bool wins_without_few_rows(Expression formula, Expression rival, const Pr
     sort_by(rows, [&](Index i) {
         return all.root_weight()[i] * std::abs(all.target()[i] - predicted[i]);
     });
-    const Index few = std::min(2 + count_fitted(formula) + all.rows() / 100, all.rows() / 4);
     rows.resize(all.rows() - few);
     const Sample<double> rest = all.select(rows);
-    const double factor = 2 * std::exp(2 * decisive_odds / static_cast<double>(rest.rows()));
-    return factor * refitted_error(formula, rest) < refitted_error(rival, rest);
+    return refitted_error(rival, rest) / refitted_error(formula, rest);
+}
+
+/// Whether `formula` then has under half the error, by decisive odds. It can chase about a row for
+/// each of its numbers.
+inline bool wins_without_few_rows(const Expression& formula, const Expression& rival,
+                                  const Problem& problem) {
+    const Index rows = problem.rows.rows();
+    const Index few = std::min(2 + count_fitted(formula) + rows / 100, rows / 4);
+    return gain_without(few, formula, rival, problem) >
+           2 * std::exp(2 * decisive_odds / static_cast<double>(rows - few));
 }
 
 /// The least-squares plane in the variables of `formula`.

@@ -52,8 +52,9 @@ public:
         : held_out_(held_out),
           dependence_(dependence),
           part_(dependence.parts(parts)),
+          mean_error_(errors.abs().mean()),
           // The small constant keeps the size above 0 where a model is exact.
-          absolute_(errors.abs() / errors.abs().mean() + 0.01),
+          absolute_(errors.abs() / mean_error_ + 0.01),
           smooth_(Eigen::ArrayXd::Ones(errors.size())),
           filled_(smooth_),
           if_missing_(held_out.data.cols(), 1.0) {
@@ -106,8 +107,11 @@ private:
     }
 
     /// Columns take their rows in turn, the most harmful first, so that a harmless column is not
-    /// blamed for a row that lacks another too. Student's t allows for an estimate from few rows.
+    /// blamed for a row that lacks another too. A few rows say little, so their errors are pooled
+    /// with the √(σ² + effect²) that losing the column would cause, and Student's t allows for the
+    /// rest.
     void fit_missing() {
+        constexpr double prior_rows = 6, deviations_a_mean = 1.25;  // σ / E|error|, if normal
         const Eigen::ArrayXd relative = absolute_ / smooth_;
         const auto mean_over = [&](const List<Index>& some) { return relative(some).mean(); };
         List<List<Index>> lacking(if_missing_.size());
@@ -133,10 +137,22 @@ private:
         filled_.setOnes();
         for (const Index j : order) {
             const auto count = static_cast<double>(own[j].size());
-            const double ratio = (count * mean_over(own[j]) / usual + 1) / (count + 1);
-            if_missing_[j] = std::max(1.0, ratio * t_critical(0.95, count + 1) / 1.96);
+            const double expected =
+                std::hypot(1, effect_of(j) / (deviations_a_mean * usual * mean_error_));
+            const double ratio =
+                (count * mean_over(own[j]) / usual + prior_rows * expected) / (count + prior_rows);
+            if_missing_[j] = std::max(1.0, ratio * t_critical(0.95, count + prior_rows) / 1.96);
             for (const Index i : lacking[j]) filled_[i] = std::max(filled_[i], if_missing_[j]);
         }
+    }
+
+    /// The deviation of the mean prediction along a column.
+    double effect_of(Index column) const {
+        const Eigen::ArrayXd centred = held_out_.predictions.array() - held_out_.predictions.mean();
+        const LocalMeans means = means_along(input_of(column), centred);
+        const double squares =
+            (means.weights > 0).select(means.sums.square() / means.weights, 0).sum();
+        return std::sqrt(squares / std::max(means.weights.sum(), 1.0));
     }
 
     /// About 0.4 √rows knots, at even quantiles that stop just short of the extremes.
@@ -231,6 +247,7 @@ private:
     const HeldOut<T>& held_out_;
     const Dependence& dependence_;
     List<Index> part_;
+    double mean_error_;
     Eigen::ArrayXd absolute_;
     Eigen::ArrayXd smooth_;  // the product of each row's factors
     Eigen::ArrayXd filled_;  // the largest factor among its missing cells
