@@ -24,7 +24,9 @@ FitOutcome fit_in_memory(const FitCommand& command, const Candidate<>& candidate
     const AnyLearner<> learner = candidate.learner_for(data);
     const AnyModel<> fitted = learner.fit(data);
     Conformal held_out;
-    if (command.save) held_out = held_out_errors(learner, data, command.input.seed, table.notes);
+    if (command.save)
+        held_out = held_out_errors(learner, data, command.input.seed, table.notes,
+                                   candidate.settled ? &fitted : nullptr);
     const Eigen::VectorXd predictions = fitted.predict(data);
     return {table, fitted, rmse(data.target(), predictions), r2(data.target(), predictions),
             std::move(held_out)};

@@ -25,7 +25,7 @@ Dataset<> splittable(const Dataset<>& data) {
 }  // namespace
 
 Conformal held_out_errors(const AnyLearner<>& learner, const Dataset<>& given, std::uint64_t seed,
-                          std::vector<std::string>& notes) {
+                          std::vector<std::string>& notes, const AnyModel<>* kept) {
     const Dataset<> data = splittable(given);
     const StatusLine status;
     status.show("Measuring the error on held-out rows ...");
@@ -42,6 +42,7 @@ Conformal held_out_errors(const AnyLearner<>& learner, const Dataset<>& given, s
             detail::sample_of(detail::first_indices(rows.size()), 50'000, Random(seed));
         HeldOut<> held_out{data, {}, cv.predictions()(used)};
         for (const Index k : used) held_out.rows.push_back(rows[k]);
+        if (kept != nullptr) held_out.allow_for(*kept);
         return Conformal(held_out);
     } catch (const Error& error) {
         notes.push_back(fmt::format("No error could be measured for intervals: {}.", error.what()));

@@ -1,5 +1,7 @@
 #include "support/testing.hpp"
 
+#include <ockham/linear/least_squares.hpp>
+#include <ockham/linear/mean.hpp>
 #include <ockham/validate/conformal.hpp>
 #include <ockham/validate/rmse_interval.hpp>
 
@@ -71,6 +73,15 @@ TEST_CASE("skewed errors get their own quantiles, and a positive target no negat
     CHECK(Conformal(positive).shape().size.factors.empty());
     positive.data = positive.data.with_target(positive.data.target().cwiseAbs());
     CHECK(Conformal(positive).around(values({0.1})).lower[0] == 0);
+}
+
+TEST_CASE("a kept model that is worse than those of the folds sets the errors") {
+    HeldOut<> held_out = held_out_with(100, 1, [](const double*, double z) { return z / 10; });
+    const Eigen::VectorXd of_folds = held_out.predictions;
+    held_out.allow_for(LeastSquares{}.fit(held_out.data));
+    CHECK(held_out.predictions == of_folds);
+    held_out.allow_for(Mean{}.fit(held_out.data));
+    CHECK((held_out.predictions.array() == held_out.data.target_summary().mean).all());
 }
 
 TEST_CASE("the interval of a test RMSE holds with heavy tails, groups and spells") {

@@ -64,10 +64,11 @@ struct Compare {
                 HeldOut<T> held_out{data};
                 const detail::List<Index> training_rows = outer.train(0);
                 for (const Index row : truth->rows()) held_out.rows.push_back(training_rows[row]);
+                held_out.predictions = chosen.predictions.template cast<double>();
+                if (chosen.candidate->settled) held_out.allow_for(model);
                 for (const Index row : outer.test(0)) held_out.rows.push_back(row);
-                held_out.predictions.resize(std::ssize(held_out.rows));
-                held_out.predictions << chosen.predictions.template cast<double>(),
-                    predicted.template cast<double>();
+                held_out.predictions.conservativeResize(std::ssize(held_out.rows));
+                held_out.predictions.tail(test.rows()) = predicted.template cast<double>();
                 return {.training_rows = train.rows(),
                         .test_rows = test.rows(),
                         .folds = inner.size(),

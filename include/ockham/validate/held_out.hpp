@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/concepts.hpp>
 #include <ockham/core/dataset.hpp>
 
 namespace ockham {
@@ -25,6 +26,26 @@ struct HeldOut {
             found[i++] = std::isnan(error) ? detail::infinity : error;
         }
         return found;
+    }
+
+    /// Takes the predictions of `model`, which was fitted with these rows, if even those are worse.
+    /// A search may find better formulas in its folds than on all rows, and the folds' errors would
+    /// then flatter the one that is kept. At most 2,000 evenly spaced rows decide.
+    template <Model<T> M>
+    void allow_for(const M& model) {
+        const Eigen::ArrayXd held = errors();
+        detail::List<Index> some;
+        double squares = 0;
+        for (Index i = 0; i < held.size(); i += detail::divide_up(held.size(), 2000)) {
+            some.push_back(rows.data()[i]);
+            squares += held[i] * held[i];
+        }
+        const Dataset<T> sample = data.select_rows(some);
+        const Eigen::VectorXd own = sample.target().template cast<double>() -
+                                    detail::predict_all(model, sample).template cast<double>();
+        if (own.squaredNorm() > squares)
+            predictions =
+                detail::predict_all(model, data.select_rows(rows)).template cast<double>();
     }
 };
 

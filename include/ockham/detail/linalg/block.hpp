@@ -97,7 +97,16 @@ private:
 template <int Lanes, int Vectors>
 struct Tile {
     static constexpr int rows = 4;
-    Pack<double, Lanes> sums[rows][Vectors] = {};
+    Pack<double, Lanes> sums[rows][Vectors];
+
+    /// Starts at 0. Given one plain zero for all, GCC 16 holds a register for it and keeps a sum in
+    /// memory, which halves the speed. Reading a volatile zero gives each sum its own.
+    [[gnu::always_inline]] Tile() {
+        const volatile Pack<double, Lanes> zero = {};
+        OCKHAM_UNROLL
+        for (int cell = 0; cell < rows * Vectors; ++cell)
+            sums[cell / Vectors][cell % Vectors] = zero;
+    }
 
     /// Adds the outer product of the scalars `left[r × step]` and the vectors at `right + at[v]`.
     [[gnu::always_inline]] void add_product(const double* left, Index step, const double* right,
