@@ -13,6 +13,7 @@ endif()
 
 option(OCKHAM_OPENMP "Run on threads where the compiler has OpenMP" ON)
 option(OCKHAM_MPI "Add the target ockham::mpi where MPI is installed" ON)
+option(OCKHAM_BUILD_COMPILED "Build and install ockham::compiled even if nothing links it" ON)
 option(OCKHAM_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
@@ -22,6 +23,7 @@ target_compile_features(ockham INTERFACE cxx_std_20)
 target_include_directories(ockham INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 include(cmake/dependencies.cmake)
+include(cmake/compiled.cmake)
 if(OCKHAM_MPI)
     include(cmake/ockham-mpi.cmake)
 endif()
@@ -30,7 +32,7 @@ if(OCKHAM_INSTALL)
     include(cmake/install.cmake)
 endif()
 
-# A project that embeds Ockham gets the headers and builds nothing.
+# A project that embeds Ockham gets the library and builds nothing else.
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()

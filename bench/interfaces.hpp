@@ -4,6 +4,7 @@
 // with the benchmarks of doors.cpp and perhaps files.cpp. OCKHAM_SUBJECT names the one to time.
 
 #include <ockham/core/any_model.hpp>
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/validate/cross_validate.hpp>
 
 #include "case.hpp"

@@ -5,6 +5,7 @@
 #include "report_model.hpp"
 
 #include <ockham/compare/explain.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/io/model_view.hpp>
 
 namespace ockham::cli {

@@ -5,6 +5,7 @@
 #include "input.hpp"
 
 #include <ockham/compare/detail/copies.hpp>
+#include <ockham/core/detail/equal_rows.hpp>
 #include <ockham/linear/fold_factors.hpp>
 #include <ockham/validate/dealt_folds.hpp>
 

@@ -5,17 +5,6 @@
 #include <ockham/core/column.hpp>
 #include <ockham/core/concepts.hpp>
 #include <ockham/core/dataset.hpp>
-#include <ockham/core/detail/equal_rows.hpp>
-#include <ockham/core/detail/inputs.hpp>
-#include <ockham/core/detail/memory.hpp>
-#include <ockham/core/detail/moments.hpp>
-#include <ockham/core/detail/order.hpp>
-#include <ockham/core/detail/row_facts.hpp>
-#include <ockham/core/detail/rows.hpp>
-#include <ockham/core/detail/stages.hpp>
-#include <ockham/core/detail/summarize.hpp>
-#include <ockham/core/detail/text.hpp>
-#include <ockham/core/dispatch.hpp>
 #include <ockham/core/error.hpp>
 #include <ockham/core/error_sums.hpp>
 #include <ockham/core/folds.hpp>
@@ -27,4 +16,4 @@
 #include <ockham/core/subset_scorer.hpp>
 #include <ockham/core/ties.hpp>
 #include <ockham/core/types.hpp>
-#include <ockham/detail/simd/simd.hpp>
+#include <ockham/core/vector_path.hpp>

@@ -1,4 +1,6 @@
 #include <ockham/core.hpp>
+#include <ockham/core/detail/order.hpp>
+#include <ockham/detail/simd/simd.hpp>
 
 #include "support/testing.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <ockham/compare/detail/column_kinds.hpp>
 #include <ockham/compare/detail/copies.hpp>
+#include <ockham/core/detail/equal_rows.hpp>
 
 namespace ockham {
 

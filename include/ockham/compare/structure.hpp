@@ -4,6 +4,7 @@
 
 #include <ockham/compare/detail/column_kinds.hpp>
 #include <ockham/compare/grouping.hpp>
+#include <ockham/core/detail/equal_rows.hpp>
 #include <ockham/validate/detail/sampling.hpp>
 
 #include <unordered_map>

@@ -4,6 +4,7 @@
 #include <ockham/core/detail/rows.hpp>
 #include <ockham/core/schema.hpp>
 
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <memory>
@@ -151,23 +152,13 @@ public:
     }
 
     /// The rows that have a target and every feature.
-    Dataset drop_missing() const {
-        return keep_rows([&](Index i) {
-            const T* row = values_ + i * cols();
-            return !std::isnan(target()[i]) &&
-                   std::none_of(row, row + cols(), [](T x) { return std::isnan(x); });
-        });
-    }
+    Dataset drop_missing() const;
 
     /// The rows that have a target.
-    Dataset drop_missing_target() const {
-        return keep_rows([&](Index i) { return !std::isnan(target()[i]); });
-    }
+    Dataset drop_missing_target() const;
 
     /// The rows whose weight is above 0.
-    Dataset drop_absent() const {
-        return has_weights() ? keep_rows([&](Index i) { return weights()[i] > 0; }) : *this;
-    }
+    Dataset drop_absent() const;
 
     /// Weights are relative precisions, as in R's `lm`. A row of weight 0 is absent.
     template <class W>
@@ -227,15 +218,7 @@ public:
     Dataset with_time_order() const { return with_times(detail::first_indices(rows())); }
 
     /// Renames the columns.
-    Dataset with_names(const std::vector<std::string>& new_names) const {
-        detail::require(std::ssize(new_names) == cols(), "there are ", new_names.size(),
-                        " names for ", cols(), " columns");
-        std::vector<Column> columns = schema_.columns();
-        for (std::size_t j = 0; j < columns.size(); ++j) columns[j].name = new_names[j];
-        Dataset copy = *this;
-        copy.schema_ = Schema(std::move(columns), schema_.summaries());
-        return copy;
-    }
+    Dataset with_names(const std::vector<std::string>& new_names) const;
 
     /// The same features and rows with another target.
     template <class Y>
@@ -248,20 +231,10 @@ public:
     }
 
     /// The same rows with other features, described by the columns of `new_schema`.
-    Dataset with_features(RowMatrix<T> values, Schema new_schema) const {
-        Dataset copy = *this;
-        copy.schema_ = std::move(new_schema);
-        copy.own(std::move(values));
-        return copy;
-    }
+    Dataset with_features(RowMatrix<T> values, Schema new_schema) const;
 
     /// The same with the features that `write` makes, which saves a pass over them.
-    Dataset with_features(const RowWriter& write, Schema new_schema) const {
-        Dataset copy = *this;
-        copy.schema_ = std::move(new_schema);
-        copy.own(rows(), copy.cols(), write);
-        return copy;
-    }
+    Dataset with_features(const RowWriter& write, Schema new_schema) const;
 
 private:
     explicit Dataset(Schema columns) : schema_(std::move(columns)) {}
@@ -287,77 +260,19 @@ private:
         detail::require(count == rows(), "there are ", count, " ", what, " for ", rows(), " rows");
     }
 
-    void set_facts(detail::RowFacts<T> facts) {
-        facts.summarize_target();
-        facts_ = std::make_shared<const detail::RowFacts<T>>(std::move(facts));
-    }
+    void set_facts(detail::RowFacts<T> facts);
 
-    Dataset with_facts(detail::RowFacts<T> facts) const {
-        Dataset copy = *this;
-        copy.set_facts(std::move(facts));
-        return copy;
-    }
+    Dataset with_facts(detail::RowFacts<T> facts) const;
 
-    void own(RowMatrix<T>&& values) {
-        owner_ = std::make_shared<const RowMatrix<T>>(std::move(values));
-        view(owner_->data(), owner_->rows(), owner_->cols());
-    }
+    void own(RowMatrix<T>&& values);
 
-    void own(Index value_rows, Index value_cols, const RowWriter& write) {
-        RowMatrix<T> values = detail::allocate_rows<T>(value_rows, value_cols);
-        T* const cells = values.data();
-        owner_ = std::make_shared<const RowMatrix<T>>(std::move(values));
-        view(cells, value_rows, value_cols,
-             [&](Index begin, Index end) { write(begin, end, cells + begin * value_cols); });
-    }
+    void own(Index value_rows, Index value_cols, const RowWriter& write);
 
     /// Points at the features, checks them and summarizes them.
     void view(const T* values, Index value_rows, Index value_cols,
-              const std::function<void(Index, Index)>& fill = {}) {
-        detail::require(value_rows == rows(), "the features have ", value_rows,
-                        " rows, but the target has ", rows());
-        detail::require(value_cols == cols(), "the features have ", value_cols, " columns, but ",
-                        cols(), " are named");
-        values_ = values;
-        detail::List<ColumnSummary> summaries =
-            detail::summarize(features(), facts_->weights_or_null(), fill);
-        detail::parallel_chunks(schema_.has_categories() ? cols() : 0,
-                                detail::columns_per_chunk(rows()), [&](Index begin, Index end) {
-                                    for (Index j = begin; j < end; ++j) {
-                                        if (schema_.column(j).categorical())
-                                            summaries[j].shares = level_shares(j);
-                                    }
-                                });
-        for (Index j = 0; j < cols(); ++j) {
-            const ColumnSummary& summary = summaries[j];
-            const Column& column = schema_.column(j);
-            if (!std::isinf(summary.low) && !std::isinf(summary.high)) continue;
-            for (Index i = 0; i < rows(); ++i) {
-                const T value = features()(i, j);
-                if (std::isinf(value)) detail::refuse_cell(column, row_number(i), value);
-            }
-        }
-        schema_ = schema_.with_summaries(std::move(summaries));
-    }
+              const std::function<void(Index, Index)>& fill = {});
 
-    detail::List<double> level_shares(Index j) const {
-        const Column& column = schema_.column(j);
-        detail::List<double> shares(column.level_count(), 0.0);
-        double total = 0;
-        const T *cells = values_, *row_weights = facts_->weights_or_null();
-        const auto levels = static_cast<double>(shares.size());
-        for (Index i = 0, count = rows(), width = cols(); i < count; ++i) {
-            const double code = cells[i * width + j];
-            if (std::isnan(code)) continue;
-            const Index level = code >= 0 && code < levels ? static_cast<Index>(code) : 0;
-            if (static_cast<double>(level) != code)
-                detail::refuse_cell(column, row_number(i), code);
-            shares[level] += row_weights != nullptr ? row_weights[i] : 1;
-        }
-        for (const double share : shares) total += share;
-        for (double& share : shares) share = total > 0 ? share / total : 0;
-        return shares;
-    }
+    detail::List<double> level_shares(Index j) const;
 
     template <std::predicate<Index> Keep>
     Dataset keep_rows(const Keep& keep) const {
@@ -368,26 +283,9 @@ private:
         return kept.size() == rows() ? *this : gather_rows(kept);
     }
 
-    Dataset gather_rows(const detail::List<Index>& indices) const {
-        const Index width = cols();
-        Dataset selection = with_facts(facts_->select(indices));
-        selection.own(indices.size(), width, [&](Index begin, Index end, T* out) {
-            for (Index i = begin; i < end; ++i)
-                out = detail::copy_row(values_ + indices[i] * width, width, out);
-        });
-        return selection;
-    }
+    Dataset gather_rows(const detail::List<Index>& indices) const;
 
-    Dataset gather_columns(const detail::List<Index>& indices) const {
-        std::vector<Column> columns;
-        for (const Index j : indices) columns.push_back(schema_.column(j));
-        const auto write = [&, width = cols()](Index begin, Index end, T* out) {
-            for (Index i = begin; i < end; ++i) {
-                for (const Index j : indices) *out++ = values_[i * width + j];
-            }
-        };
-        return with_features(write, Schema(std::move(columns)));
-    }
+    Dataset gather_columns(const detail::List<Index>& indices) const;
 
     Schema schema_;
     std::shared_ptr<const detail::RowFacts<T>> facts_;
@@ -400,3 +298,7 @@ Dataset(const Eigen::DenseBase<X>&, const Eigen::DenseBase<Y>&, std::vector<Colu
     -> Dataset<detail::RealOf<X>>;
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/core/detail/dataset_storage.hpp>
+#endif

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ockham/detail/platform/compiler.hpp>
+
 #include <locale>
 #include <sstream>
 #include <stdexcept>
@@ -33,7 +35,7 @@ struct MessagePart {
           print([](std::ostream& out, const void* at) { out << *static_cast<const T*>(at); }) {}
 };
 
-[[noreturn, gnu::cold, gnu::noinline]] inline void throw_error(
+[[noreturn, OCKHAM_COLD, OCKHAM_NEVER_INLINE]] inline void throw_error(
     std::initializer_list<MessagePart> parts) {
     std::ostringstream message;
     message.imbue(std::locale::classic());
@@ -43,13 +45,13 @@ struct MessagePart {
 }
 
 template <Printable... Parts>
-[[noreturn, gnu::always_inline]] inline void fail(const Parts&... parts) {
+[[noreturn, OCKHAM_ALWAYS_INLINE]] inline void fail(const Parts&... parts) {
     throw_error({MessagePart(parts)...});
 }
 
 /// Throws an `Error` made of `parts` unless the rule holds. State rules so that NaN breaks them.
 template <Printable... Parts>
-[[gnu::always_inline]] inline void require(bool rule, const Parts&... parts) {
+[[OCKHAM_ALWAYS_INLINE]] inline void require(bool rule, const Parts&... parts) {
     if (!rule) fail(parts...);
 }
 

@@ -18,15 +18,7 @@ public:
     static constexpr Index untested = -1;
 
     /// Fold i tests row i, and trains on all other rows.
-    static Folds one_for_each_row(Index count) {
-        detail::require(count >= 2, "leaving one out needs at least 2 rows, but there are ", count);
-        Folds folds;
-        folds.rows_ = count;
-        folds.tests_ = detail::first_indices(count);
-        folds.starts_.clear();
-        folds.repeat_starts_.push_back(count);
-        return folds;
-    }
+    static Folds one_for_each_row(Index count);
 
     /// Adds a repeat in which fold `labels[i]`, from 0, tests row i, and trains on all other rows.
     template <std::integral Label = Index>
@@ -70,32 +62,10 @@ public:
     }
 
     /// Lets fold f train only on the rows i with `ends[i] < cutoffs[f]`, for data in time order.
-    void train_on_past(std::vector<double> ends, std::vector<double> cutoffs) {
-        detail::require(std::ssize(ends) == rows_ && std::ssize(cutoffs) == size(),
-                        "train_on_past needs one end a row and one cutoff a fold");
-        ends_ = std::move(ends);
-        cutoffs_ = std::move(cutoffs);
-    }
+    void train_on_past(std::vector<double> ends, std::vector<double> cutoffs);
 
     /// The `chosen` folds alone, given in ascending order. Each trains and tests as it does here.
-    Folds select(std::span<const Index> chosen) const {
-        Folds some;
-        some.rows_ = rows_;
-        some.ends_ = ends_;
-        auto next = chosen.begin();
-        for (Index repeat = 0; repeat < repeats(); ++repeat) {
-            detail::List<Index> labels(rows_, untested);
-            Index label = 0;
-            for (; next != chosen.end() && *next < first_fold(repeat + 1); ++next, ++label) {
-                detail::require(*next >= first_fold(repeat), "the chosen folds must ascend from 0");
-                for (const Index row : test(*next)) labels[row] = label;
-                if (!trains_on_rest()) some.cutoffs_.push_back(cutoffs_[*next]);
-            }
-            if (label > 0) some.add_repeat(labels);
-        }
-        detail::require(next == chosen.end(), "a chosen fold is past the last, ", size() - 1);
-        return some;
-    }
+    Folds select(std::span<const Index> chosen) const;
 
     /// The number of folds, over all repeats.
     Index size() const { return repeat_starts_.back(); }
@@ -123,28 +93,10 @@ public:
     }
 
     /// The rows that a fold trains on, ascending.
-    std::vector<Index> train(Index fold) const {
-        const std::span<const Index> tested = test(fold);
-        detail::List<Index> training;
-        training.reserve(rows_ - std::ssize(tested));
-        auto next_tested = tested.begin();
-        for (Index row = 0; row < rows_; ++row) {
-            if (next_tested != tested.end() && *next_tested == row) {
-                ++next_tested;
-            } else if (trains_on_rest() || ends_[row] < cutoffs_[fold]) {
-                training.push_back(row);
-            }
-        }
-        return training;
-    }
+    std::vector<Index> train(Index fold) const;
 
     /// The row of each out-of-fold prediction.
-    std::vector<Index> tested_rows() const {
-        if (tests_each_row_once()) return detail::first_indices(predictions());
-        detail::List<Index> tested(predictions());
-        for (Index i = 0; i < predictions(); ++i) tested[slots_[i]] = tests_[i];
-        return tested;
-    }
+    std::vector<Index> tested_rows() const;
 
 private:
     std::span<const Index> part(const detail::List<Index>& all, Index fold) const {
@@ -162,3 +114,7 @@ private:
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/core/detail/fold_rows.hpp>
+#endif

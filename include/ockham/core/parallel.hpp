@@ -9,9 +9,6 @@
 #ifdef _OPENMP
 #include <omp.h>
 #endif
-#if defined(_OPENMP) && !defined(_WIN32)
-#include <pthread.h>
-#endif
 
 namespace ockham {
 namespace detail {
@@ -44,53 +41,10 @@ private:
 #endif
 };
 
-/// OpenMP's threads do not survive `fork`, and libgomp would wait for them for ever. So once they
-/// have started, a child process works on one thread.
-inline void keep_children_to_one_thread() {
-#if defined(_OPENMP) && !defined(_WIN32)
-    [[maybe_unused]] static const int registered =
-        pthread_atfork(nullptr, nullptr, [] { omp_set_num_threads(1); });
-#endif
-}
-
 /// The loop of `parallel_for`. The body's type is erased, so that a program compiles it once. The
 /// indices are cut into `ranges` consecutive ranges. Each thread starts on its own, and then takes
 /// work from the others.
-inline void run_tasks(Index count, [[maybe_unused]] Index ranges, const void* body,
-                      void (*call)(const void*, Index)) {
-#ifdef _OPENMP
-    if (count > 1 && available_threads() > 1) {
-        keep_children_to_one_thread();
-        constexpr Index most_ranges = 32;
-        struct alignas(64) {
-            std::atomic<Index> taken;
-        } counters[most_ranges];
-        ranges = std::min(ranges, most_ranges);
-        std::atomic<Index> first_failure = count;
-        std::exception_ptr failure;
-#pragma omp parallel
-        for (Index turn = 0; turn < ranges; ++turn) {
-            const Index range = (omp_get_thread_num() + turn) % ranges;
-            const Index first = count * range / ranges, last = count * (range + 1) / ranges;
-            for (Index i = first + counters[range].taken++; i < last && i < first_failure;
-                 i = first + counters[range].taken++) {
-                try {
-                    call(body, i);
-                } catch (...) {
-#pragma omp critical(ockham_failure)
-                    if (i < first_failure) {
-                        first_failure = i;
-                        failure = std::current_exception();
-                    }
-                }
-            }
-        }
-        if (failure) std::rethrow_exception(failure);
-        return;
-    }
-#endif
-    for (Index i = 0; i < count; ++i) call(body, i);
-}
+void run_tasks(Index count, Index ranges, const void* body, void (*call)(const void*, Index));
 
 template <std::invocable<Index> Task>
 void run_tasks(Index count, Index ranges, const Task& task) {
@@ -127,3 +81,7 @@ constexpr Index columns_per_chunk(Index rows) { return divide_up(8192, std::max<
 
 }  // namespace detail
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/core/detail/tasks.hpp>
+#endif

@@ -8,27 +8,6 @@
 #include <ranges>
 
 namespace ockham {
-namespace detail {
-
-/// ⌊a b / 2⁶⁴⌋, by long multiplication in digits of 32 bits.
-constexpr std::uint64_t high_product_by_halves(std::uint64_t a, std::uint64_t b) {
-    constexpr std::uint64_t low = 0xffffffff;
-    const std::uint64_t first = (a >> 32) * (b & low) + ((a & low) * (b & low) >> 32);
-    const std::uint64_t second = (a & low) * (b >> 32) + (first & low);
-    return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
-}
-
-/// The same in one instruction, where the processor has it.
-constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
-#ifdef __SIZEOF_INT128__
-    __extension__ using Product = unsigned __int128;
-    return static_cast<std::uint64_t>(Product{a} * b >> 64);
-#else
-    return high_product_by_halves(a, b);
-#endif
-}
-
-}  // namespace detail
 
 /// SplitMix64 (Steele, Lea and Flood, 2014) with its own distributions, because those of the
 /// standard library differ between platforms.

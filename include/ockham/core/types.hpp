@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/detail/pages.hpp>
+#include <ockham/detail/platform/compiler.hpp>
 
 #include <Eigen/Core>
 
@@ -9,10 +9,6 @@
 #include <limits>
 #include <utility>
 #include <vector>
-
-#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
-#error "Ockham marks missing values with NaN: add -fno-finite-math-only after -ffast-math"
-#endif
 
 namespace ockham {
 
@@ -31,6 +27,19 @@ template <class T>
 using RowsView = Eigen::Map<const RowMatrix<T>>;
 
 namespace detail {
+
+#ifdef OCKHAM_COMPILED
+/// Eigen aligns its memory by the instruction set, so a matrix from a file with another `-march`,
+/// or another Eigen, would be freed wrongly. The library defines this for its own settings only,
+/// and every file calls it for its own, so that a mismatch fails to link.
+template <int AlignmentBytes, int UsesPlainMalloc, int EigenMajor, int EigenMinor>
+bool compiled_with_the_same_march_and_eigen();
+
+#define OCKHAM_EIGEN_SETTINGS \
+    EIGEN_MAX_ALIGN_BYTES, EIGEN_MALLOC_ALREADY_ALIGNED, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION
+[[maybe_unused]] static const bool settings_match =
+    compiled_with_the_same_march_and_eigen<OCKHAM_EIGEN_SETTINGS>();
+#endif
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
@@ -56,14 +65,8 @@ public:
     List(const Iterator& first, const Iterator& last) : Base(first, last) {}
 
     Index size() const { return static_cast<Index>(Base::size()); }
-    void resize(Index count) {
-        if (Base::capacity() == 0) reserve(count);
-        Base::resize(static_cast<std::size_t>(count));
-    }
-    void reserve(Index count) {
-        Base::reserve(static_cast<std::size_t>(count));
-        if constexpr (!std::same_as<T, bool>) prefer_huge_pages(Base::data(), count);
-    }
+    void resize(Index count) { Base::resize(static_cast<std::size_t>(count)); }
+    void reserve(Index count) { Base::reserve(static_cast<std::size_t>(count)); }
     decltype(auto) operator[](Index i) { return Base::operator[](static_cast<std::size_t>(i)); }
     decltype(auto) operator[](Index i) const {
         return Base::operator[](static_cast<std::size_t>(i));
@@ -72,8 +75,7 @@ public:
 
 /// 0, 1, ..., count - 1.
 inline List<Index> first_indices(Index count) {
-    List<Index> indices;
-    indices.resize(count);
+    List<Index> indices(count);
     for (Index i = 0; i < count; ++i) indices[i] = i;
     return indices;
 }

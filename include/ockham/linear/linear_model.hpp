@@ -1,7 +1,9 @@
 #pragma once
 
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/core/predictor.hpp>
 #include <ockham/detail/linalg/linear_kernel.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/prepare/one_hot.hpp>
 #include <ockham/stats/summary.hpp>
 

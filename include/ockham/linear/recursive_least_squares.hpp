@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/detail/linalg/rotations.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/linear/linear_model.hpp>
 
 namespace ockham {

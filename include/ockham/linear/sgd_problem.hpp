@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/linear/detail/sgd_kernels.hpp>
 
 namespace ockham {

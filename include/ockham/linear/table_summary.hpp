@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/detail/inputs.hpp>
+#include <ockham/core/detail/moments.hpp>
 
 namespace ockham {
 

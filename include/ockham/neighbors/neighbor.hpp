@@ -24,12 +24,12 @@ namespace detail {
 
 /// Adds one coordinate's part of a distance's key, to a number or to each lane of a vector.
 template <Distance Kind, class V>
-[[gnu::always_inline]] inline void add_difference(V& sum, const V& difference) {
+[[OCKHAM_ALWAYS_INLINE]] inline void add_difference(V& sum, const V& difference) {
     if constexpr (Kind == Distance::euclidean) {
         sum += difference * difference;
     } else {
         const V negated = -difference;
-        sum += negated > difference ? negated : difference;
+        sum += OCKHAM_SELECT(negated > difference, negated, difference);
     }
 }
 
@@ -40,7 +40,7 @@ struct RankKernel {
     static constexpr Index most = 256;
 
     template <int Bytes>
-    [[gnu::always_inline]] static void run(Neighbor* list, Index count) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(Neighbor* list, Index count) {
         constexpr Index lanes = lanes_in<float, Bytes>;
         std::int32_t keys[most], ranks[most];
         Neighbor unsorted[most];

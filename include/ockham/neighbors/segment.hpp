@@ -174,7 +174,7 @@ private:
         parallel_chunks(count, 128, [&](Index begin, Index end) {
             Shortlist<T> list(*store_, request);
             for (Index i = begin; i < end; ++i) {
-                __builtin_prefetch(values + order[std::min(i + 4, count - 1)] * cols);
+                prefetch(values + order[std::min(i + 4, count - 1)] * cols);
                 tree_->search(values + order[i] * cols, homes[order[i]], list);
                 sink(first + order[i], list.finish());
             }

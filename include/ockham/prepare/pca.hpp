@@ -3,6 +3,7 @@
 #include <ockham/core/ties.hpp>
 #include <ockham/detail/linalg/cross_products.hpp>
 #include <ockham/detail/linalg/linear_kernel.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/prepare/one_hot.hpp>
 
 #include <Eigen/Eigenvalues>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/prepare/transformer.hpp>
 
 namespace ockham {
@@ -61,9 +62,9 @@ public:
 private:
     struct Kernel {
         template <int Bytes>
-        [[gnu::always_inline]] static void run(const T* in, Index count, Index cols,
-                                               const double* centres, const double* divisors,
-                                               T* out) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(const T* in, Index count, Index cols,
+                                                 const double* centres, const double* divisors,
+                                                 T* out) {
             for (Index i = 0; i < count; ++i, in += cols, out += cols) {
                 Index j = 0;
                 for (; j + 4 <= cols; j += 4) {
@@ -71,8 +72,8 @@ private:
                     detail::load(x, in + j);
                     detail::load(centre, centres + j);
                     detail::load(divisor, divisors + j);
-                    detail::store(out + j, __builtin_convertvector((x - centre) / divisor + 0.0,
-                                                                   detail::Pack<T, 4>));
+                    detail::store(out + j,
+                                  OCKHAM_CONVERT((x - centre) / divisor + 0.0, detail::Pack<T, 4>));
                 }
                 for (; j < cols; ++j)
                     out[j] = static_cast<T>((in[j] - centres[j]) / divisors[j] + 0.0);  // not -0

@@ -4,6 +4,7 @@
 // nothing, and weight 0 removes a value. A statistic that is undefined, or meets a NaN, is NaN.
 
 #include <ockham/core/detail/row_facts.hpp>
+#include <ockham/core/detail/summarize.hpp>
 
 namespace ockham {
 namespace detail {

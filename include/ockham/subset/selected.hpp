@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/subset/objective.hpp>
 #include <ockham/subset/stepwise.hpp>
 

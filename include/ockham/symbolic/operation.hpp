@@ -106,8 +106,8 @@ inline Operation find_operation(std::string_view name) {
 
 /// The one definition of each built-in operation. A unary one ignores `b`.
 template <std::floating_point S = double>
-[[gnu::always_inline]] inline S apply(Operation operation, std::type_identity_t<S> a,
-                                      std::type_identity_t<S> b) {
+[[OCKHAM_ALWAYS_INLINE]] inline S apply(Operation operation, std::type_identity_t<S> a,
+                                        std::type_identity_t<S> b) {
     switch (operation) {
         case Operation::add: return a + b;
         case Operation::subtract: return a - b;

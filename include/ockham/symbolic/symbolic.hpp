@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/choice.hpp>
 #include <ockham/symbolic/detail/covariance.hpp>
 #include <ockham/symbolic/detail/rational_laws.hpp>

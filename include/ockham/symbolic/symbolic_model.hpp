@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/core/limits.hpp>
 #include <ockham/core/predictor.hpp>
 #include <ockham/prepare/one_hot.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/moments.hpp>
 #include <ockham/trees/tree_model.hpp>
 
 namespace ockham {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/moments.hpp>
 #include <ockham/trees/detail/exact_grower.hpp>
 #include <ockham/trees/tree_model.hpp>
 #include <ockham/validate/tuned.hpp>

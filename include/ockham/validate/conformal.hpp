@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/order.hpp>
 #include <ockham/stats/intervals.hpp>
 #include <ockham/validate/detail/error_size_fit.hpp>
 #include <ockham/validate/quantile_table.hpp>

@@ -5,6 +5,7 @@
 #include <ockham/compare/detail/column_kinds.hpp>
 #include <ockham/compare/detail/near_copies.hpp>
 #include <ockham/compare/screened.hpp>
+#include <ockham/core/detail/equal_rows.hpp>
 
 namespace ockham::detail {
 

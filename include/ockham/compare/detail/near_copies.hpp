@@ -3,6 +3,7 @@
 // Finds rows that were copied and then jittered, as augmenting a table or rounding it twice does.
 
 #include <ockham/compare/grouping.hpp>
+#include <ockham/core/detail/equal_rows.hpp>
 #include <ockham/core/detail/order.hpp>
 #include <ockham/core/random.hpp>
 

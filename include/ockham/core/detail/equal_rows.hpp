@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/core/parallel.hpp>
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/core/random.hpp>
 
 #include <bit>
@@ -34,8 +34,7 @@ EqualRows equal_rows(Index rows, Index width, const Cell& cell) {
         while (j < width && cell_bits(cell(a, j)) == cell_bits(cell(b, j))) ++j;
         return j == width;
     };
-    List<std::uint64_t> hashes;
-    hashes.resize(rows);
+    List<std::uint64_t> hashes(rows);
     parallel_chunks(rows, rows_per_chunk(width), [&](Index begin, Index end) {
         for (Index i = begin; i < end; ++i) {
             std::uint64_t hash = 0;
@@ -47,12 +46,13 @@ EqualRows equal_rows(Index rows, Index width, const Cell& cell) {
     const int size_bits =
         static_cast<int>(std::bit_width(static_cast<std::uint64_t>(rows + rows / 2 + 1)));
     const auto home = [&](Index i) { return static_cast<Index>(hashes[i] >> (64 - size_bits)); };
-    List<Index> firsts;  // one more than a row; 0 where there is none
-    firsts.resize(Index{1} << size_bits);
+    // One more than a row; 0 where there is none.
+    auto firsts = allocate<Eigen::VectorX<Index>>(Index{1} << size_bits);
+    firsts.setZero();
     EqualRows equal;
     equal.numbers.resize(rows);
     for (Index i = 0; i < rows; ++i) {
-        __builtin_prefetch(&firsts[home(std::min(i + 16, rows - 1))]);
+        prefetch(&firsts[home(std::min(i + 16, rows - 1))]);
         Index at = home(i);
         while (firsts[at] > 0 && (hashes[firsts[at] - 1] != hashes[i] || !same(firsts[at] - 1, i)))
             at = (at + 1) & (firsts.size() - 1);

@@ -1,11 +1,20 @@
 #pragma once
 
 #include <ockham/core/parallel.hpp>
+#include <ockham/detail/platform/memory.hpp>
 
 #include <cstdint>
 #include <cstring>
 
 namespace ockham::detail {
+
+/// An uninitialised Eigen matrix or array of the given size, which is quick to fill.
+template <class Dense, class... Sizes>
+Dense allocate(Sizes... sizes) {
+    Dense values(sizes...);
+    prefer_huge_pages(values.data(), values.size());
+    return values;
+}
 
 /// An uninitialised matrix that is quick to fill.
 template <class T>
@@ -16,13 +25,13 @@ RowMatrix<T> allocate_rows(Index rows, Index cols) {
 /// Asks for the cache lines of a row that will be read soon.
 template <class T>
 void prefetch_row(const T* cells, Index count) {
-    for (Index j = 0; j < count; j += 64 / Index{sizeof(T)}) __builtin_prefetch(cells + j, 0, 2);
-    __builtin_prefetch(cells + count, 0, 2);
+    for (Index j = 0; j < count; j += 64 / Index{sizeof(T)}) prefetch_to_l2(cells + j);
+    prefetch_to_l2(cells + count);
 }
 
 /// As `std::copy_n`, whose call costs more than the copy of a short row.
 template <Real T>
-[[gnu::always_inline]] inline T* copy_row(const T* from, Index count, T* to) {
+[[OCKHAM_ALWAYS_INLINE]] inline T* copy_row(const T* from, Index count, T* to) {
     if (count >= 4 && count <= 8) {
         std::memcpy(to, from, 4 * sizeof(T));
         std::memcpy(to + count - 4, from + count - 4, 4 * sizeof(T));

@@ -83,18 +83,18 @@ struct Moments {
 template <int Lanes>
 struct TwoPassMomentsKernel {
     template <int Bytes, Real T>
-    [[gnu::always_inline]] static void run(const T* values, Index count, Index stride,
-                                           const T* weights, Moments* out) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const T* values, Index count, Index stride,
+                                             const T* weights, Moments* out) {
         using V = Pack<double, std::max(Lanes, 2)>;  // GCC keeps a vector of one in memory
         // A missing value counts as a repeat of `origin` at weight 0.
-        const auto each_row = [&](const V& origin, auto&& visit) __attribute__((always_inline)) {
+        const auto each_row = [&](const V& origin, auto&& visit) OCKHAM_INLINE_LAMBDA {
             for (Index i = 0; i < count; ++i) {
                 const double weight = weights != nullptr ? weights[i] : 1;
                 if (weight == 0) continue;
                 V x = {values[i * stride]};
                 if constexpr (Lanes > 1) load(x, values + i * stride);
                 const auto present = x == x;  // NOLINT(misc-redundant-expression): false for NaN
-                visit(present ? x : origin, present ? V{} + weight : V{});
+                visit(OCKHAM_SELECT(present, x, origin), OCKHAM_SELECT(present, V{} + weight, V{}));
             }
         };
         V origin = {}, low = origin + infinity, high = -low, total = {}, sum = {}, squares = {},
@@ -107,17 +107,18 @@ struct TwoPassMomentsKernel {
             origin[k] = i < count ? values[i * stride + k] : 0;
         }
         Index rows = 0;
-        each_row(origin, [&](const V& x, const V& w) __attribute__((always_inline)) {
-            low = low < x ? low : x;
-            high = high > x ? high : x;
+        each_row(origin, [&](const V& x, const V& w) OCKHAM_INLINE_LAMBDA {
+            keep_min(low, x);
+            keep_max(high, x);
             total += w;
             sum += w * (x - origin);
-            present += w > 0 ? V{} + 1 : V{};
+            present += OCKHAM_SELECT(w > 0, V{} + 1, V{});
             ++rows;
         });
-        const V offset = sum / total, range = high - low > 1e-300 ? high - low : V{} + 1e-300,
+        const V offset = sum / total,
+                range = OCKHAM_SELECT(high - low > 1e-300, high - low, V{} + 1e-300),
                 shrink = 1 / range;
-        each_row(origin, [&](const V& x, const V& w) __attribute__((always_inline)) {
+        each_row(origin, [&](const V& x, const V& w) OCKHAM_INLINE_LAMBDA {
             const V z = (x - origin - offset) * shrink;
             squares += w * z * z;
         });

@@ -8,23 +8,21 @@
 
 namespace ockham::detail {
 
-/// Sorts `items` by ascending key. Equal keys keep their order, and NaN ranks as infinity.
-///
-/// `std::stable_sort` would not do: with libstdc++ 12 it makes Clang 19 warn in the user's build,
-/// that `get_temporary_buffer` is deprecated, and a NaN key would break its ordering.
+/// Sorts `items` by ascending key, which is computed once for each. Equal keys keep their order,
+/// and NaN ranks as infinity.
 template <class Item, std::invocable<const Item&> Key>
 void sort_by(std::vector<Item>& items, const Key& key) {
-    List<std::pair<double, Index>> keyed(std::ssize(items));
-    for (Index i = 0; const Item& item : items) {
+    std::vector<std::pair<double, std::size_t>> keyed;
+    keyed.reserve(items.size());
+    for (const Item& item : items) {
         const auto value = static_cast<double>(std::invoke(key, item));
-        keyed[i] = {std::isnan(value) ? infinity : value, i};
-        ++i;
+        keyed.emplace_back(std::isnan(value) ? infinity : value, keyed.size());
     }
     if (std::is_sorted(keyed.begin(), keyed.end())) return;
     std::sort(keyed.begin(), keyed.end());
     std::vector<Item> sorted;
     sorted.reserve(items.size());
-    for (const auto& [value, i] : keyed) sorted.push_back(std::move(items.data()[i]));
+    for (const auto& [value, i] : keyed) sorted.push_back(std::move(items[i]));
     items = std::move(sorted);
 }
 

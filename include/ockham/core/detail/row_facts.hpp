@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ockham/core/column.hpp>
 #include <ockham/core/detail/rows.hpp>
-#include <ockham/core/detail/summarize.hpp>
 #include <ockham/core/error.hpp>
 
 #include <span>
@@ -27,29 +27,9 @@ struct RowFacts {
         return std::count(first, first + weights.size(), T{1}) == weights.size() ? nullptr : first;
     }
 
-    void summarize_target() {
-        target_summary =
-            summarize(RowsView<T>(target.data(), target.size(), 1), weights_or_null())[0];
-        if (!std::isinf(target_summary.low) && !std::isinf(target_summary.high)) return;
-        for (Index i = 0; i < target.size(); ++i) {
-            require(!std::isinf(target[i]), "row ", number(i), " of the target '", target_name,
-                    "' is ", target[i], ", but must be finite");
-        }
-    }
+    void summarize_target();
 
-    RowFacts select(const List<Index>& rows) const {
-        const auto pick = [&]<class Values>(const Values& values) {
-            auto picked = allocate<Values>(values.size() > 0 ? rows.size() : 0);
-            for (Index i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
-            return picked;
-        };
-        return {.target = pick(target),
-                .weights = pick(weights),
-                .groups = pick(groups),
-                .times = pick(times),
-                .numbers = numbers.empty() ? rows : pick(numbers),
-                .target_name = target_name};
-    }
+    RowFacts select(const List<Index>& rows) const;
 };
 
 /// Any Eigen row or column vector as a `VectorX<T>`.

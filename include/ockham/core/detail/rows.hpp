@@ -3,7 +3,6 @@
 // Any Eigen expression as contiguous rows.
 
 #include <ockham/core/detail/memory.hpp>
-#include <ockham/detail/simd/simd.hpp>
 
 namespace ockham::detail {
 
@@ -14,36 +13,8 @@ concept Stored = (Expression::Flags & Eigen::DirectAccessBit) != 0 &&
                  requires(const Expression& values) { values.data(); };
 
 /// Writes column-major values by rows, four by four, while that many rows and columns remain.
-struct TransposeKernel {
-    template <int Bytes, Real From, Real To>
-    [[gnu::always_inline]] static void run(const From* from, Index stride, Index rows, Index cols,
-                                           To* to) {
-        // Columns are read in runs, while the rows that they go to stay in the cache.
-        constexpr Index run = 256;
-        for (Index first = 0; first < rows; first += run) {
-            for (Index j = 0; j + 4 <= cols; j += 4) {
-                for (Index i = first; i + 4 <= std::min(rows, first + run); i += 4) {
-                    Pack<To, 4> x[4];
-                    OCKHAM_UNROLL
-                    for (Index k = 0; k < 4; ++k) {
-                        load(x[k], from + (j + k) * stride + i);
-                        __builtin_prefetch(from + (j + k) * stride + std::min(i + run, rows - 1), 0,
-                                           2);
-                    }
-                    const Pack<To, 4> a = __builtin_shufflevector(x[0], x[1], 0, 4, 2, 6),
-                                      b = __builtin_shufflevector(x[0], x[1], 1, 5, 3, 7),
-                                      c = __builtin_shufflevector(x[2], x[3], 0, 4, 2, 6),
-                                      d = __builtin_shufflevector(x[2], x[3], 1, 5, 3, 7);
-                    To* tile = to + i * cols + j;
-                    store(tile, __builtin_shufflevector(a, c, 0, 1, 4, 5));
-                    store(tile + cols, __builtin_shufflevector(b, d, 0, 1, 4, 5));
-                    store(tile + 2 * cols, __builtin_shufflevector(a, c, 2, 3, 6, 7));
-                    store(tile + 3 * cols, __builtin_shufflevector(b, d, 2, 3, 6, 7));
-                }
-            }
-        }
-    }
-};
+template <Real From, Real To>
+void transpose_tiles(const From* from, Index stride, Index rows, Index cols, To* to);
 
 /// Values at fixed strides: what all stored Eigen expressions of one scalar type come down to.
 template <class Scalar>
@@ -71,7 +42,7 @@ struct Strided {
         }
         if constexpr (Real<Scalar>) {
             if (down == 1 && rows >= 4 && cols >= 4) {
-                dispatch<TransposeKernel, 32>(from, across, rows, cols, to);
+                transpose_tiles(from, across, rows, cols, to);
                 tiled_rows = rows - rows % 4;
             }
         }
@@ -154,3 +125,7 @@ private:
 };
 
 }  // namespace ockham::detail
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/core/detail/transpose.hpp>
+#endif

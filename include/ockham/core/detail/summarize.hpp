@@ -18,8 +18,8 @@ struct OnePassMomentsKernel {
     static constexpr Index period_step = 16;
 
     template <int Bytes, Real T>
-    [[gnu::always_inline]] static void run(const T* values, Index periods, Index period,
-                                           const double* origin, double* totals) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const T* values, Index periods, Index period,
+                                             const double* origin, double* totals) {
         constexpr int lanes = lanes_in<double, Bytes>;
         constexpr Index tile = 8;  // few enough streams for the hardware prefetcher
         for (Index first = 0; first < periods; first += tile) {
@@ -34,12 +34,12 @@ struct OnePassMomentsKernel {
                 auto& [low, high, sum, squares] = kept;
                 for (Index i = first; i < last; ++i) {
                     const T* at = values + i * period + j;
-                    __builtin_prefetch(at + tile * period);
+                    prefetch(at + tile * period);
                     OCKHAM_UNROLL
                     for (Index v = 0; v < 2; ++v) {
                         load(x, at + v * lanes);
-                        low[v] = low[v] < x ? low[v] : x;
-                        high[v] = high[v] > x ? high[v] : x;
+                        keep_min(low[v], x);
+                        keep_max(high[v], x);
                         x -= shift[v];
                         sum[v] += x;
                         squares[v] += x * x;

@@ -48,7 +48,7 @@ public:
         const RowSet next = rows.part(begin + part.size(), reads_ahead ? 0 : height);
         for (Index i = 0; i < next.size(); ++i) {
             prefetch_row(design.x + next[i] * terms, terms);
-            __builtin_prefetch(design.y + next[i], 0, 2);
+            prefetch_to_l2(design.y + next[i]);
         }
         dispatch<Fill, 32>(starts, part.size(), terms, design.frame.centre.data(),
                            design.frame.scale.data(), roots, values());
@@ -59,9 +59,9 @@ private:
     /// Goes down the block a strip at a time, with the strip's centres and scales in registers.
     struct Fill {
         template <int Bytes, Real T>
-        [[gnu::always_inline]] static void run(const T* const* starts, Index count, Index terms,
-                                               const double* centre, const double* scale,
-                                               const double* roots, double* block) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(const T* const* starts, Index count, Index terms,
+                                                 const double* centre, const double* scale,
+                                                 const double* roots, double* block) {
             constexpr int lanes = lanes_in<double, Bytes>, vectors = strip / lanes;
             Index j = 0;
             for (; j + strip <= terms; j += strip) {
@@ -99,18 +99,11 @@ struct Tile {
     static constexpr int rows = 4;
     Pack<double, Lanes> sums[rows][Vectors];
 
-    /// Starts at 0. Given one plain zero for all, GCC 16 holds a register for it and keeps a sum in
-    /// memory, which halves the speed. Reading a volatile zero gives each sum its own.
-    [[gnu::always_inline]] Tile() {
-        const volatile Pack<double, Lanes> zero = {};
-        OCKHAM_UNROLL
-        for (int cell = 0; cell < rows * Vectors; ++cell)
-            sums[cell / Vectors][cell % Vectors] = zero;
-    }
+    [[OCKHAM_ALWAYS_INLINE]] Tile() { zero_each(sums); }
 
     /// Adds the outer product of the scalars `left[r × step]` and the vectors at `right + at[v]`.
-    [[gnu::always_inline]] void add_product(const double* left, Index step, const double* right,
-                                            const Index (&at)[3]) {
+    [[OCKHAM_ALWAYS_INLINE]] void add_product(const double* left, Index step, const double* right,
+                                              const Index (&at)[3]) {
         Pack<double, Lanes> vectors[Vectors];
         OCKHAM_UNROLL
         for (Index v = 0; v < Vectors; ++v) load(vectors[v], right + at[v]);
@@ -123,8 +116,8 @@ struct Tile {
     }
 
     /// Writes `to = from + sums`, for row-major matrices with the given strides.
-    [[gnu::always_inline]] void write(double* to, Index to_stride, const double* from,
-                                      Index from_stride) const {
+    [[OCKHAM_ALWAYS_INLINE]] void write(double* to, Index to_stride, const double* from,
+                                        Index from_stride) const {
         OCKHAM_UNROLL
         for (int cell = 0; cell < rows * Vectors; ++cell) {
             const Index r = cell / Vectors, v = cell % Vectors;
@@ -137,7 +130,7 @@ struct Tile {
 
 /// Calls `body` with an empty tile that covers `columns`, or as many of them as a tile can.
 template <int Lanes, class Body>
-[[gnu::always_inline]] inline void with_tile(Index columns, Body&& body) {
+[[OCKHAM_ALWAYS_INLINE]] inline void with_tile(Index columns, Body&& body) {
     if (columns > Index{2} * Lanes) {
         body(std::type_identity<Tile<Lanes, 3>>{});
     } else if (columns > Lanes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/detail/linalg/cross_products.hpp>
+#include <ockham/detail/simd/simd.hpp>
 
 namespace ockham::detail {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/detail/linalg/block.hpp>
+#include <ockham/detail/simd/simd.hpp>
 
 #include <optional>
 
@@ -62,8 +63,8 @@ struct CrossProducts {
 /// Adds Zᵀ Z to the lower triangle of `sums`, for the block Z.
 struct GramKernel {
     template <int Bytes>
-    [[gnu::always_inline]] static void run(const double* block, Index count, Index width,
-                                           double* sums, Index stride, ReadAhead ahead) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const double* block, Index count, Index width,
+                                             double* sums, Index stride, ReadAhead ahead) {
         constexpr int lanes = lanes_in<double, Bytes>;
         constexpr Index panel = Index{3} * lanes;
         Index tiles = 0;
@@ -80,7 +81,7 @@ struct GramKernel {
                     const Index left = Block::offset(j);
                     const double* end = block + count * Block::strip;
                     for (const double* row = block; row != end; row += Block::strip, soon += pace) {
-                        __builtin_prefetch(soon, 0, 2);
+                        prefetch_to_l2(soon);
                         tile.add_product(row + left, 1, row, at);
                     }
                     tile.write(sums + j * stride + k, stride, sums + j * stride + k, stride);
@@ -100,8 +101,8 @@ struct DoubleDoubleGramKernel {
     static constexpr Index height = 248;
 
     template <int Bytes>
-    [[gnu::always_inline]] static void run(const double* block, Index count, Index width,
-                                           DoubleDouble* sums, Index stride) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const double* block, Index count, Index width,
+                                             DoubleDouble* sums, Index stride) {
         constexpr int lanes = lanes_in<double, Bytes>;
         for (Index j = 0; j < width; ++j) {
             for (Index k = 0; k <= j; ++k) {
@@ -113,9 +114,8 @@ struct DoubleDoubleGramKernel {
                     load(b, right + i);
                     load(a_low, left + height + i);
                     load(b_low, right + height + i);
-                    unrolled<lanes>([&](int l) { product[l] = __builtin_fma(a[l], b[l], 0.0); });
-                    unrolled<lanes>(
-                        [&](int l) { lost[l] = __builtin_fma(a[l], b[l], -product[l]); });
+                    unrolled<lanes>([&](int l) { product[l] = std::fma(a[l], b[l], 0.0); });
+                    unrolled<lanes>([&](int l) { lost[l] = std::fma(a[l], b[l], -product[l]); });
                     lost += a * b_low + a_low * b;
                     add_exactly(sum, lost, product);
                     error += lost;

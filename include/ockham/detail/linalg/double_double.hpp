@@ -1,22 +1,15 @@
 #pragma once
 
+#include <ockham/detail/platform/compiler.hpp>
+
 #include <cmath>
 
 namespace ockham::detail {
 
-/// An optimisation barrier. Without it, -ffast-math would simplify (a + b) - a to b, and lose the
-/// rounding error that is being computed.
-template <class V>
-[[gnu::always_inline]] inline void settle([[maybe_unused]] V& value) {
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__NO_MATH_ERRNO__)
-    asm("" : "+m"(value));
-#endif
-}
-
 /// Knuth's two-sum, for scalars or vectors: adds `term` to `sum`, and the rounding error of that
 /// addition to `error`.
 template <class V>
-[[gnu::always_inline]] inline void add_exactly(V& sum, V& error, const V& term) {
+[[OCKHAM_ALWAYS_INLINE]] inline void add_exactly(V& sum, V& error, const V& term) {
     V total = sum + term;
     settle(total);
     V term_part = total - sum;
@@ -53,17 +46,17 @@ struct DoubleDouble {
         add_exactly(a.high, error, b.high);
         return {a.high, error};
     }
-    [[gnu::noinline]] friend DoubleDouble operator*(DoubleDouble a, DoubleDouble b) {
+    [[OCKHAM_NEVER_INLINE]] friend DoubleDouble operator*(DoubleDouble a, DoubleDouble b) {
         // A plain a * b could be fused into the next addition, and never be rounded.
         const double product = std::fma(a.high, b.high, 0.0);
         return {product, std::fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high)};
     }
-    [[gnu::noinline]] friend DoubleDouble operator/(DoubleDouble a, DoubleDouble b) {
+    [[OCKHAM_NEVER_INLINE]] friend DoubleDouble operator/(DoubleDouble a, DoubleDouble b) {
         const double first = a.high / b.high;
         return {first, (a - b * first).high / b.high};
     }
     friend DoubleDouble operator-(DoubleDouble a, DoubleDouble b) { return a + -b; }
-    [[gnu::noinline]] friend DoubleDouble sqrt(DoubleDouble a) {
+    [[OCKHAM_NEVER_INLINE]] friend DoubleDouble sqrt(DoubleDouble a) {
         const double root = std::sqrt(a.high);
         return {root, (a - DoubleDouble(root) * root).high / (2 * root)};
     }

@@ -5,6 +5,7 @@
 #include <ockham/core/ties.hpp>
 #include <ockham/detail/linalg/cholesky.hpp>
 #include <ockham/detail/linalg/linear_kernel.hpp>
+#include <ockham/detail/simd/simd.hpp>
 
 #include <array>
 

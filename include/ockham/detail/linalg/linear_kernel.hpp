@@ -7,9 +7,9 @@ namespace ockham::detail {
 
 /// Writes the lanes, but no more than `count`.
 template <Real Out>
-[[gnu::always_inline]] inline void store_first(Out* out, const Pack<double, 4>& values,
-                                               Index count) {
-    if (count >= 4) return store(out, __builtin_convertvector(values, Pack<Out, 4>));
+[[OCKHAM_ALWAYS_INLINE]] inline void store_first(Out* out, const Pack<double, 4>& values,
+                                                 Index count) {
+    if (count >= 4) return store(out, OCKHAM_CONVERT(values, Pack<Out, 4>));
     for (Index i = 0; i < count; ++i) out[i] = static_cast<Out>(values[i]);
 }
 
@@ -17,9 +17,9 @@ template <Real Out>
 /// double.
 struct LinearKernel {
     template <int Bytes, Real T, Real Out>
-    [[gnu::always_inline]] static void run(const T* table, RowSet rows, Index cols,
-                                           const double* centre, const double* slopes, double level,
-                                           Out* out) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const T* table, RowSet rows, Index cols,
+                                             const double* centre, const double* slopes,
+                                             double level, Out* out) {
         using Four = Pack<double, 4>;
         const Index whole = cols - cols % 4, count = rows.size();
         for (Index first = 0; first < count; first += 4) {
@@ -60,9 +60,9 @@ struct ColumnLinearKernel {
     static constexpr Index height = 2048;
 
     template <int Bytes, Real T>
-    [[gnu::always_inline]] static void run(const T* table, Index count, Index cols, Index stride,
-                                           const double* centre, const double* slopes, double level,
-                                           T* out) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const T* table, Index count, Index cols, Index stride,
+                                             const double* centre, const double* slopes,
+                                             double level, T* out) {
         using Four = Pack<double, 4>;
         constexpr Index streams = 8;  // few enough columns at once for the hardware prefetcher
         const Index whole = cols - cols % 4, tiles = divide_up(count, tile);
@@ -70,7 +70,7 @@ struct ColumnLinearKernel {
         const auto first_row = [&](Index t) { return std::min(t * tile, count - tile); };
         // Adds the terms of every `step`-th column from `begin`, or starts afresh with them.
         const auto add_terms = [&](Four* sums, Index begin, Index end, Index step,
-                                   bool afresh) __attribute__((always_inline)) {
+                                   bool afresh) OCKHAM_INLINE_LAMBDA {
             for (Index from = begin; from < end || afresh; from += streams * step, afresh = false) {
                 for (Index t = 0; t < tiles; ++t) {
                     Four part[tile / 4], cells;

@@ -10,6 +10,7 @@
 //   no second pass and no n × m predictions, but gets no absolute errors either.
 // - `SweepOperator` scores a move of subset search in O(p) a fold, with no new solve.
 
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/core/folds.hpp>
 #include <ockham/detail/linalg/least_squares.hpp>
 
@@ -50,7 +51,7 @@ public:
                 const Index end = std::min(last, begin + chunk_);
                 for (Index i = begin * design_.terms; i < end * design_.terms;
                      i += 64 / Index{sizeof(T)}) {
-                    __builtin_prefetch(design_.x + i, 0, 2);
+                    prefetch_to_l2(design_.x + i);
                 }
                 for (Index fold = 0; fold < count_; ++fold) {
                     const std::span<const Index> tested = folds_.test(fold);

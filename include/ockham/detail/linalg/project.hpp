@@ -2,6 +2,7 @@
 
 #include <ockham/detail/linalg/block.hpp>
 #include <ockham/detail/linalg/linear_kernel.hpp>
+#include <ockham/detail/simd/simd.hpp>
 
 namespace ockham::detail {
 
@@ -56,8 +57,8 @@ private:
 
     struct Kernel {
         template <int Bytes>
-        [[gnu::always_inline]] static void run(const Projection& map, const double* block,
-                                               Index count, double* results) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(const Projection& map, const double* block,
+                                                 Index count, double* results) {
             constexpr int lanes = lanes_in<double, Bytes>;
             constexpr Index panel = Index{3} * lanes;
             constexpr Index at[3] = {0, lanes, Index{2} * lanes};

@@ -49,8 +49,8 @@ struct RotationKernel {
     using Four = Pack<double, 4>;
 
     template <int Bytes>
-    [[gnu::always_inline]] static bool run(const RotatedFit& from, const IncomingRow& given,
-                                           double* scratch, RotatedFit& to) {
+    [[OCKHAM_ALWAYS_INLINE]] static bool run(const RotatedFit& from, const IncomingRow& given,
+                                             double* scratch, RotatedFit& to) {
         const IncomingRow row = given;
         const Index width = from.slopes.size();
         double *const x = scratch, *const steps = scratch + width;
@@ -65,7 +65,7 @@ struct RotationKernel {
             predicted += cells * slopes;
             store(x + j, cells * row.root_weight);
             take_abs(cells);
-            store(to.peaks.data() + j, peaks > cells ? peaks : cells);
+            store(to.peaks.data() + j, OCKHAM_SELECT(peaks > cells, peaks, cells));
         }
         const double error = row.root_weight * (row.target - fold_lanes<Fold::sum>(predicted));
         double squared_length = 1;
@@ -89,7 +89,7 @@ struct RotationKernel {
             load(change, steps + j);
             load(pivots, to.diagonal.data() + j);
             const Four right_side = change * error - entries,
-                       inverse = pivots > 0 ? 1 / pivots : Four{};
+                       inverse = OCKHAM_SELECT(pivots > 0, 1 / pivots, Four{});
             double solved[4];
             OCKHAM_UNROLL
             for (Index r = 3; r >= 0; --r) {
@@ -108,13 +108,13 @@ struct RotationKernel {
     }
 
 private:
-    [[gnu::always_inline]] static void take_abs(Four& x) { x = x > -x ? x : -x; }
+    [[OCKHAM_ALWAYS_INLINE]] static void take_abs(Four& x) { x = OCKHAM_SELECT(x > -x, x, -x); }
 
     /// Steps j to j + 3: multiplies those rows of R by the decay, rotates `x` into them, and writes
     /// their gains g.
-    [[gnu::always_inline]] static void rotate(const RotatedFit& from, const IncomingRow& row,
-                                              Index j, double* x, double* all_gains,
-                                              double& squared_length, RotatedFit& to) {
+    [[OCKHAM_ALWAYS_INLINE]] static void rotate(const RotatedFit& from, const IncomingRow& row,
+                                                Index j, double* x, double* all_gains,
+                                                double& squared_length, RotatedFit& to) {
         const Index width = from.slopes.size();
         const double* before = from.above.data() + j * width;
         double* after = to.above.data() + j * width;
@@ -128,12 +128,12 @@ private:
         const Four rounding = row.root_weight * (2 * row.precision * cells + 1e-10 * peaks);
         // A diagonal entry stops decaying at that size, or a constant input would drive it to
         // underflow.
-        const Four decay = pivots > rounding ? Four{} + row.decay : Four{} + 1;
+        const Four decay = OCKHAM_SELECT(pivots > rounding, Four{} + row.decay, Four{} + 1);
         // A diagonal entry of 0 is replaced by one far below the rounding error, which gives the
         // same rotation and can be divided by.
         const Four decayed = pivots * decay,
                    least = 1e-20 * rounding + std::numeric_limits<double>::min();
-        pivots = decayed > least ? decayed : least;
+        pivots = OCKHAM_SELECT(decayed > least, decayed, least);
         const Four inverse = 1 / pivots,
                    noise_squared = (rounding * inverse) * (rounding * inverse);
 
@@ -162,7 +162,7 @@ private:
         const Four cosines = alpha * reciprocal * alpha * decay, gains = ratios * reciprocal,
                    multipliers = ratios * decay;
         store(to.diagonal.data() + j,
-              ratios != 0 ? pivots * (next_alpha * reciprocal * next_alpha) : decayed);
+              OCKHAM_SELECT(ratios != 0, pivots * (next_alpha * reciprocal * next_alpha), decayed));
         store(all_gains + j, gains);
 
         OCKHAM_UNROLL

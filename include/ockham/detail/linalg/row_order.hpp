@@ -45,7 +45,7 @@ public:
 
     /// Calls `visit(position - begin, row)` for the positions [begin, end), in order.
     template <std::invocable<Index, Index> Visit>
-    [[gnu::always_inline]] void for_each(Index begin, Index end, const Visit& visit) const {
+    [[OCKHAM_ALWAYS_INLINE]] void for_each(Index begin, Index end, const Visit& visit) const {
         Index at = begin;
         for (; at < end && (at < head_ || (at - head_) % streams != 0); ++at)
             visit(at - begin, (*this)[at]);

@@ -9,8 +9,16 @@
 #include <bit>
 #include <cstdint>
 
-#ifdef __x86_64__
+#if defined(OCKHAM_X86) && defined(OCKHAM_EMULATE_AVX512)
 #include <immintrin.h>
+#include <simde/x86/avx512/compress.h>
+#include <simde/x86/avx512/madd.h>
+#include <simde/x86/avx512/mov_mask.h>
+#include <simde/x86/avx512/storeu.h>
+#define OCKHAM_512(intrinsic) simde##intrinsic
+#elif defined(OCKHAM_X86)
+#include <immintrin.h>
+#define OCKHAM_512(intrinsic) intrinsic
 #endif
 
 namespace ockham::detail {
@@ -20,7 +28,7 @@ using Ints = Pack<std::int32_t, Lanes>;
 
 /// Bit i is set if lane i of a comparison holds.
 template <class V>
-[[gnu::always_inline]] inline unsigned lane_mask(const V& comparison) {
+[[OCKHAM_ALWAYS_INLINE]] inline unsigned lane_mask(const V& comparison) {
     unsigned mask = 0;
     for (int i = 0; i < lane_count<V>; ++i) mask |= (comparison[i] != 0 ? 1U : 0U) << i;
     return mask;
@@ -28,14 +36,15 @@ template <class V>
 
 /// sums[i] += a[2i] b[2i] + a[2i + 1] b[2i + 1], for 16-bit `a` and `b`.
 template <class Sums, class Shorts>
-[[gnu::always_inline]] inline void add_pair_products(Sums& sums, const Shorts& a, const Shorts& b) {
-    const auto x = reinterpret_cast<Sums>(a), y = reinterpret_cast<Sums>(b);
+[[OCKHAM_ALWAYS_INLINE]] inline void add_pair_products(Sums& sums, const Shorts& a,
+                                                       const Shorts& b) {
+    const auto x = OCKHAM_BITS_AS(a, Sums), y = OCKHAM_BITS_AS(b, Sums);
     sums += ((x << 16) >> 16) * ((y << 16) >> 16) + (x >> 16) * (y >> 16);
 }
 
 /// Writes the lanes that `mask` marks next to each other. May write a whole vector.
 template <class V>
-[[gnu::always_inline]] inline void compress(void* to, const V& values, unsigned mask) {
+[[OCKHAM_ALWAYS_INLINE]] inline void compress(void* to, const V& values, unsigned mask) {
     auto* out = static_cast<LaneType<V>*>(to);
     for (int i = 0; i < lane_count<V>; ++i) {
         *out = values[i];
@@ -43,7 +52,7 @@ template <class V>
     }
 }
 
-#ifdef __x86_64__
+#ifdef OCKHAM_X86
 
 [[OCKHAM_AVX2]] inline void take_roots(Pack<float, 8>& values) { values = _mm256_sqrt_ps(values); }
 
@@ -87,29 +96,28 @@ template <class V>
                         _mm256_permutevar8x32_epi32(reinterpret_cast<__m256i>(values), order));
 }
 
-#ifndef OCKHAM_EMULATE_AVX512
 [[OCKHAM_AVX512]] inline unsigned lane_mask(const Ints<16>& comparison) {
-    return _mm512_movepi32_mask(reinterpret_cast<__m512i>(comparison));
+    return OCKHAM_512(_mm512_movepi32_mask)(reinterpret_cast<OCKHAM_512(__m512i)>(comparison));
 }
 
 [[OCKHAM_AVX512]] inline void add_pair_products(Ints<16>& sums, const Pack<std::int16_t, 32>& a,
                                                 const Pack<std::int16_t, 32>& b) {
-    sums += reinterpret_cast<Ints<16>>(
-        _mm512_madd_epi16(reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b)));
+    sums += reinterpret_cast<Ints<16>>(OCKHAM_512(_mm512_madd_epi16)(
+        reinterpret_cast<OCKHAM_512(__m512i)>(a), reinterpret_cast<OCKHAM_512(__m512i)>(b)));
 }
 
 template <class V>
     requires(sizeof(V) == 64 && lane_count<V> == 16)
 [[OCKHAM_AVX512]] inline void compress(void* to, const V& values, unsigned mask) {
-    _mm512_storeu_si512(to, _mm512_maskz_compress_epi32(static_cast<__mmask16>(mask),
-                                                        reinterpret_cast<__m512i>(values)));
+    OCKHAM_512(_mm512_storeu_si512)(
+        to, OCKHAM_512(_mm512_maskz_compress_epi32)(static_cast<std::uint16_t>(mask),
+                                                    reinterpret_cast<OCKHAM_512(__m512i)>(values)));
 }
-#endif
 #endif
 
 /// Sets the lanes to 0, 1, 2, ...
 template <class V>
-[[gnu::always_inline]] inline void count_lanes(V& positions) {
+[[OCKHAM_ALWAYS_INLINE]] inline void count_lanes(V& positions) {
     static constexpr std::int32_t numbers[] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                8, 9, 10, 11, 12, 13, 14, 15};
     load(positions, numbers);

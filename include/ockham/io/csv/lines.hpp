@@ -117,8 +117,8 @@ private:
     }
 
     /// A cell is odd if it holds a quote or a line end, or is new to its column.
-    [[gnu::noinline]] Token read_other_cell(const char* first, const char* last, const Field& field,
-                                            T* row) const {
+    [[OCKHAM_NEVER_INLINE]] Token read_other_cell(const char* first, const char* last,
+                                                  const Field& field, T* row) const {
         const Token token = tokens_.cell(first, last);
         if (token.end == nullptr || token.escaped || !tokens_.is_stop(*token.end)) return {};
         if (*first == '"' && token.text.find('\n') != token.text.npos) return {};

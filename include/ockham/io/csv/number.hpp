@@ -14,8 +14,8 @@ namespace ockham::detail {
 
 /// Reads a finite number in C's spelling from the start of a text, and returns its end, or null.
 template <Real T>
-[[gnu::always_inline]] inline const char* scan_plain(const char* first, const char* last,
-                                                     T& value) {
+[[OCKHAM_ALWAYS_INLINE]] inline const char* scan_plain(const char* first, const char* last,
+                                                       T& value) {
     const auto [stop, error] = std::from_chars(first, last, value);
     return error == std::errc() && std::isfinite(value) ? stop : nullptr;
 }
@@ -34,8 +34,8 @@ const char* scan_with_comma(const char* first, const char* last, T& value) {
 }
 
 template <Real T>
-[[gnu::always_inline]] inline const char* scan_plain(const char* first, const char* last,
-                                                     char decimal, T& value) {
+[[OCKHAM_ALWAYS_INLINE]] inline const char* scan_plain(const char* first, const char* last,
+                                                       char decimal, T& value) {
     return decimal == '.' ? scan_plain(first, last, value) : scan_with_comma(first, last, value);
 }
 

@@ -60,8 +60,6 @@ public:
     /// Fills claimed rows from features that are each followed by their target.
     void fill(Index first, Index count, const T* from) {
         const Index cols = values_.cols();
-        // Huge pages would be quicker still, but the matrix could then not grow without a copy.
-        if (taken_ == 0) map_pages(values_.data() + first * cols, count * cols);
         for (Index i = first; i < first + count; ++i, from += cols + 1) {
             std::copy_n(from, cols, values_.data() + i * cols);
             target_[i] = from[cols];

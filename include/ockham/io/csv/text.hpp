@@ -25,7 +25,7 @@ inline bool is_one_of_any_case(std::string_view text, Spellings lower_case) {
 }
 
 /// Removes the first of `spellings` that `text` starts with, and says whether there was one.
-[[gnu::always_inline]] inline bool take_prefix(std::string_view& text, Spellings spellings) {
+[[OCKHAM_ALWAYS_INLINE]] inline bool take_prefix(std::string_view& text, Spellings spellings) {
     for (const std::string_view prefix : spellings) {
         if (!text.starts_with(prefix.front())) continue;  // which saves most calls of memcmp
         if (prefix.size() > 1 && !text.starts_with(prefix)) continue;

@@ -9,8 +9,9 @@
 namespace ockham::detail {
 
 /// Takes a whole number of `fewest` to `most` digits.
-[[gnu::always_inline]] inline std::optional<int> take_field(std::string_view& text,
-                                                            std::size_t fewest, std::size_t most) {
+[[OCKHAM_ALWAYS_INLINE]] inline std::optional<int> take_field(std::string_view& text,
+                                                              std::size_t fewest,
+                                                              std::size_t most) {
     std::string_view rest = text.substr(0, most);
     const std::string_view digits = take_digits(rest);
     if (digits.size() < fewest) return std::nullopt;

@@ -25,19 +25,19 @@ struct SgdRows {
     const T* weights;  // null if unweighted
     T weight_scale;
 
-    [[gnu::always_inline]] const T* row(Index i) const {
+    [[OCKHAM_ALWAYS_INLINE]] const T* row(Index i) const {
         return i < first_copied ? values + i * cols : last_rows + (i - first_copied) * cols;
     }
-    [[gnu::always_inline]] T target(Index i) const {
+    [[OCKHAM_ALWAYS_INLINE]] T target(Index i) const {
         return (targets[i] - target_centre) * target_scale;
     }
-    [[gnu::always_inline]] T weight(Index i) const {
+    [[OCKHAM_ALWAYS_INLINE]] T weight(Index i) const {
         return weights != nullptr ? weights[i] * weight_scale : 1;
     }
 
     /// Columns j onward of a row, standardised.
     template <class V>
-    [[gnu::always_inline]] void standardize(V& z, const T* x, Index j) const {
+    [[OCKHAM_ALWAYS_INLINE]] void standardize(V& z, const T* x, Index j) const {
         V shift, factor;
         load(z, x + j);
         load(shift, centre + j);
@@ -59,17 +59,17 @@ struct SgdLoss {
 
     /// Replaces a residual r, or each in a vector, by ψ(r).
     template <class V>
-    [[gnu::always_inline]] void to_influence(V& residual) const {
+    [[OCKHAM_ALWAYS_INLINE]] void to_influence(V& residual) const {
         residual *= gain;
-        residual = residual < limit ? residual : limit;
-        residual = residual > -limit ? residual : -limit;
+        residual = OCKHAM_SELECT(residual < limit, residual, limit);
+        residual = OCKHAM_SELECT(residual > -limit, residual, -limit);
     }
 
     /// Adds the weighted cost of a residual, or of each in a vector.
     template <class V>
-    [[gnu::always_inline]] void add_cost(V& sum, const V& residual, const V& weight) const {
-        V c = residual < knee ? residual : knee;
-        c = c > -knee ? c : -knee;
+    [[OCKHAM_ALWAYS_INLINE]] void add_cost(V& sum, const V& residual, const V& weight) const {
+        V c = OCKHAM_SELECT(residual < knee, residual, knee);
+        c = OCKHAM_SELECT(c > -knee, c, -knee);
         sum += weight * (c * cost_scale) * (2 * residual - c);
     }
 };
@@ -131,8 +131,8 @@ struct SgdVisits {
 template <bool General>
 struct SgdStepKernel {
     template <int Bytes, Real T>
-    [[gnu::always_inline]] static void run(const SgdRows<T>& table, const SgdLoss<T>& given_loss,
-                                           const SgdVisits<T>& visits, SgdState<T>& state) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const SgdRows<T>& table, const SgdLoss<T>& given_loss,
+                                             const SgdVisits<T>& visits, SgdState<T>& state) {
         constexpr int lanes = std::max(lanes_in<T, Bytes>, 4);
         using V = Pack<T, lanes>;
         using Four = Pack<T, 4>;
@@ -157,7 +157,7 @@ struct SgdStepKernel {
                 load(w, slopes + j);
                 OCKHAM_UNROLL
                 for (int i = 0; i < 4; ++i) {
-                    if (i < 2) __builtin_prefetch(ahead[i] + j);
+                    if (i < 2) prefetch(ahead[i] + j);
                     rows.standardize(z[i], x[i], j);
                     store(kept + 4 * j + i * lanes, z[i]);
                     with_slopes[i] += z[i] * w;
@@ -192,8 +192,8 @@ struct SgdStepKernel {
                 if (i < 3) residuals -= influences[i] * effects[i];
             }
             Four moves = influences * rate;
-            const Four halves = moves + __builtin_shufflevector(moves, moves, 1, 0, 3, 2);
-            level += halves + __builtin_shufflevector(halves, halves, 2, 3, 0, 1);
+            const Four halves = moves + OCKHAM_SHUFFLE(moves, moves, 1, 0, 3, 2);
+            level += halves + OCKHAM_SHUFFLE(halves, halves, 2, 3, 0, 1);
             level_sum += level;
             if constexpr (General) {
                 loss.add_cost(costs, residuals, weight);
@@ -204,8 +204,8 @@ struct SgdStepKernel {
 
             for (Index j = 0; j < rows.cols; j += lanes) {
                 V sum;
-                __builtin_prefetch(ahead[2] + j);
-                __builtin_prefetch(ahead[3] + j);
+                prefetch(ahead[2] + j);
+                prefetch(ahead[3] + j);
                 load(w, slopes + j);
                 load(sum, sums + j);
                 OCKHAM_UNROLL
@@ -227,9 +227,9 @@ struct SgdStepKernel {
 /// stretches of visits. The columns' scales are applied once a batch, to the slopes and the moves.
 struct SgdBatchKernel {
     template <int Bytes, Real T>
-    [[gnu::always_inline]] static void run(const SgdRows<T>& table, const SgdLoss<T>& given_loss,
-                                           const SgdVisits<T>& visits, Index batch,
-                                           bool last_stretch, SgdState<T>& given) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const SgdRows<T>& table, const SgdLoss<T>& given_loss,
+                                             const SgdVisits<T>& visits, Index batch,
+                                             bool last_stretch, SgdState<T>& given) {
         constexpr int lanes = std::max(lanes_in<T, Bytes>, 4);
         using Four = Pack<T, 4>;
         const SgdRows<T> rows = table;
@@ -256,7 +256,7 @@ struct SgdBatchKernel {
                 load(centre, rows.centre + j);
                 OCKHAM_UNROLL
                 for (int i = 0; i < 4; ++i) {
-                    if (i < 2) __builtin_prefetch(ahead[i] + j);
+                    if (i < 2) prefetch(ahead[i] + j);
                     load(x, row[i] + j);
                     sums[i] += (x - centre) * w;
                 }
@@ -265,7 +265,8 @@ struct SgdBatchKernel {
             sum_each(moves, sums[0], sums[1], sums[2], sums[3]);
             load(y, visits.targets + first);
             if (rows.weights != nullptr) load(weight, visits.weights + first);
-            if (taken < 4) weight = Four{0, 1, 2, 3} < static_cast<T>(taken) ? weight : 0;
+            if (taken < 4)
+                weight = OCKHAM_SELECT((Four{0, 1, 2, 3}) < static_cast<T>(taken), weight, 0);
             moves = (y - rows.target_centre) * rows.target_scale - state.level - moves;
             loss.add_cost(costs, moves, weight);
             loss.to_influence(moves);
@@ -273,8 +274,8 @@ struct SgdBatchKernel {
             level_moves += moves;
             for (Index j = 0; j < rows.cols; j += lanes) {
                 Pack<T, lanes> part = {};
-                __builtin_prefetch(ahead[2] + j);
-                __builtin_prefetch(ahead[3] + j);
+                prefetch(ahead[2] + j);
+                prefetch(ahead[3] + j);
                 load(centre, rows.centre + j);
                 OCKHAM_UNROLL
                 for (int i = 0; i < 4; ++i) {
@@ -314,8 +315,8 @@ struct SgdBatchKernel {
 /// Writes, for each of the rows [begin, end), z·slopes or, without slopes, z·z.
 struct SgdProductKernel {
     template <int Bytes, Real T>
-    [[gnu::always_inline]] static void run(const SgdRows<T>& table, const T* slopes, Index begin,
-                                           Index end, T* out) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const SgdRows<T>& table, const T* slopes, Index begin,
+                                             Index end, T* out) {
         constexpr int lanes = std::max(lanes_in<T, Bytes>, 4);
         const SgdRows<T> rows = table;
         for (Index first = begin; first < end; first += 4, out += 4) {

@@ -16,8 +16,8 @@ struct DistancePasses {
     template <Distance Kind>
     struct Add {
         template <int Bytes>
-        [[gnu::always_inline]] static float run(const float* base, const float* column, float query,
-                                                Index rows, Index k, float* keys) {
+        [[OCKHAM_ALWAYS_INLINE]] static float run(const float* base, const float* column,
+                                                  float query, Index rows, Index k, float* keys) {
             constexpr int lanes = lanes_in<float, Bytes>, vectors = groups / lanes;
             using Floats = Pack<float, lanes>;
             const Floats none = Floats{} + std::numeric_limits<float>::infinity();
@@ -29,7 +29,7 @@ struct DistancePasses {
                     load(value, column + i + v * lanes);
                     add_difference<Kind>(key, query - value);
                     store(keys + i + v * lanes, key);
-                    lowest[v] = lowest[v] < key ? lowest[v] : key;
+                    keep_min(lowest[v], key);
                 });
             }
             float minima[groups];
@@ -40,8 +40,8 @@ struct DistancePasses {
             }
             Floats enough = none;
             unrolled<vectors>([&](auto v) {
-                key = at_most[v] >= static_cast<std::int32_t>(k) ? lowest[v] : none;
-                enough = enough < key ? enough : key;
+                key = OCKHAM_SELECT(at_most[v] >= static_cast<std::int32_t>(k), lowest[v], none);
+                keep_min(enough, key);
             });
             return fold_lanes<Fold::min>(enough);
         }
@@ -50,8 +50,8 @@ struct DistancePasses {
     /// Lists the rows whose key is at most `limit`, and returns their number, or -1 past `most`.
     struct Collect {
         template <int Bytes>
-        [[gnu::always_inline]] static Index run(const float* keys, Index rows, float limit,
-                                                Index most, Neighbor* found) {
+        [[OCKHAM_ALWAYS_INLINE]] static Index run(const float* keys, Index rows, float limit,
+                                                  Index most, Neighbor* found) {
             constexpr int lanes = lanes_in<float, Bytes>;
             Pack<float, lanes> key;
             Index count = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/parallel.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/neighbors/detail/point_store.hpp>
 #include <ockham/neighbors/detail/select.hpp>
 
@@ -93,7 +94,7 @@ private:
             };
             Index i = 0;
             for (const Index last = job.scattered ? count - 32 : 0; i < last; ++i) {
-                __builtin_prefetch(values + rows[i + 32] * cols);
+                prefetch(values + rows[i + 32] * cols);
                 set_key(i);
             }
             for (; i < count; ++i) set_key(i);

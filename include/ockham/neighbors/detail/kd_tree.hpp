@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/neighbors/detail/kd_partition.hpp>
 #include <ockham/neighbors/detail/shortlist.hpp>
 
@@ -81,8 +82,8 @@ private:
     struct SearchKernel {
         /// Writes the keys of `Count` points, or of boxes, whose columns are `Stride` values apart.
         template <int Bytes, Index Count, bool Boxes>
-        [[gnu::always_inline]] static void measure(Pack<float, Bytes / 4>* keys, const T* values,
-                                                   const T* query, const T* factors, Index cols) {
+        [[OCKHAM_ALWAYS_INLINE]] static void measure(Pack<float, Bytes / 4>* keys, const T* values,
+                                                     const T* query, const T* factors, Index cols) {
             constexpr int lanes = lanes_in<T, Bytes>, vectors = Count / lanes;
             Pack<T, lanes> sums[vectors] = {}, difference, high;
             for (Index j = 0; j < cols; ++j, values += Boxes ? 2 * Count : Count) {
@@ -91,8 +92,8 @@ private:
                     load(difference, values + v * lanes);
                     if constexpr (Boxes) {  // the box's nearest value
                         load(high, values + Count + v * lanes);
-                        high = high < query[j] ? high : query[j];
-                        difference = difference > high ? difference : high;
+                        high = OCKHAM_SELECT(high < query[j], high, query[j]);
+                        keep_max(difference, high);
                     }
                     add_difference<Kind>(sums[v], (difference - query[j]) * factors[j]);
                 }
@@ -108,15 +109,16 @@ private:
         }
 
         template <int Bytes>
-        [[gnu::always_inline]] static void scan_leaf(const PointStore<T>& store, const T* query,
-                                                     Index leaf, Shortlist<T>& list) {
+        [[OCKHAM_ALWAYS_INLINE]] static void scan_leaf(const PointStore<T>& store, const T* query,
+                                                       Index leaf, Shortlist<T>& list) {
             constexpr int lanes = lanes_in<float, Bytes>, vectors = leaf_size / lanes;
             Pack<float, lanes> keys[vectors], least = {};
             measure<Bytes, leaf_size, false>(keys, store.point(leaf * leaf_size), query,
                                              store.metric().rounded_factors.data(), store.cols());
             least += std::numeric_limits<float>::max();
             OCKHAM_UNROLL
-            for (int v = 0; v < vectors; ++v) least = keys[v] < least ? keys[v] : least;
+            for (int v = 0; v < vectors; ++v)
+                least = OCKHAM_SELECT(keys[v] < least, keys[v], least);
             if (lane_mask(least <= list.bound()) == 0) return;
             if (list.k() == 1) {
                 const float nearest = fold_lanes<Fold::min>(least);
@@ -140,8 +142,8 @@ private:
         }
 
         template <int Bytes>
-        [[gnu::always_inline]] static Index run(const KdTree& tree, const T* query, Index home,
-                                                Shortlist<T>& list) {
+        [[OCKHAM_ALWAYS_INLINE]] static Index run(const KdTree& tree, const T* query, Index home,
+                                                  Shortlist<T>& list) {
             constexpr int lanes = lanes_in<float, Bytes>, vectors = fan / lanes;
             constexpr std::int32_t done = INT32_MAX;
             const PointStore<T>& store = *tree.store_;
@@ -152,7 +154,7 @@ private:
             Index open[most_levels];
             count_lanes(numbers);
             const auto open_node = [&](int level, Index node,
-                                       std::int32_t visited) __attribute__((always_inline)) {
+                                       std::int32_t visited) OCKHAM_INLINE_LAMBDA {
                 const Index entry = (tree.first_node_[level] + node) * fan;
                 Pack<float, lanes> keys[vectors];
                 measure<Bytes, fan, true>(keys, tree.box(entry), query,
@@ -163,8 +165,9 @@ private:
                     const auto present =
                         static_cast<std::int32_t>(tree.children_[level] - node * fan);
                     const Ints<lanes> tagged =
-                        (reinterpret_cast<Ints<lanes>>(keys[v]) & 0x7ffffff8) | child;
-                    children[level][v] = ((child < present) & (child != visited)) ? tagged : done;
+                        (OCKHAM_BITS_AS(keys[v], Ints<lanes>) & 0x7ffffff8) | child;
+                    children[level][v] =
+                        OCKHAM_SELECT((child < present) & (child != visited), tagged, done);
                 }
                 open[level] = node;
             };
@@ -183,7 +186,7 @@ private:
                     if (work > prefetch_after) {
                         const T* values = store.point(child * leaf_size);
                         for (Index i = 0; i < leaf_size * store.cols(); i += 64 / Index{sizeof(T)})
-                            __builtin_prefetch(values + i);
+                            prefetch(values + i);
                         std::swap(child, waiting);
                     }
                     if (child >= 0) scan_leaf<Bytes>(store, query, child, list);
@@ -197,7 +200,8 @@ private:
                     least = children[level][0];
                     OCKHAM_UNROLL
                     for (int v = 1; v < vectors; ++v)
-                        least = children[level][v] < least ? children[level][v] : least;
+                        least =
+                            OCKHAM_SELECT(children[level][v] < least, children[level][v], least);
                     if (lane_mask(least <= limit) != 0) break;
                 }
                 if (level == tree.levels_) {
@@ -207,7 +211,8 @@ private:
                 const std::int32_t nearest = fold_lanes<Fold::min>(least);
                 OCKHAM_UNROLL
                 for (int v = 0; v < vectors; ++v) {
-                    children[level][v] = children[level][v] == nearest ? done : children[level][v];
+                    children[level][v] =
+                        OCKHAM_SELECT(children[level][v] == nearest, done, children[level][v]);
                 }
                 child = open[level] * fan + (nearest & 7);
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/moments.hpp>
 #include <ockham/neighbors/knn_model.hpp>
 #include <ockham/prepare/scale.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/detail/memory.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/neighbors/neighbor.hpp>
 
 #include <cmath>
@@ -113,9 +114,9 @@ private:
     template <Distance Kind>
     struct MeasureKernel {
         template <int Bytes>
-        [[gnu::always_inline]] static void run(const PointStore& store, const T* query,
-                                               const std::int32_t* slots, Index count,
-                                               Neighbor* out) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(const PointStore& store, const T* query,
+                                                 const std::int32_t* slots, Index count,
+                                                 Neighbor* out) {
             using Four = Pack<double, 4>;
             const Index cols = store.cols_, stride = store.stride();
             const Index whole = stride == 1 ? cols - cols % 4 : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/neighbors/detail/point_store.hpp>
 
 #include <array>
@@ -70,30 +71,30 @@ public:
 private:
     struct RoundKernel {
         template <int Lanes>
-        [[gnu::always_inline]] static void step(const T* point, const double* centre,
-                                                const double* factors, std::int16_t* out,
-                                                Pack<double, Lanes>& length,
-                                                Pack<double, Lanes>& error) {
+        [[OCKHAM_ALWAYS_INLINE]] static void step(const T* point, const double* centre,
+                                                  const double* factors, std::int16_t* out,
+                                                  Pack<double, Lanes>& length,
+                                                  Pack<double, Lanes>& error) {
             Pack<double, Lanes> x, shift, factor;
             load(x, point);
             load(shift, centre);
             load(factor, factors);
             x = (x - shift) * factor;
-            x = x < 32767.0 ? x : 32767.0;
-            x = x > -32767.0 ? x : -32767.0;
+            x = OCKHAM_SELECT(x < 32767.0, x, 32767.0);
+            x = OCKHAM_SELECT(x > -32767.0, x, -32767.0);
             // Conversion truncates, which for positive numbers is the floor.
-            const Ints<Lanes> whole = __builtin_convertvector(x + 32768.5, Ints<Lanes>) - 32768;
-            const auto rounded = __builtin_convertvector(whole, Pack<double, Lanes>);
-            store(out, __builtin_convertvector(whole, Pack<std::int16_t, Lanes>));
+            const Ints<Lanes> whole = OCKHAM_CONVERT(x + 32768.5, Ints<Lanes>) - 32768;
+            const auto rounded = OCKHAM_CONVERT(whole, Pack<double, Lanes>);
+            store(out, OCKHAM_CONVERT(whole, Pack<std::int16_t, Lanes>));
             length += rounded * rounded;
             error += (x - rounded) * (x - rounded);
         }
 
         template <int Bytes>
-        [[gnu::always_inline]] static std::array<double, 2> run(const T* point,
-                                                                const double* centre,
-                                                                const double* factors, Index cols,
-                                                                std::int16_t* out) {
+        [[OCKHAM_ALWAYS_INLINE]] static std::array<double, 2> run(const T* point,
+                                                                  const double* centre,
+                                                                  const double* factors, Index cols,
+                                                                  std::int16_t* out) {
             constexpr int lanes = lanes_in<double, Bytes>;
             Pack<double, lanes> lengths = {}, errors = {};
             Index j = 0;

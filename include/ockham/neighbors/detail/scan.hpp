@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/neighbors/detail/quantizer.hpp>
 #include <ockham/neighbors/detail/shortlist.hpp>
 
@@ -140,8 +141,8 @@ private:
         static constexpr std::int32_t per_score = Kind == Distance::euclidean ? 2 : 1;
 
         template <int Bytes>
-        [[gnu::always_inline]] static void run(const Scan& scan, Index begin, Index end,
-                                               const std::int16_t* rounded, QueryState* states) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(const Scan& scan, Index begin, Index end,
+                                                 const std::int16_t* rounded, QueryState* states) {
             constexpr int lanes = lanes_in<std::int32_t, Bytes>;
             using Shorts = Pack<std::int16_t, 2 * lanes>;
             const Index pairs = scan.pairs_;
@@ -153,7 +154,7 @@ private:
                     load(scores[i / 2][i % 2], at + i % 2 * lanes);
                 at += 2 * lanes;
 
-#pragma GCC unroll 2
+                OCKHAM_UNROLL_BY(2)
                 for (Index j = 0; j < pairs; ++j, at += 2 * lanes) {
                     load(x[0], at);
                     load(x[1], at + lanes);
@@ -161,8 +162,8 @@ private:
                     for (int i = 0; i < 2 * Queries; ++i) {
                         std::int32_t pair;
                         std::memcpy(&pair, rounded + 2 * (i / 2 * pairs + j), 4);
-                        const auto q = reinterpret_cast<Shorts>(Ints<lanes>{} + pair);
-                        const auto point = reinterpret_cast<Shorts>(x[i % 2]);
+                        const auto q = OCKHAM_BITS_AS(Ints<lanes>{} + pair, Shorts);
+                        const auto point = OCKHAM_BITS_AS(x[i % 2], Shorts);
                         if constexpr (Kind == Distance::euclidean) {
                             add_pair_products(scores[i / 2][i % 2], point, q);
                         } else {
@@ -177,7 +178,7 @@ private:
                 OCKHAM_UNROLL
                 for (int i = 0; i < Queries; ++i) {
                     const Ints<lanes> best =
-                        scores[i][0] > scores[i][1] ? scores[i][0] : scores[i][1];
+                        OCKHAM_SELECT(scores[i][0] > scores[i][1], scores[i][0], scores[i][1]);
                     passed |= (lane_mask(best > states[i].threshold) != 0 ? 1U : 0U) << i;
                 }
                 if (passed == 0) continue;
@@ -191,16 +192,16 @@ private:
         }
 
         template <int Lanes>
-        [[gnu::always_inline]] static void admit(const Ints<Lanes>* scores, Index first_slot,
-                                                 QueryState& state) {
+        [[OCKHAM_ALWAYS_INLINE]] static void admit(const Ints<Lanes>* scores, Index first_slot,
+                                                   QueryState& state) {
             Shortlist<T>& list = *state.list;
             OCKHAM_UNROLL
             for (int v = 0; v < 2; ++v) {
-                const Ints<Lanes> real = scores[v] > lowest_score ? scores[v] : 0;
+                const Ints<Lanes> real = OCKHAM_SELECT(scores[v] > lowest_score, scores[v], 0);
                 Ints<Lanes> keys = state.squared_length - per_score * real;
-                keys = keys > 0 ? keys : 0;
-                list.offer(__builtin_convertvector(keys, Pack<float, Lanes>),
-                           first_slot + v * Lanes, lane_mask(scores[v] > state.threshold));
+                keys = OCKHAM_SELECT(keys > 0, keys, 0);
+                list.offer(OCKHAM_CONVERT(keys, Pack<float, Lanes>), first_slot + v * Lanes,
+                           lane_mask(scores[v] > state.threshold));
             }
             list.shorten_if_due();
             const double least = (state.squared_length - double{list.bound()}) / per_score - 2;

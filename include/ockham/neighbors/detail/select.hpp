@@ -16,8 +16,8 @@ struct SelectKernel {
     static constexpr float beyond = std::numeric_limits<float>::infinity();
 
     template <int Bytes>
-    [[gnu::always_inline]] static float run(float* keys, std::int32_t* rows, Index count,
-                                            Index rank) {
+    [[OCKHAM_ALWAYS_INLINE]] static float run(float* keys, std::int32_t* rows, Index count,
+                                              Index rank) {
         constexpr int lanes = lanes_in<float, Bytes>;
         std::fill(keys + count, keys + round_up(count, lanes),
                   std::numeric_limits<float>::quiet_NaN());
@@ -41,7 +41,7 @@ struct SelectKernel {
                 }
             }
             compress(rows + left, their_rows, goes_left);
-            compress(keys + right, reinterpret_cast<Pack<float, lanes>>(their_rows),
+            compress(keys + right, OCKHAM_BITS_AS(their_rows, Pack<float, lanes>),
                      goes_left ^ ((1U << lanes) - 1));
             left += std::popcount(goes_left);
             right = i + lanes - left;
@@ -58,17 +58,17 @@ struct SelectKernel {
     };
 
     template <int Lanes>
-    [[gnu::always_inline]] static Survey survey(const float* keys, Index count, float value) {
+    [[OCKHAM_ALWAYS_INLINE]] static Survey survey(const float* keys, Index count, float value) {
         Pack<float, Lanes> some, below = Pack<float, Lanes>{} - beyond, above = -below;
         Ints<Lanes> at_most = {};
         for (Index i = 0; i < count; i += Lanes) {
             load(some, keys + i);
             const Ints<Lanes> within = some <= value;
-            const Pack<float, Lanes> lower = within ? some : -beyond,
-                                     upper = within ? beyond : some;
+            const Pack<float, Lanes> lower = OCKHAM_SELECT(within, some, -beyond),
+                                     upper = OCKHAM_SELECT(within, beyond, some);
             at_most -= within;
-            below = lower > below ? lower : below;
-            above = upper < above ? upper : above;
+            below = OCKHAM_SELECT(lower > below, lower, below);
+            above = OCKHAM_SELECT(upper < above, upper, above);
         }
         return {fold_lanes<Fold::sum>(at_most), fold_lanes<Fold::max>(below),
                 fold_lanes<Fold::min>(above)};
@@ -76,13 +76,13 @@ struct SelectKernel {
 
     /// The `rank`-th smallest key, and how many more than `rank` keys are at most it.
     template <int Lanes>
-    [[gnu::always_inline]] static std::pair<float, Index> find_cut(const float* keys, Index count,
-                                                                   Index rank) {
+    [[OCKHAM_ALWAYS_INLINE]] static std::pair<float, Index> find_cut(const float* keys, Index count,
+                                                                     Index rank) {
         Pack<float, Lanes> some, lows = Pack<float, Lanes>{} + beyond, highs = -lows;
         for (Index i = 0; i < count; i += Lanes) {
             load(some, keys + i);
-            lows = some < lows ? some : lows;
-            highs = some > highs ? some : highs;
+            lows = OCKHAM_SELECT(some < lows, some, lows);
+            highs = OCKHAM_SELECT(some > highs, some, highs);
         }
         // The cut is in [low, high]; `before` keys are below that, and `through` not above it.
         float low = fold_lanes<Fold::min>(lows), high = fold_lanes<Fold::max>(highs);

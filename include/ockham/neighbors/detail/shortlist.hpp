@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/neighbors/detail/point_store.hpp>
 
 #include <memory>
@@ -78,7 +79,7 @@ public:
 
     /// Records that k points have keys of at most `key`. The k-th true distance is then within one
     /// error of it, and the key of any nearer point within another.
-    [[gnu::always_inline]] void lower_bound_to(float key) {
+    [[OCKHAM_ALWAYS_INLINE]] void lower_bound_to(float key) {
         const float stretch = 1 + 3 * error_.relative, margin = 2 * stretch * error_.absolute;
         float widened = key * stretch * stretch + std::numeric_limits<float>::min();
         if (margin > 0) {
@@ -89,7 +90,7 @@ public:
     }
 
     /// For k = 1: records a key, and empties the list if that leaves all of it beyond the bound.
-    [[gnu::always_inline]] void found_nearest(float key) {
+    [[OCKHAM_ALWAYS_INLINE]] void found_nearest(float key) {
         lower_bound_to(key);
         count_ = least_ > bound_ ? 0 : count_;
         least_ = std::min(least_, key);
@@ -97,7 +98,7 @@ public:
 
     /// Lists the lanes that `mask` marks; they hold the slots from `first_slot` on.
     template <class V>
-    [[gnu::always_inline]] void offer(const V& keys, Index first_slot, unsigned mask) {
+    [[OCKHAM_ALWAYS_INLINE]] void offer(const V& keys, Index first_slot, unsigned mask) {
         Ints<lane_count<V>> slots;
         count_lanes(slots);
         slots += static_cast<std::int32_t>(first_slot);
@@ -118,12 +119,12 @@ public:
     }
 
     /// Call after each burst of offers.
-    [[gnu::always_inline]] void shorten_if_due() {
+    [[OCKHAM_ALWAYS_INLINE]] void shorten_if_due() {
         if (count_ >= due_) shorten();
     }
 
     /// The answer, nearest first, in the user's units. Valid until the next `start`.
-    [[gnu::noinline]] std::span<Neighbor> finish() {
+    [[OCKHAM_NEVER_INLINE]] std::span<Neighbor> finish() {
         if (count_ > round_up(request_.k, 4))
             dispatch<TightenKernel, 32>(*this, count_ > request_.k + request_.k / 8 + 3);
         std::span<Neighbor> nearest = measure_and_order();
@@ -142,7 +143,7 @@ private:
     /// Lowers the bound if asked to, and drops the points beyond it.
     struct TightenKernel {
         template <int Bytes>
-        [[gnu::always_inline]] static void run(Shortlist& list, bool lower) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(Shortlist& list, bool lower) {
             constexpr int lanes = lanes_in<float, Bytes>;
             float* keys = list.keys_.get();
             std::int32_t* slots = list.slots_.get();
@@ -168,12 +169,12 @@ private:
         /// A value that k keys, and not many more, are at most: the keys are counted against two
         /// vectors of evenly spaced thresholds, and again within the step that k falls in.
         template <int Lanes>
-        [[gnu::always_inline]] static float near_kth(const float* keys, Index count, Index k) {
+        [[OCKHAM_ALWAYS_INLINE]] static float near_kth(const float* keys, Index count, Index k) {
             Pack<float, Lanes> some, highs = {}, lows = highs + keys[0], steps;
             for (Index i = 0; i < count; i += Lanes) {
                 load(some, keys + i);
-                lows = some < lows ? some : lows;
-                highs = some > highs ? some : highs;
+                lows = OCKHAM_SELECT(some < lows, some, lows);
+                highs = OCKHAM_SELECT(some > highs, some, highs);
             }
             float low = fold_lanes<Fold::min>(lows), high = fold_lanes<Fold::max>(highs);
             if (k == 1) return low;
@@ -207,7 +208,7 @@ private:
         }
     };
 
-    [[gnu::noinline]] void shorten() {
+    [[OCKHAM_NEVER_INLINE]] void shorten() {
         const Index k = request_.k;
         if (count_ >= k) dispatch<TightenKernel, 32>(*this, true);
         if (count_ >= 2 * k + 32) {

@@ -2,6 +2,7 @@
 
 #include <ockham/core/subset_scorer.hpp>
 #include <ockham/core/ties.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/neighbors/detail/distance_passes.hpp>
 #include <ockham/neighbors/knn_model.hpp>
 #include <ockham/prepare/scale.hpp>

@@ -114,7 +114,7 @@ private:
     // The steps of a node stay out of line, so that their buffers are not stacked by the recursion.
 
     /// Gives `node` the terms that are left free, updated and in order.
-    [[gnu::noinline]] static void order_terms(const Level& parent, Index free, Level& node) {
+    [[OCKHAM_NEVER_INLINE]] static void order_terms(const Level& parent, Index free, Level& node) {
         const double* row = parent.row(free);
         const Term* before = parent.terms.data();
         const double precision = 1 / before[free].variance, slope = before[free].slope;
@@ -138,8 +138,8 @@ private:
 
     /// Lists the children that may hold a subset under its limit, and returns their number. Child i
     /// drops term i and t ≤ i weaker ones, which leaves the size whose limit is `limits[-t]`.
-    [[gnu::noinline]] static Index find_children(const Level& parent, Index free, Level& node,
-                                                 const double* limits, double squares) {
+    [[OCKHAM_NEVER_INLINE]] static Index find_children(const Level& parent, Index free, Level& node,
+                                                       const double* limits, double squares) {
         const Term* terms = node.terms.data();
         const double* dropped = parent.row(free);
         const double precision = 1 / parent.terms[free].variance;
@@ -191,8 +191,8 @@ private:
     }
 
     /// V - v vᵀ / V_jj for the dropped term's column v, in the node's order up to its term `last`.
-    [[gnu::noinline]] static void update_inverse(const Level& parent, Index free, Level& node,
-                                                 Index last) {
+    [[OCKHAM_NEVER_INLINE]] static void update_inverse(const Level& parent, Index free, Level& node,
+                                                       Index last) {
         const double* dropped = parent.row(free);
         const double precision = 1 / parent.terms[free].variance;
         const Index width = node.width;

@@ -2,6 +2,7 @@
 
 // Which formula of a finished front predicts, and which are worth listing beside it.
 
+#include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/pole_evidence.hpp>
 
 namespace ockham::detail::gp {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/symbolic/detail/evaluator.hpp>
 
 #include <numbers>
@@ -72,8 +73,8 @@ private:
         }
     }
 
-    [[gnu::noinline]] static void slopes(const Node& node, bool second, S* out, const Operands& at,
-                                         const Customs& customs) {
+    [[OCKHAM_NEVER_INLINE]] static void slopes(const Node& node, bool second, S* out,
+                                               const Operands& at, const Customs& customs) {
         for (Index i = 0; i < at.count; ++i)
             out[i] = static_cast<S>(slope(node, second, at.a[i], at.b[i], at.result[i], customs));
     }
@@ -81,8 +82,9 @@ private:
     struct Backward {
         /// The derivative of `node` by its first or second operand, in `out` unless it is at hand.
         template <int Bytes>
-        [[gnu::always_inline]] static const S* partial(const Node& node, bool second, S* out,
-                                                       const Operands& at, const Customs& customs) {
+        [[OCKHAM_ALWAYS_INLINE]] static const S* partial(const Node& node, bool second, S* out,
+                                                         const Operands& at,
+                                                         const Customs& customs) {
             using V = Pack<S, lanes_in<S, Bytes>>;
             const auto map = [&](const S* x, const S* y, const auto& step) {
                 map_rows<Bytes>(out, x, y, at.count, step);
@@ -115,14 +117,15 @@ private:
                 case Operation::asin:
                     return map(function(Operation::cos, f), a, [](V& x, const V&) { x = 1 / x; });
                 case Operation::abs:
-                    return map(a, a, [](V& x, const V&) { x = x < 0 ? V{} - 1 : V{} + 1; });
+                    return map(a, a,
+                               [](V& x, const V&) { x = OCKHAM_SELECT(x < 0, V{} - 1, V{} + 1); });
                 default: slopes(node, second, out, at, customs); return out;
             }
         }
 
         template <int Bytes>
-        [[gnu::always_inline]] static void run(Derivatives& self, const Evaluator<S>& forward,
-                                               Index count) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(Derivatives& self, const Evaluator<S>& forward,
+                                                 Index count) {
             using V = Pack<S, lanes_in<S, Bytes>>;
             const Node* nodes = forward.nodes().data();
             for (Index i = std::ssize(forward.nodes()) - 1; i > 0; --i) {

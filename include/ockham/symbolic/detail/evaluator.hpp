@@ -4,6 +4,7 @@
 // the first-level cache and the cost of interpreting it is shared by the block.
 
 #include <ockham/core/detail/memory.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/symbolic/detail/vector_math.hpp>
 #include <ockham/symbolic/expression.hpp>
 
@@ -15,8 +16,8 @@ inline constexpr Index row_step = 32;
 
 /// out = a, changed in place by `step(value, b)`, a vector at a time.
 template <int Bytes, Real S, class Step>
-[[gnu::always_inline]] inline void map_rows(S* out, const S* a, const S* b, Index count,
-                                            const Step& step) {
+[[OCKHAM_ALWAYS_INLINE]] inline void map_rows(S* out, const S* a, const S* b, Index count,
+                                              const Step& step) {
     constexpr int lanes = lanes_in<S, Bytes>;
     for (Index i = 0; i < count; i += 4 * lanes) {
         OCKHAM_UNROLL
@@ -39,8 +40,8 @@ struct FunctionKernel {
     }
 
     template <int Bytes>
-    [[gnu::always_inline]] static void run(Operation operation, float* out, const float* a,
-                                           const float* b, Index count) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(Operation operation, float* out, const float* a,
+                                             const float* b, Index count) {
         using V = Pack<float, lanes_in<float, Bytes>>;
         const auto map = [&](const auto& step) {
             for (Index i = 0; i < count; i += lane_count<V>) {
@@ -67,8 +68,8 @@ struct FunctionKernel {
 
 /// An operation other than arithmetic on a block.
 template <Real S>
-[[gnu::noinline]] void apply_function(const Node& node, S* out, const S* a, const S* b, Index count,
-                                      const Customs& customs) {
+[[OCKHAM_NEVER_INLINE]] void apply_function(const Node& node, S* out, const S* a, const S* b,
+                                            Index count, const Customs& customs) {
     if constexpr (std::same_as<S, float>) {
         if (FunctionKernel::covers(node.operation)) {
             return dispatch<FunctionKernel, 32>(node.operation, out, a, b, count);
@@ -79,8 +80,8 @@ template <Real S>
 
 /// One operation on a block. In double, the result is that of `apply`, bit for bit.
 template <int Bytes, Real S>
-[[gnu::always_inline]] inline void apply_rows(const Node& node, S* out, const S* a, const S* b,
-                                              Index count, const Customs& customs) {
+[[OCKHAM_ALWAYS_INLINE]] inline void apply_rows(const Node& node, S* out, const S* a, const S* b,
+                                                Index count, const Customs& customs) {
     using V = Pack<S, lanes_in<S, Bytes>>;
     const auto map = [&](const auto& step) { map_rows<Bytes>(out, a, b, count, step); };
     switch (node.operation) {
@@ -135,7 +136,7 @@ private:
 
     struct Fill {
         template <int Bytes>
-        [[gnu::always_inline]] static void run(Evaluator& self, Index count) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(Evaluator& self, Index count) {
             using V = Pack<S, lanes_in<S, Bytes>>;
             for (Index i = 0; i < std::ssize(self.nodes_); ++i) {
                 const Node& node = self.nodes_.data()[i];
@@ -149,7 +150,7 @@ private:
 
     struct Forward {
         template <int Bytes>
-        [[gnu::always_inline]] static void run(Evaluator& self, const S* block, Index count) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(Evaluator& self, const S* block, Index count) {
             const Node* nodes = self.nodes_.data();
             const S** values = self.values_.data();
             for (Index i = 0, size = std::ssize(self.nodes_); i < size; ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/groups.hpp>
 #include <ockham/symbolic/detail/optimum.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/detail/linalg/cholesky.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/symbolic/detail/derivatives.hpp>
 #include <ockham/symbolic/detail/sample.hpp>
 
@@ -123,9 +124,9 @@ private:
 
         /// column = weight × values, changed by `step(value, row)` in between.
         template <class Value, class Step>
-        [[gnu::always_inline]] static void weigh(double* column, const Value* values,
-                                                 const double* weights, Index count,
-                                                 const Step& step) {
+        [[OCKHAM_ALWAYS_INLINE]] static void weigh(double* column, const Value* values,
+                                                   const double* weights, Index count,
+                                                   const Step& step) {
             for (Index i = 0; i < count; i += 16) {
                 OCKHAM_UNROLL
                 for (Index k = 0; k < 16; k += 4) {
@@ -139,8 +140,8 @@ private:
         }
 
         /// Adds the products of columns j and j + 1 with columns k to k + 3.
-        [[gnu::always_inline]] static void add_tile(Square<double>& sums, const double* columns,
-                                                    Index j, Index k, Index count) {
+        [[OCKHAM_ALWAYS_INLINE]] static void add_tile(Square<double>& sums, const double* columns,
+                                                      Index j, Index k, Index count) {
             V totals[2][tile] = {};
             for (Index i = 0; i < count; i += 4) {
                 V upper, lower, other;
@@ -164,9 +165,10 @@ private:
         }
 
         template <int Bytes>
-        [[gnu::always_inline]] static void run(Moments& self, Square<double>& sums,
-                                               const List<Unknown>& unknowns, const double* target,
-                                               const double* weights, Index count, Form form) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(Moments& self, Square<double>& sums,
+                                                 const List<Unknown>& unknowns,
+                                                 const double* target, const double* weights,
+                                                 Index count, Form form) {
             double* const columns = self.columns_.data();
             const auto unchanged = [](V&, Index) {};
             Index filled = 0;
@@ -180,7 +182,7 @@ private:
                 double* column = columns + (again ? filled : filled++) * stride;
                 // A row where the derivative does not exist, as for x^c at 0, has no say in a step.
                 weigh(column, self.backward_.by(unknown.node), weights, count,
-                      [](V& x, Index) { x = x * 0 == 0 ? x : V{}; });
+                      [](V& x, Index) { x = OCKHAM_SELECT(x * 0 == 0, x, V{}); });
                 for (Index i = 0; again && i < count; ++i) columns[place * stride + i] += column[i];
             }
             if (form == Form::terms) {

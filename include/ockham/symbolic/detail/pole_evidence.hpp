@@ -3,6 +3,7 @@
 // A pole can pass through any one row and leave the others alone, so a low error says little for
 // it. A true pole also shapes many rows that are not next to it.
 
+#include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/fitter.hpp>
 #include <ockham/symbolic/detail/front.hpp>
 #include <ockham/symbolic/detail/problem.hpp>

@@ -4,6 +4,7 @@
 // neighbours say little about it, so breeding is a poor guide. But only short formulas can be
 // justified there, and they are few enough to try them all.
 
+#include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/polisher.hpp>
 
 #include <unordered_set>

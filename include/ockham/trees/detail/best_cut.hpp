@@ -24,13 +24,13 @@ struct Cut {
 /// Sets lane k of a vector of two or four to `lane(k)`. Given four values at once, GCC inserts
 /// them into the old vector, which chains each step of a loop to the one before.
 template <class V, class Lane>
-[[gnu::always_inline]] inline void gather(V& to, const Lane& lane) {
+[[OCKHAM_ALWAYS_INLINE]] inline void gather(V& to, const Lane& lane) {
     const Pack<LaneType<V>, 2> low = {lane(0), lane(1)};
     if constexpr (lane_count<V> == 2) {
         to = low;
     } else {
         const Pack<LaneType<V>, 2> high = {lane(2), lane(3)};
-        to = __builtin_shufflevector(low, high, 0, 1, 2, 3);
+        to = OCKHAM_SHUFFLE(low, high, 0, 1, 2, 3);
     }
 }
 
@@ -47,27 +47,27 @@ public:
     using Reals = Pack<double, Lanes>;
     using Masks = Pack<std::int64_t, Lanes>;
 
-    [[gnu::always_inline]] BestCuts(double weight, double noise)
+    [[OCKHAM_ALWAYS_INLINE]] BestCuts(double weight, double noise)
         : weight_(weight), noise_(noise / weight) {}
 
     /// Offers the cut at `position` to the lanes in which `allowed` is negative.
     template <bool Weighted>
-    [[gnu::always_inline]] void offer(const Reals& sum, const Reals& left, const Masks& allowed,
-                                      const Reals& position) {
+    [[OCKHAM_ALWAYS_INLINE]] void offer(const Reals& sum, const Reals& left, const Masks& allowed,
+                                        const Reals& position) {
         Reals right = weight_ - left;
         if constexpr (Weighted) {  // the difference may be all rounding
             const Reals least = Reals{} + 1e-14 * weight_;
-            right = right > least ? right : least;
+            keep_max(right, least);
         }
-        const Reals score = allowed < 0 ? sum * sum / (left * right) : Reals{} - 1;
+        const Reals score = OCKHAM_SELECT(allowed < 0, sum * sum / (left * right), Reals{} - 1);
         const Masks better = score > bar_;
-        bar_ = better ? score * (1 + tie_tolerance) + noise_ : bar_;
-        position_ = better ? position : position_;
+        bar_ = OCKHAM_SELECT(better, score * (1 + tie_tolerance) + noise_, bar_);
+        position_ = OCKHAM_SELECT(better, position, position_);
     }
 
-    [[gnu::always_inline]] void write(Cut* cuts) const {
+    [[OCKHAM_ALWAYS_INLINE]] void write(Cut* cuts) const {
         const Reals gains = (bar_ - noise_) * (weight_ / (1 + tie_tolerance));
-        unrolled<Lanes>([&](int k) __attribute__((always_inline)) {
+        unrolled<Lanes>([&](int k) OCKHAM_INLINE_LAMBDA {
             cuts[k] = {std::max(gains[k], 0.0), static_cast<Index>(position_[k])};
         });
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/core/detail/order.hpp>
 #include <ockham/core/random.hpp>
 #include <ockham/trees/detail/sorted_columns.hpp>

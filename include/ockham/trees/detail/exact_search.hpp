@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/trees/detail/best_cut.hpp>
 #include <ockham/trees/detail/growth.hpp>
 #include <ockham/trees/detail/targets.hpp>
@@ -10,9 +11,9 @@ namespace ockham::detail {
 template <bool Weighted, Index Width>
 struct RowScanKernel {
     template <int Bytes>
-    [[gnu::always_inline]] static void run(const Entry* const* all_orders, Index count,
-                                           const double* targets, const RowSums& sums,
-                                           Index min_leaf, Cut* cuts) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const Entry* const* all_orders, Index count,
+                                             const double* targets, const RowSums& sums,
+                                             Index min_leaf, Cut* cuts) {
         constexpr int lanes = std::min<int>(lanes_in<double, Bytes>, Width);
         constexpr Index stride = Weighted ? 2 : 1;
         const double origin = sums.origin, offset = sums.offset;
@@ -26,9 +27,8 @@ struct RowScanKernel {
             Pack<std::int64_t, lanes> changes = {};
             for (Index i = 0; i <= count - min_leaf; ++i) {
                 if (i < fetched) {
-                    unrolled<lanes>([&](int k) {
-                        __builtin_prefetch(targets + row_of(orders[k][i + lead]) * stride);
-                    });
+                    unrolled<lanes>(
+                        [&](int k) { prefetch(targets + row_of(orders[k][i + lead]) * stride); });
                 }
                 if (i >= min_leaf) {
                     gather(changes, [&](int k) { return static_cast<std::int32_t>(orders[k][i]); });

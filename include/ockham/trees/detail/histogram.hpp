@@ -4,6 +4,7 @@
 // addition then updates a bin, and sums are exact: they do not depend on how threads share the
 // rows, and a node's histogram less one child's is exactly the other's.
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/trees/detail/best_cut.hpp>
 #include <ockham/trees/detail/sorted_columns.hpp>
 
@@ -44,13 +45,13 @@ inline constexpr Index rows_ahead = 24;
 
 /// Adds each listed row's tally to its bin in `Width` adjacent columns.
 template <int Width>
-[[gnu::flatten]] void tally_columns(const std::uint8_t* codes, Index cols,
-                                    std::span<const Entry> rows, const Tally* tallies,
-                                    Tally* histogram) {
+[[OCKHAM_FLATTEN]] void tally_columns(const std::uint8_t* codes, Index cols,
+                                      std::span<const Entry> rows, const Tally* tallies,
+                                      Tally* histogram) {
     for (const Entry& row : rows) {
         const Entry later = (&row)[rows_ahead];
-        __builtin_prefetch(codes + later * cols + Width / 2);
-        __builtin_prefetch(tallies + later);
+        prefetch(codes + later * cols + Width / 2);
+        prefetch(tallies + later);
         const std::uint8_t* bins = codes + row * cols;
         const Tally tally = tallies[row];
         unrolled<Width>([&](Index j) { histogram[j * bins_stride + bins[j]] += tally; });
@@ -81,7 +82,7 @@ inline void tally_rows(const std::uint8_t* codes, Index cols, std::span<const En
 template <bool Subtract>
 struct CombineKernel {
     template <int Bytes>
-    [[gnu::always_inline]] static void run(Tally* to, const Tally* from, Index count) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(Tally* to, const Tally* from, Index count) {
         Pack<Tally, lanes_in<Tally, Bytes>> a, b;
         for (Index i = 0; i < count; i += lanes_in<Tally, Bytes>) {
             load(a, to + i);
@@ -96,8 +97,8 @@ struct CombineKernel {
 /// the tally of each of its rows.
 struct AddShiftedKernel {
     template <int Bytes>
-    [[gnu::always_inline]] static void run(Tally* to, const Tally* from, Index count,
-                                           Tally count_mask, Tally drop) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(Tally* to, const Tally* from, Index count,
+                                             Tally count_mask, Tally drop) {
         Pack<Tally, lanes_in<Tally, Bytes>> a, b;
         for (Index i = 0; i < count; i += lanes_in<Tally, Bytes>) {
             load(a, to + i);
@@ -128,9 +129,9 @@ struct BinOrder {
 template <bool Weighted>
 struct BinScanKernel {
     template <int Bytes>
-    [[gnu::always_inline]] static void run(const BinOrder* all_orders, Index bins,
-                                           TallyFormat format, const BinTotals& totals,
-                                           Index min_leaf, double noise, Cut* cuts) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const BinOrder* all_orders, Index bins,
+                                             TallyFormat format, const BinTotals& totals,
+                                             Index min_leaf, double noise, Cut* cuts) {
         constexpr int lanes = lanes_in<double, Bytes>;
         using Reals = Pack<double, lanes>;
         using Words = Pack<Tally, lanes>;
@@ -150,16 +151,15 @@ struct BinScanKernel {
             for (Index b = 0; b + 1 < bins; ++b) {
                 gather(bin, [&](int k) { return orders[k].tallies[b]; });
                 running += bin;
-                const Masks count = reinterpret_cast<Masks>(running & mask);
+                const Masks count = OCKHAM_BITS_AS(running & mask, Masks);
                 if constexpr (Weighted) {
                     gather(bin, [&](int k) { return orders[k].weights[b]; });
                     weights += bin;
                 }
                 const Reals left =
-                    reinterpret_cast<Reals>((Weighted ? weights : running & mask) | two_52) -
-                    0x1p52;
+                    OCKHAM_BITS_AS((Weighted ? weights : running & mask) | two_52, Reals) - 0x1p52;
                 const Reals sum =
-                    reinterpret_cast<Reals>(running >> format.count_bits | two_52) - bias;
+                    OCKHAM_BITS_AS(running >> format.count_bits | two_52, Reals) - bias;
                 position += 1;
                 best.template offer<Weighted>(
                     sum - mean * left, left, (min_leaf - 1 - count) & (count - most - 1), position);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ockham/core/detail/memory.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/trees/detail/histogram_search.hpp>
 
 namespace ockham::detail {
@@ -160,7 +162,7 @@ private:
         Entry *rows = shard.nodes[node].data(), *spare = shard.spare.data();
         const Index count = std::ssize(shard.nodes[node]);
         Index rights = 0;
-#pragma GCC unroll 4
+        OCKHAM_UNROLL_BY(4)
         for (Index i = 0; i < count; ++i) {
             const Entry row = rows[i];
             rows[i - rights] = row;

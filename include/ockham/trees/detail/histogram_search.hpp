@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/trees/decision_tree.hpp>
 #include <ockham/trees/detail/bins.hpp>
 #include <ockham/trees/detail/growth.hpp>

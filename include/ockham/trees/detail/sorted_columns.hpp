@@ -4,6 +4,7 @@
 // those stretches stably, so they stay sorted (Shafer, Agrawal and Mehta, 1996).
 
 #include <ockham/core/dataset.hpp>
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/detail/simd/lanes.hpp>
 
 #include <bit>
@@ -181,7 +182,7 @@ public:
         for (Pack<Entry, 4> a, b; i + 8 <= count; i += 8) {
             load(a, entries + i);
             load(b, entries + i + 4);
-            if (lane_mask(reinterpret_cast<Ints<4>>(a | b) < 0) != 0) return false;
+            if (lane_mask(OCKHAM_BITS_AS(a | b, Ints<4>) < 0) != 0) return false;
         }
         Entry flags = 0;
         for (; i < count; ++i) flags |= entries[i];
@@ -217,8 +218,8 @@ public:
 private:
     struct PartitionKernel {
         template <int Bytes>
-        [[gnu::always_inline]] static void run(Entry* entries, Index count,
-                                               const std::uint8_t* goes_right, Entry* spare) {
+        [[OCKHAM_ALWAYS_INLINE]] static void run(Entry* entries, Index count,
+                                                 const std::uint8_t* goes_right, Entry* spare) {
             constexpr int lanes = lanes_in<Entry, Bytes>;
             constexpr unsigned all = (1U << lanes) - 1;
             Pack<Entry, lanes> some, shifts;
@@ -232,9 +233,9 @@ private:
                 for (int k = lanes - 1; k >= 0; --k)
                     right = 2 * right + goes_right[row_of(entries[i + k])];
                 load(some, entries + i);
-                const unsigned changes = lane_mask(reinterpret_cast<Ints<lanes>>(some) < 0);
+                const unsigned changes = lane_mask(OCKHAM_BITS_AS(some, Ints<lanes>) < 0);
                 const auto send = [&](Entry* to, unsigned others,
-                                      unsigned& carry) __attribute__((always_inline)) {
+                                      unsigned& carry) OCKHAM_INLINE_LAMBDA {
                     // Binary addition carries each `new_value` flag through a run of the other
                     // side's entries, to this side's next.
                     const unsigned carried = (changes & others) + others + carry;
@@ -260,7 +261,7 @@ private:
                           Index done = 0, Index rights = 0, Entry carry_left = 0,
                           Entry carry_right = 0) {
         Entry* left = entries;
-#pragma GCC unroll 2
+        OCKHAM_UNROLL_BY(2)
         for (Index i = done; i < count; ++i) {
             const Entry entry = entries[i], right = goes_right[row_of(entry)];
             left[i - rights] = entry | carry_left;

@@ -5,6 +5,8 @@
 // every split to every row is faster than following each row's own path.
 
 #include <ockham/core/detail/inputs.hpp>
+#include <ockham/core/detail/memory.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/trees/decision_tree.hpp>
 #include <ockham/trees/detail/thresholds.hpp>
 
@@ -24,16 +26,16 @@ struct ApplySplitsKernel {
 
     /// Fills a vector with one of a step's words. GCC would insert a scalar lane by lane.
     template <int Word, class V>
-    [[gnu::always_inline]] static void broadcast(V& to, const Pack<std::uint32_t, 4>& words) {
-        [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
-            to = reinterpret_cast<V>(__builtin_shufflevector(words, words, (K * 0 + Word)...));
+    [[OCKHAM_ALWAYS_INLINE]] static void broadcast(V& to, const Pack<std::uint32_t, 4>& words) {
+        [&]<int... K>(std::integer_sequence<int, K...>) OCKHAM_INLINE_LAMBDA {
+            to = OCKHAM_BITS_AS(OCKHAM_SHUFFLE(words, words, (K * 0 + Word)...), V);
         }(std::make_integer_sequence<int, sizeof(V) / 4>{});
     }
 
     /// Adds a tree's leaf to the sum of each row of a block.
     template <int Bytes>
-    [[gnu::always_inline]] static void run(std::span<const SplitStep> steps, const double* values,
-                                           const std::uint8_t* strips, double* sums) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(std::span<const SplitStep> steps, const double* values,
+                                             const std::uint8_t* strips, double* sums) {
         using Codes = Pack<std::int8_t, Bytes>;
         constexpr int vectors = block / Bytes;
         Codes at[vectors] = {};
@@ -45,17 +47,17 @@ struct ApplySplitsKernel {
             broadcast<0>(node, words);
             broadcast<1>(left, words);
             broadcast<2>(cut, words);
-            unrolled<vectors>([&](int v) __attribute__((always_inline)) {
+            unrolled<vectors>([&](int v) OCKHAM_INLINE_LAMBDA {
                 Codes codes;
                 load(codes, strip + v * Bytes);
-                at[v] = at[v] == node ? left - (codes > cut) : at[v];  // true is -1
+                at[v] = OCKHAM_SELECT(at[v] == node, left - (codes > cut), at[v]);  // true is -1
             });
         }
         std::uint8_t leaves[block];
-        unrolled<vectors>([&](int v) __attribute__((always_inline)) {
+        unrolled<vectors>([&](int v) OCKHAM_INLINE_LAMBDA {
             store(reinterpret_cast<std::int8_t*>(leaves) + v * Bytes, at[v]);
         });
-#pragma GCC unroll 4
+        OCKHAM_UNROLL_BY(4)
         for (Index i = 0; i < block; i += 2) {
             Pack<double, 2> sum;
             load(sum, sums + i);

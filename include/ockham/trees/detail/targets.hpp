@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/core/ties.hpp>
 #include <ockham/trees/detail/sorted_columns.hpp>
 
@@ -61,8 +62,8 @@ public:
     /// The same, and calls `visit(row)` for each. That saves the caller a second short loop, whose
     /// exit would be mispredicted.
     template <std::invocable<Index> Visit>
-    [[gnu::always_inline]] RowSums sum(const Entry* entries, Index count,
-                                       const Visit& visit) const {
+    [[OCKHAM_ALWAYS_INLINE]] RowSums sum(const Entry* entries, Index count,
+                                         const Visit& visit) const {
         const double* const values = values_.data();
         const Index stride = stride_;
         const double origin = target(row_of(entries[0]));

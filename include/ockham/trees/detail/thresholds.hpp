@@ -68,8 +68,8 @@ public:
 
     /// Writes how many thresholds lie below each of `count` cells, or `if_missing` for NaN.
     template <Real T>
-    [[gnu::flatten]] void rank(const T* cells, Index stride, Index count, std::uint8_t if_missing,
-                               std::uint8_t* __restrict ranks) const {
+    [[OCKHAM_FLATTEN]] void rank(const T* cells, Index stride, Index count, std::uint8_t if_missing,
+                                 std::uint8_t* OCKHAM_RESTRICT ranks) const {
         Index i = 0;
         for (; i + 4 <= count; i += 4)
             rank_some<4>(cells + i * stride, stride, if_missing, ranks + i);
@@ -82,8 +82,9 @@ private:
     /// 0 for NaN.
     Index slot_of(double x) const {
         const Pack<double, 2> place = {(x - low_) * scale_}, none = {}, all = {last_slot};
-        const Pack<double, 2> raised = place > none ? place : none;  // scalars would branch
-        return static_cast<Index>((raised < all ? raised : all)[0]);
+        const Pack<double, 2> raised =
+            OCKHAM_SELECT(place > none, place, none);  // scalars would branch
+        return static_cast<Index>(OCKHAM_SELECT(raised < all, raised, all)[0]);
     }
 
     /// Searches without branches, several at a time to overlap their loads.

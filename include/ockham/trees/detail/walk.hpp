@@ -4,6 +4,7 @@
 // many rows in turn, without branches, overlaps the chains (Asadi, Lin and de Vries, 2014).
 
 #include <ockham/core/detail/inputs.hpp>
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/trees/decision_tree.hpp>
 
 namespace ockham::detail {
@@ -51,8 +52,8 @@ public:
 
 private:
     /// Twelve rows step together until the last has arrived.
-    [[gnu::flatten]] void walk_in_step(const TreeNode* nodes, Index count, auto row_at, auto step,
-                                       auto arrive) const {
+    [[OCKHAM_FLATTEN]] void walk_in_step(const TreeNode* nodes, Index count, auto row_at, auto step,
+                                         auto arrive) const {
         constexpr int lanes = 12;
         for (Index first = 0; first < count; first += lanes) {
             const T* rows[lanes];
@@ -76,8 +77,8 @@ private:
     }
 
     /// Each row's next node is fetched from memory while the other rows take their step.
-    [[gnu::flatten]] void walk_ahead(const TreeNode* nodes, Index count, auto row_at, auto step,
-                                     auto arrive) const {
+    [[OCKHAM_FLATTEN]] void walk_ahead(const TreeNode* nodes, Index count, auto row_at, auto step,
+                                       auto arrive) const {
         constexpr Index batch = 96;
         struct Cursor {
             const T* row;
@@ -95,7 +96,7 @@ private:
                     Cursor* cursor = moving[i];
                     const TreeNode& node = *cursor->at;
                     cursor->at = nodes + step(node, cursor->row);
-                    __builtin_prefetch(cursor->at);
+                    prefetch(cursor->at);
                     moving[kept] = cursor;
                     kept += node.is_split;
                 }

@@ -2,6 +2,7 @@
 
 // Learns from held-out errors how their size varies from row to row.
 
+#include <ockham/core/detail/order.hpp>
 #include <ockham/validate/detail/dependence.hpp>
 #include <ockham/validate/error_size.hpp>
 

@@ -22,24 +22,4 @@ void prefer_huge_pages([[maybe_unused]] T* buffer, [[maybe_unused]] std::ptrdiff
 #endif
 }
 
-/// Maps the pages of a buffer that is about to be filled, in one call and not a fault for each.
-template <class T>
-void map_pages([[maybe_unused]] T* buffer, [[maybe_unused]] std::ptrdiff_t count) {
-#ifdef MADV_POPULATE_WRITE
-    constexpr std::size_t page = 1 << 12;
-    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
-    if (bytes < 8 * page) return;
-    const std::size_t skip = -reinterpret_cast<std::uintptr_t>(buffer) % page;
-    madvise(reinterpret_cast<char*>(buffer) + skip, bytes - skip, MADV_POPULATE_WRITE);
-#endif
-}
-
-/// An uninitialised Eigen matrix or array of the given size, which is quick to fill.
-template <class Dense, class... Sizes>
-Dense allocate(Sizes... sizes) {
-    Dense values(sizes...);
-    prefer_huge_pages(values.data(), values.size());
-    return values;
-}
-
 }  // namespace ockham::detail
