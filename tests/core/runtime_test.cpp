@@ -89,7 +89,9 @@ struct WidthKernel {
 
 TEST_CASE("Kernels run at the width that OCKHAM_VECTORS allows") {
     CHECK(detail::dispatch<WidthKernel>() == static_cast<int>(vector_path()));
-    CHECK(detail::dispatch<WidthKernel>() <= static_cast<int>(detail::widest_allowed_path()));
+    const char* cap = std::getenv("OCKHAM_VECTORS");
+    const std::string name = cap != nullptr ? cap : "avx512";
+    CHECK(detail::dispatch<WidthKernel>() <= (name == "baseline" ? 16 : name == "avx2" ? 32 : 64));
     CHECK(detail::dispatch<WidthKernel, 32>() <= 32);
 }
 

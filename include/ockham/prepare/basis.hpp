@@ -127,7 +127,7 @@ private:
         Index kept = 0;  // the leading columns that stay as they are
         while (kept < width && !terms_[kept].function && sources_[kept][0] == kept) ++kept;
         for (Index i = 0; i < count && kept > 0; ++i)
-            detail::copy_row(rows.data() + i * cols, kept, out + i * width);
+            std::copy_n(rows.data() + i * cols, kept, out + i * width);
         for (Index k = kept; k < width; ++k) {
             const auto* known = terms_[k].function.template target<Term::Known>();
             const Index a = sources_[k].front(), b = sources_[k].back();

@@ -164,7 +164,7 @@ Dataset<T> Dataset<T>::gather_rows(const detail::List<Index>& indices) const {
     Dataset selection = with_facts(facts_->select(indices));
     selection.own(indices.size(), width, [&](Index begin, Index end, T* out) {
         for (Index i = begin; i < end; ++i)
-            out = detail::copy_row(values_ + indices[i] * width, width, out);
+            out = std::copy_n(values_ + indices[i] * width, width, out);
     });
     return selection;
 }

@@ -29,17 +29,6 @@ void prefetch_row(const T* cells, Index count) {
     prefetch_to_l2(cells + count);
 }
 
-/// As `std::copy_n`, whose call costs more than the copy of a short row.
-template <Real T>
-[[OCKHAM_ALWAYS_INLINE]] inline T* copy_row(const T* from, Index count, T* to) {
-    if (count >= 4 && count <= 8) {
-        std::memcpy(to, from, 4 * sizeof(T));
-        std::memcpy(to + count - 4, from + count - 4, 4 * sizeof(T));
-        return to + count;
-    }
-    return std::copy_n(from, count, to);
-}
-
 /// An uninitialised array that starts on a cache line, so that vector loads never straddle two.
 template <class T>
 class AlignedArray {
