@@ -33,23 +33,11 @@ struct Fitness {
 namespace detail {
 
 /// The positions of `all` from best to worst, with ties in their given order.
-inline List<Index> ranking(const List<Fitness>& all) {
-    // Being tied is not transitive, so sort exactly, then restore the order within each run of
-    // ties.
-    List<Index> order = first_indices(all.size());
-    std::sort(order.begin(), order.end(), [&](Index i, Index j) {
-        const Fitness &a = all[i], &b = all[j];
-        if (!a.valid() || !b.valid()) return a.valid();
-        return a.violation != b.violation ? a.violation < b.violation : a.loss < b.loss;
-    });
-    for (auto first = order.begin(); first != order.end();) {
-        const auto last =
-            std::find_if(first, order.end(), [&](Index i) { return all[*first].beats(all[i]); });
-        std::sort(first, last);
-        first = last;
-    }
-    return order;
-}
+List<Index> ranking(const List<Fitness>& all);
 
 }  // namespace detail
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/evolve/detail/ranking.hpp>
+#endif
