@@ -8,7 +8,7 @@ namespace ockham {
 /// become categories with sorted labels, dates become days since 1970, and missing cells become
 /// NaN, in the target too.
 template <Real T = double>
-Dataset<T> read_csv(const std::string& path, const CsvOptions& options = {}) {
+Dataset<T> read_csv(const FilePath& path, const CsvOptions& options = {}) {
     return CsvReader<T>(path, options).read_all();
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ockham/core/error.hpp>
+#include <ockham/detail/platform/streams.hpp>
+#include <ockham/io/file_path.hpp>
 
 #include <cerrno>
 #include <cstdio>
@@ -19,13 +21,15 @@ struct ByteSource {
     std::function<std::size_t(char*, std::size_t)> read = {};
 
     /// A file, or standard input if `path` is "-".
-    static ByteSource file(const std::string& path) {
-        const std::string called = path == "-" ? "standard input" : path;
+    static ByteSource file(const FilePath& path) {
+        const bool standard = path.text() == "-";
+        const std::string called = standard ? "standard input" : path.text();
         const auto check = [called](bool fine) {
             if (fine) return;
             detail::fail("cannot read ", called, ": ", std::generic_category().message(errno));
         };
-        std::FILE* const opened = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
+        std::FILE* const opened =
+            standard ? detail::as_binary(stdin) : detail::open_to_read(path.text());
         check(opened != nullptr);
         const std::shared_ptr<std::FILE> owner(
             opened, [](std::FILE* open) { return open == stdin ? 0 : std::fclose(open); });

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <ockham/io/csv/time.hpp>
+#include <ockham/core/detail/text.hpp>
 
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <cstdint>
 
 namespace ockham {
 
@@ -66,11 +68,6 @@ public:
     std::string take() { return std::exchange(buffer_, {}); }
 
 private:
-    static bool only_digits_and_marks(std::string_view text) {
-        return std::ranges::all_of(
-            text, [](char c) { return detail::is_digit(c) || c == '.' || c == ','; });
-    }
-
     /// The usual cell, which needs no closer look: digits, points and letters, or a minus before
     /// digits and points.
     bool is_plain(std::string_view cell) const {
@@ -81,25 +78,10 @@ private:
         return kinds < (negative ? letter : other) && delimiter_ != '-';
     }
 
-    static bool is_formula(std::string_view cell) {
-        const auto first =
-            std::ranges::find_if(cell, [](char c) { return static_cast<unsigned char>(c) > ' '; });
-        if (first == cell.end()) return false;
-        if (*first == '=' || *first == '@') return true;
-        if (*first != '+' && *first != '-') return false;
-        if (only_digits_and_marks({first + 1, cell.end()})) return false;
-        const std::optional<detail::WrittenNumber> number = detail::recognize_number(cell);
-        return !number || number->unit.find_first_of("+-*&(|!=") != cell.npos;
-    }
+    static bool is_formula(std::string_view cell);
 
     /// A reader may take another delimiter for ours, and so find a new cell within this one.
-    bool needs_quotes(std::string_view cell) const {
-        if (!cell.empty() && (cell.front() == ' ' || cell.back() == ' ')) return true;
-        return std::ranges::any_of(cell, [&](char c) {
-            return c == delimiter_ || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t' ||
-                   (c == ',' && (delimiter_ == ' ' || !detail::recognize_number(cell)));
-        });
-    }
+    bool needs_quotes(std::string_view cell) const;
 
     static constexpr std::uint8_t letter = 1, other = 2;
 
@@ -111,3 +93,7 @@ private:
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/io/csv/quoting.hpp>
+#endif

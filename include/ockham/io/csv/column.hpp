@@ -9,7 +9,6 @@
 namespace ockham::detail {
 
 /// Turns the cells of one column into numbers or level codes, as its format says.
-template <Real T>
 class ColumnReader {
 public:
     /// `levels` are those that a model knows for the column, if any.
@@ -21,7 +20,7 @@ public:
           missing_(std::move(missing)),
           labels_(levels, *context.source) {
         for (const List<double>& values : {missing_->values(), List<double>(format_.markers)}) {
-            for (const double value : values) suspects_.push_back(static_cast<T>(value));
+            for (const double value : values) suspects_.push_back(rounded(value, precision()));
         }
     }
 
@@ -31,6 +30,7 @@ public:
     Index position() const { return position_; }
     CellKind kind() const { return format_.kind; }
     const LabelCodes& labels() const { return labels_; }
+    Precision precision() const { return source().precision; }
 
     /// The decimal mark to try `scan_plain` with, or NUL if its cells are not numbers.
     char plain_mark() const {
@@ -41,42 +41,43 @@ public:
     bool takes_all_plain() const { return suspects_.empty() && format_.decimal; }
 
     /// Whether this one, in which it finds `value`, does.
-    bool takes_plain(std::string_view cell, T value) const {
+    bool takes_plain(std::string_view cell, double value) const {
         return std::ranges::find(suspects_, value) == suspects_.end() &&
                (format_.decimal || std::ranges::find(cell, '.') == cell.end());
     }
 
     /// The value of a cell, unless it is faulty or teaches something new of the column. Threads may
     /// call this together.
-    std::optional<T> read_known(std::string_view cell) const {
-        if (cell.empty()) return gap;
-        if (T value = 0; plain_mark() != '\0' && parse_plain(cell, value, plain_mark()) &&
-                         takes_plain(cell, value))
+    std::optional<double> read_known(std::string_view cell) const {
+        if (cell.empty()) return not_a_number;
+        if (double value = 0; plain_mark() != '\0' &&
+                              parse_plain(cell, value, plain_mark(), precision()) &&
+                              takes_plain(cell, value))
             return value;
-        if (const std::optional<Index> code = labels_.find(cell)) return static_cast<T>(*code);
+        if (const std::optional<Index> code = labels_.find(cell)) return static_cast<double>(*code);
         cell = bare(cell);
         if (const auto entry =
                 missing_->empty() ? std::nullopt : missing_->find(cell, format_.decimal))
-            return missing_->was_met(*entry) ? std::optional(gap) : std::nullopt;
+            return missing_->was_met(*entry) ? std::optional(not_a_number) : std::nullopt;
         if (kind() == CellKind::label)
-            return is_missing_label(cell) ? std::optional(gap) : std::nullopt;
-        if (const std::optional<T> value = value_of(cell)) return value;
+            return is_missing_label(cell) ? std::optional(not_a_number) : std::nullopt;
+        if (const std::optional<double> value = value_of(cell)) return value;
         if (format_.dash_is_zero && is_dash(cell))
-            return met_dash_ ? std::optional<T>(0) : std::nullopt;
-        return is_missing_number(cell) ? std::optional(gap) : std::nullopt;
+            return met_dash_ ? std::optional<double>(0) : std::nullopt;
+        return is_missing_number(cell) ? std::optional(not_a_number) : std::nullopt;
     }
 
     /// The value of any cell, or an error that names it.
-    T read(std::string_view given, Index line) {
-        if (const std::optional<T> value = read_known(given)) return *value;
+    double read(std::string_view given, Index line) {
+        if (const std::optional<double> value = read_known(given)) return *value;
         const std::string_view cell = bare(given);
         if (const std::optional<Index> entry = missing_->find(cell, format_.decimal)) {
             missing_->meet(*entry);
-            return gap;
+            return not_a_number;
         }
         if (kind() != CellKind::label) learn_from(cell, line);
         if (kind() == CellKind::label) return code(given, line);
-        if (const std::optional<T> value = read_known(cell)) return *value;
+        if (const std::optional<double> value = read_known(cell)) return *value;
         refuse(line, cell);
     }
 
@@ -87,11 +88,9 @@ public:
     }
 
 private:
-    static constexpr T gap = std::numeric_limits<T>::quiet_NaN();
-
     const CsvSource& source() const { return *context_.source; }
 
-    std::optional<T> value_of(std::string_view cell) const {
+    std::optional<double> value_of(std::string_view cell) const {
         std::optional<double> days;
         if (kind() == CellKind::number) return number(cell);
         if (kind() == CellKind::time_of_day) days = parse_time_of_day(cell);
@@ -100,17 +99,17 @@ private:
             if (!format_.day_first && !starts_with_year(cell) && days != parse_date(cell, false))
                 return std::nullopt;
         }
-        return days ? std::optional(static_cast<T>(*days)) : std::nullopt;
+        return days;
     }
 
-    std::optional<T> number(std::string_view cell) const {
+    std::optional<double> number(std::string_view cell) const {
         const std::optional<WrittenNumber> written = recognize_number(cell);
         const char mark = format_.decimal.value_or('.');
         if (!written || !written->fits(mark) || has_other_unit(*written)) return std::nullopt;
         if (!format_.decimal && written->has_mark()) return std::nullopt;
-        const std::optional<T> value = written->value<T>(mark);
-        const auto is_marker = [&](double marker) { return value == static_cast<T>(marker); };
-        return std::ranges::any_of(format_.markers, is_marker) ? gap : value;
+        const std::optional<double> value = written->value(mark, precision());
+        const auto is_marker = [&](double marker) { return value == rounded(marker, precision()); };
+        return std::ranges::any_of(format_.markers, is_marker) ? not_a_number : value;
     }
 
     bool has_other_unit(const WrittenNumber& written) const {
@@ -130,7 +129,7 @@ private:
                       "mean no value, list the dash in the option missing.");
     }
 
-    T code(std::string_view cell, Index line) {
+    double code(std::string_view cell, Index line) {
         source().require_utf8(cell, line);
         if (labels_.size() == CsvOptions::max_levels) {
             source().refuse(
@@ -143,7 +142,7 @@ private:
             ++numeric_labels_ == 20) {
             refuse(first_word_line_, labels_.first());
         }
-        return static_cast<T>(labels_.add(cell));
+        return static_cast<double>(labels_.add(cell));
     }
 
     std::string fault_of(std::string_view cell) const {
@@ -156,7 +155,7 @@ private:
         if (!written->fits(format_.decimal.value_or('.')))
             return "does not have the decimal mark of the others (the option decimal)";
         if (!has_other_unit(*written))
-            return sizeof(T) == 4 ? "is too large for a float" : "is too large";
+            return precision() == Precision::of_float ? "is too large for a float" : "is too large";
         return "is in " + shown(written->unit) + ", but the other cells are " +
                (format_.unit.empty() ? "bare numbers" : "in " + shown(format_.unit));
     }
@@ -193,10 +192,10 @@ private:
     ColumnFormat format_;
     ColumnContext context_;
     std::shared_ptr<MissingCells> missing_;
-    List<T> suspects_;  // the numbers that may mean "no value"
+    List<double> suspects_;  // the numbers that may mean "no value"
     LabelCodes labels_;
     bool met_dash_ = false;
-    Index first_word_line_ = 0;  // where a word ended a run of gaps longer than the sample
+    Index first_word_line_ = 0;  // where a word ended a run of missing cells longer than the sample
     Index numeric_labels_ = 0;
 };
 

@@ -2,40 +2,41 @@
 
 #include <ockham/io/csv/source.hpp>
 
-#include <deque>
-
 namespace ockham::detail {
 
-/// A code for each of some texts. An identifier adds one in every row, where the nodes of
+/// Distinct texts, numbered as they come. An identifier adds one in every row, where the nodes of
 /// `std::unordered_map` would take most of the reading time; this probes one flat array.
-class TextCodes {
+class TextSet {
 public:
+    Index size() const { return starts_.size() - 1; }
+
+    /// It lasts until the next text is added.
+    std::string_view operator[](Index number) const {
+        return {chars_.data() + starts_[number], chars_.data() + starts_[number + 1]};
+    }
+
     std::optional<Index> find(std::string_view text) const {
-        if (entries_.empty()) return std::nullopt;
+        if (size() == 0) return std::nullopt;
         const std::uint32_t hash = hash_of(text);
-        for (Index at = hash;; ++at) {
+        for (std::size_t at = hash;; ++at) {
             const Slot& slot = slots_[at &= slots_.size() - 1];
             if (slot.entry == 0) return std::nullopt;
-            if (slot.hash == hash && entries_[slot.entry - 1].text == text)
-                return entries_[slot.entry - 1].code;
+            if (slot.hash == hash && (*this)[slot.entry - 1] == text) return slot.entry - 1;
         }
     }
 
-    /// Adds a text that is new, and returns the copy that is kept.
-    std::string_view add(std::string text, Index code) {
-        if (2 * entries_.size() >= std::size_t(slots_.size())) grow();
-        insert({hash_of(text), static_cast<std::uint32_t>(entries_.size() + 1)});
-        return entries_.emplace_back(Entry{std::move(text), code}).text;
+    /// Adds a text that is new, and returns its number.
+    Index add(std::string_view text) {
+        if (2 * static_cast<std::size_t>(size()) >= slots_.size()) grow();
+        starts_.push_back(std::ssize(chars_.append(text)));
+        insert({hash_of(text), static_cast<std::int32_t>(size())});
+        return size() - 1;
     }
 
 private:
-    struct Entry {
-        std::string text;
-        Index code;
-    };
     struct Slot {
-        std::uint32_t hash = 0;
-        std::uint32_t entry = 0;  // its number from 1, or 0 if the slot is free
+        std::uint32_t hash;
+        std::int32_t entry;  // its number from 1, or 0 if the slot is free
     };
 
     static std::uint32_t hash_of(std::string_view text) {
@@ -43,20 +44,22 @@ private:
     }
 
     void insert(Slot slot) {
-        Index at = slot.hash;
+        std::size_t at = slot.hash;
         while (slots_[at &= slots_.size() - 1].entry > 0) ++at;
         slots_[at] = slot;
     }
 
     void grow() {
-        for (const Slot& slot :
-             std::exchange(slots_, List<Slot>(std::max<Index>(16, 4 * slots_.size())))) {
+        std::vector<Slot> old(std::max<std::size_t>(16, 4 * slots_.size()));
+        slots_.swap(old);
+        for (const Slot& slot : old) {
             if (slot.entry > 0) insert(slot);
         }
     }
 
-    std::deque<Entry> entries_;  // never moves them, so views of their texts stay valid
-    List<Slot> slots_;
+    std::string chars_;
+    List<Index> starts_ = List<Index>(1, 0);
+    std::vector<Slot> slots_;
 };
 
 /// Numbers the labels of a column as they come. Spellings that look the same share a code.
@@ -73,13 +76,16 @@ public:
             if (std::ranges::count(levels, key) > 0) key = level;
         }
     }
-    LabelCodes(LabelCodes&&) noexcept = default;  // a copy's labels would point into this one
 
     Index size() const { return labels_.size(); }
-    std::string_view first() const { return labels_.front(); }
+    std::string_view first() const { return labels_[0]; }
 
     /// The code of a cell that has been added.
-    std::optional<Index> find(std::string_view cell) const { return codes_.find(cell); }
+    std::optional<Index> find(std::string_view cell) const {
+        if (const std::optional<Index> code = labels_.find(cell)) return code;
+        const std::optional<Index> variant = variants_.find(cell);
+        return variant ? std::optional(variant_codes_[*variant]) : std::nullopt;
+    }
 
     /// The code of a cell of well-formed text that has not.
     Index add(std::string_view cell) {
@@ -87,25 +93,26 @@ public:
         for (const auto& [key, level] : respelled_) {
             if (key == label || level == cell) label = level;
         }
-        const Index code = label == cell ? size() : find(label).value_or(size());
-        if (label != cell) codes_.add(std::string(cell), code);
-        if (code == size()) labels_.push_back(codes_.add(std::move(label), code));
-        return code;
+        if (label == cell) return labels_.add(cell);
+        const std::optional<Index> known = find(label);
+        variants_.add(cell);
+        return variant_codes_.emplace_back(known ? *known : labels_.add(label));
     }
 
     /// The labels in order. `recode` receives the position there of each code.
-    template <Real T>
-    std::vector<std::string> sorted(List<T>& recode) const {
+    std::vector<std::string> sorted(List<Index>& recode) const {
         // Most pairs differ in the eight bytes after what all share, which compare as one number.
-        std::string_view shared = labels_.empty() ? "" : first();
-        for (const std::string_view label : labels_)
-            shared = {shared.begin(), std::ranges::mismatch(shared, label).in1};
+        std::string_view shared = size() == 0 ? "" : first();
+        for (Index code = 0; code < size(); ++code) {
+            while (!labels_[code].starts_with(shared)) shared.remove_suffix(1);
+        }
         List<std::pair<std::uint64_t, Index>> order;
-        for (const std::string_view label : labels_) {
+        for (Index code = 0; code < size(); ++code) {
+            const std::string_view label = labels_[code];
             std::uint64_t start = 0;
             for (std::size_t k = shared.size(); k < shared.size() + 8; ++k)
                 start = start << 8 | (k < label.size() ? static_cast<unsigned char>(label[k]) : 0U);
-            order.emplace_back(start, order.size());
+            order.emplace_back(start, code);
         }
         std::sort(order.begin(), order.end(), [&](const auto& a, const auto& b) {
             return a.first != b.first ? a.first < b.first : labels_[a.second] < labels_[b.second];
@@ -114,7 +121,7 @@ public:
         levels.reserve(static_cast<std::size_t>(size()));
         recode.resize(size());
         for (const auto& [start, code] : order) {
-            recode[code] = static_cast<T>(levels.size());
+            recode[code] = std::ssize(levels);
             levels.emplace_back(labels_[code]);
         }
         return levels;
@@ -122,15 +129,16 @@ public:
 
     /// Numbers the labels afresh from here on.
     void clear() {
-        codes_ = {};
-        labels_.clear();
+        labels_ = variants_ = {};
+        variant_codes_.clear();
     }
 
 private:
     const CsvSource* source_;
     std::vector<std::pair<std::string, std::string>> respelled_;  // a canonical text, and its level
-    List<std::string_view> labels_;
-    TextCodes codes_;
+    TextSet labels_;
+    TextSet variants_;  // other spellings of them
+    List<Index> variant_codes_;
 };
 
 }  // namespace ockham::detail

@@ -8,35 +8,42 @@
 namespace ockham::detail {
 
 /// A stretch of text, and what its ordinary lines hold if it starts between two records.
-template <Real T>
 struct CsvPiece {
     struct OddLine {
         Index rows_before;
+        std::string_view text;
+    };
+    /// A label that its column did not yet know. Threads cannot number it, so its value is left
+    /// open.
+    struct NewLabel {
+        Index row;
+        Index feature;
         std::string_view text;
     };
 
     std::string_view text = {};
     Index rows = 0;
     /// Each row's features and then its target.
-    List<T> values = {};
+    List<double> values = {};
     /// If the reader keeps them, each row's cells as text.
     List<std::string_view> cells = {};
     List<OddLine> odd_lines = {};
+    List<NewLabel> new_labels = {};
 };
 
 /// Reads ordinary lines as a plan says. It changes nothing, so threads can share it.
-template <Real T>
 class LineReader {
 public:
-    LineReader(const CsvPlan<T>& plan, bool keep_text)
+    LineReader(const CsvPlan& plan, const CsvSource& source)
         : tokens_(plan.delimiter),
-          keep_text_(keep_text),
+          precision_(source.precision),
+          keep_text_(source.options.keep_text),
           width_(plan.features.size() + 1),
           narrowest_(plan.layout.narrowest),
           fields_(plan.layout.widest) {
         // `from_chars` would run past a delimiter that can be part of a number.
         const bool usual = is_one_of({&plan.delimiter, 1}, {",", ";", "\t", "|", " "});
-        const auto add = [&](const ColumnReader<T>& column, Index slot) {
+        const auto add = [&](const ColumnReader& column, Index slot) {
             const char mark =
                 usual && column.plain_mark() != plan.delimiter ? column.plain_mark() : '\0';
             fields_[column.position()] = {&column, slot, mark, column.takes_all_plain()};
@@ -47,50 +54,52 @@ public:
         if (named != plan.layout.header.end()) first_name_ = *named;
     }
 
-    void read(CsvPiece<T>& piece) const {
+    void read(CsvPiece& piece) const {
         const std::size_t whole = piece.text.rfind('\n') + 1;
         const char* const last = piece.text.data() + whole;
-        Index rows = 0;
+        piece.rows = 0;
         piece.odd_lines.clear();
+        piece.new_labels.clear();
         for (const char* at = piece.text.data(); at != last;) {
-            const Index needed = (rows + 1) * width_;
+            const Index needed = (piece.rows + 1) * width_, labels = piece.new_labels.size();
             if (piece.values.size() < needed) piece.values.resize(needed + needed / 2);
-            T* const row = piece.values.data() + rows * width_;
-            row[width_ - 1] = std::numeric_limits<T>::quiet_NaN();
             if (keep_text_)
-                piece.cells.resize(std::max(piece.cells.size(), (rows + 1) * fields_.size()));
-            const char* next = read_line(
-                at, last, row, keep_text_ ? &piece.cells[rows * fields_.size()] : nullptr);
+                piece.cells.resize(std::max(piece.cells.size(), (piece.rows + 1) * fields_.size()));
+            const char* next = read_line(at, last, piece);
             if (next != nullptr && next - at <= CsvParser::max_cell_bytes) {
-                ++rows;
+                ++piece.rows;
             } else {
                 next = std::find(at, last, '\n') + 1;
-                piece.odd_lines.push_back({rows, {at, next}});
+                piece.odd_lines.push_back({piece.rows, {at, next}});
+                piece.new_labels.resize(labels);
             }
             at = next;
         }
-        if (whole < piece.text.size()) piece.odd_lines.push_back({rows, piece.text.substr(whole)});
-        piece.rows = rows;
+        if (whole < piece.text.size())
+            piece.odd_lines.push_back({piece.rows, piece.text.substr(whole)});
     }
 
 private:
     struct Field {
-        const ColumnReader<T>* column = nullptr;  // null if it is left out
+        const ColumnReader* column = nullptr;  // null if it is left out
         Index slot = 0;
-        char mark =
-            '\0';  // the decimal mark, if a number is tried for before the cell's end is found
+        /// The decimal mark, if a number is tried for before the cell's end is found.
+        char mark = '\0';
         bool takes_all_plain = false;
     };
 
     /// Returns the start of the next line, or null if this one is odd. A line end precedes `last`.
-    const char* read_line(const char* at, const char* last, T* row, std::string_view* texts) const {
+    const char* read_line(const char* at, const char* last, CsvPiece& piece) const {
         if (*at == '#') return nullptr;
+        double* const row = &piece.values[piece.rows * width_];
+        std::string_view* texts = keep_text_ ? &piece.cells[piece.rows * fields_.size()] : nullptr;
+        row[width_ - 1] = not_a_number;
         std::string_view lead;  // the first cell that is not empty
         bool more = true;
         for (const Field& field : fields_) {
             // A short row's other cells are read as the empty text before its line end.
             if (!more && &field - fields_.data() < narrowest_) return nullptr;
-            const Token token = read_cell(tokens_.skip_blanks(at), last, field, row);
+            const Token token = read_cell(tokens_.skip_blanks(at), last, field, row, piece);
             if (token.end == nullptr) return nullptr;
             if (lead.empty()) lead = token.text;
             if (texts != nullptr) *texts++ = token.text;
@@ -102,30 +111,38 @@ private:
     }
 
     /// Reads the cell that starts at `first`. Its `end` is null if it makes the line odd.
-    Token read_cell(const char* first, const char* last, const Field& field, T* row) const {
+    Token read_cell(const char* first, const char* last, const Field& field, double* row,
+                    CsvPiece& piece) const {
         const bool quoted = *first == '"';
         const char* const digits = quoted ? first + 1 : first;
         const char* const stop =
-            field.mark != '\0' ? scan_plain(digits, last, field.mark, row[field.slot]) : nullptr;
+            field.mark != '\0' ? scan_plain(digits, last, field.mark, precision_, row[field.slot])
+                               : nullptr;
         if (stop != nullptr && (!quoted || *stop == '"')) {
             const Token number{{digits, stop}, quoted ? stop + 1 : stop};
             if (tokens_.is_stop(*number.end) &&
                 (field.takes_all_plain || field.column->takes_plain(number.text, row[field.slot])))
                 return number;
         }
-        return read_other_cell(first, last, field, row);
+        return read_other_cell(first, last, field, row, piece);
     }
 
-    /// A cell is odd if it holds a quote or a line end, or is new to its column.
+    /// A cell is odd if it holds a quote or a line end, or has a form that is new to its column.
     [[OCKHAM_NEVER_INLINE]] Token read_other_cell(const char* first, const char* last,
-                                                  const Field& field, T* row) const {
+                                                  const Field& field, double* row,
+                                                  CsvPiece& piece) const {
         const Token token = tokens_.cell(first, last);
         if (token.end == nullptr || token.escaped || !tokens_.is_stop(*token.end)) return {};
         if (*first == '"' && token.text.find('\n') != token.text.npos) return {};
         if (field.column == nullptr) return token;
-        const std::optional<T> value = field.column->read_known(token.text);
-        if (!value) return {};
-        row[field.slot] = *value;
+        const std::optional<double> value = field.column->read_known(token.text);
+        if (value) {
+            row[field.slot] = *value;
+        } else if (field.column->kind() == CellKind::label) {
+            piece.new_labels.push_back({piece.rows, field.slot, token.text});
+        } else {
+            return {};
+        }
         return token;
     }
 
@@ -137,6 +154,7 @@ private:
     }
 
     Tokenizer tokens_;
+    Precision precision_;
     bool keep_text_;
     Index width_;
     Index narrowest_;

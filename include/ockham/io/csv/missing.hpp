@@ -45,7 +45,7 @@ public:
         const std::optional<WrittenNumber> number = recognize_number(cell);
         const auto value = [&](char mark) {
             const bool fits = number && decimal.value_or(mark) == mark && number->fits(mark);
-            return fits ? number->value<double>(mark).value_or(not_a_number) : not_a_number;
+            return fits ? number->value(mark).value_or(not_a_number) : not_a_number;
         };
         const double by_point = value('.'), by_comma = value(',');
         for (Index k = 0; k < entries_.size(); ++k) {
@@ -105,10 +105,8 @@ private:
         Entry& entry = entries_.emplace_back(Entry{std::move(text)});
         const std::optional<WrittenNumber> number = recognize_number(entry.text);
         if (!number) return;
-        entry.by_point =
-            number->value<double>(number->fits('.') ? '.' : ',').value_or(not_a_number);
-        entry.by_comma =
-            number->value<double>(number->fits(',') ? ',' : '.').value_or(not_a_number);
+        entry.by_point = number->value(number->fits('.') ? '.' : ',').value_or(not_a_number);
+        entry.by_comma = number->value(number->fits(',') ? ',' : '.').value_or(not_a_number);
     }
 
     List<Entry> entries_;

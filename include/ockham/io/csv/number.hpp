@@ -5,45 +5,60 @@
 
 #include <ockham/io/csv/text.hpp>
 
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <optional>
 
 namespace ockham::detail {
 
+/// The type that numbers are rounded to. They are carried as doubles either way, so that the reader
+/// is compiled once; rounding to double first would misround some floats.
+enum class Precision { of_float, of_double };
+
+inline double rounded(double value, Precision precision) {
+    return precision == Precision::of_float ? static_cast<double>(static_cast<float>(value))
+                                            : value;
+}
+
 /// Reads a finite number in C's spelling from the start of a text, and returns its end, or null.
-template <Real T>
-[[OCKHAM_ALWAYS_INLINE]] inline const char* scan_plain(const char* first, const char* last,
-                                                       T& value) {
-    const auto [stop, error] = std::from_chars(first, last, value);
-    return error == std::errc() && std::isfinite(value) ? stop : nullptr;
+[[OCKHAM_ALWAYS_INLINE]] inline const char* scan_with_point(const char* first, const char* last,
+                                                            Precision precision, double& value) {
+    std::from_chars_result read;
+    if (precision == Precision::of_float) {
+        float narrow = 0;
+        read = std::from_chars(first, last, narrow);
+        value = static_cast<double>(narrow);
+    } else {
+        read = std::from_chars(first, last, value);
+    }
+    return read.ec == std::errc() && std::isfinite(value) ? read.ptr : nullptr;
 }
 
 /// The same with a decimal comma. `from_chars` knows only the point, so this takes a copy.
-template <Real T>
-const char* scan_with_comma(const char* first, const char* last, T& value) {
-    std::array<char, 32> copy;
+inline const char* scan_with_comma(const char* first, const char* last, Precision precision,
+                                   double& value) {
+    char copy[32];
     std::size_t size = 0;
-    for (const char* at = first; at != last && size < copy.size(); ++at) {
+    for (const char* at = first; at != last && size < sizeof copy; ++at) {
         if (!is_digit(*at) && *at != ',' && *at != '-') break;
         copy[size++] = *at == ',' ? '.' : *at;
     }
-    const char* const stop = scan_plain(copy.data(), copy.data() + size, value);
-    return stop != nullptr ? first + (stop - copy.data()) : nullptr;
+    const char* const stop = scan_with_point(copy, copy + size, precision, value);
+    return stop != nullptr ? first + (stop - copy) : nullptr;
 }
 
-template <Real T>
 [[OCKHAM_ALWAYS_INLINE]] inline const char* scan_plain(const char* first, const char* last,
-                                                       char decimal, T& value) {
-    return decimal == '.' ? scan_plain(first, last, value) : scan_with_comma(first, last, value);
+                                                       char decimal, Precision precision,
+                                                       double& value) {
+    return decimal == '.' ? scan_with_point(first, last, precision, value)
+                          : scan_with_comma(first, last, precision, value);
 }
 
 /// Whether all of a text is such a number.
-template <Real T>
-bool parse_plain(std::string_view text, T& value, char decimal = '.') {
+inline bool parse_plain(std::string_view text, double& value, char decimal = '.',
+                        Precision precision = Precision::of_double) {
     const char *const first = text.data(), *const last = first + text.size();
-    return !text.empty() && scan_plain(first, last, decimal, value) == last;
+    return !text.empty() && scan_plain(first, last, decimal, precision, value) == last;
 }
 
 /// How the marks among a number's digits read, if `Decimal` is the decimal one.
@@ -92,12 +107,11 @@ struct WrittenNumber {
         return !has_mark() && !grouped() && exponent.empty() && unit.empty();
     }
 
-    /// Its value under a mark that fits; nothing if it is too large for `T`, and 0 if too small.
-    template <Real T>
-    std::optional<T> value(char decimal) const {
+    /// Its value under a mark that fits; nothing if it is too large, and 0 if too small.
+    std::optional<double> value(char decimal, Precision precision = Precision::of_double) const {
         if (digits.empty()) return 0;
-        std::array<char, max_bytes + 4> plain;
-        char* end = plain.data();
+        char plain[max_bytes + 4];
+        char* end = plain;
         if (negative) *end++ = '-';
         for (const char c : digits) {
             *end = c == decimal ? '.' : c;
@@ -106,13 +120,13 @@ struct WrittenNumber {
         if (!exponent.empty()) {
             *end++ = 'e';
             *end++ = negative_exponent ? '-' : '+';
-            end = std::ranges::copy(exponent, end).out;
+            end += exponent.copy(end, exponent.size());
         }
-        if (T result = 0; parse_plain({plain.data(), end}, result)) return result;
+        if (double result = 0; parse_plain({plain, end}, result, '.', precision)) return result;
         const bool tiny = exponent.empty()
                               ? digits.find_first_of("123456789") > digits.find(decimal)
                               : negative_exponent;
-        return tiny ? std::optional<T>(0) : std::nullopt;
+        return tiny ? std::optional(0.0) : std::nullopt;
     }
 };
 

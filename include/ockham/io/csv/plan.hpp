@@ -6,14 +6,13 @@
 namespace ockham::detail {
 
 /// Which columns of a file are read and how, as its options and a sample of its rows decide.
-template <Real T>
 class CsvPlan {
 public:
     CsvLayout layout;
     ColumnRoles columns;
     std::shared_ptr<MissingCells> missing;
-    List<ColumnReader<T>> features;
-    std::optional<ColumnReader<T>> target;
+    List<ColumnReader> features;
+    std::optional<ColumnReader> target;
     char delimiter;
     /// The decimal mark of most numbers.
     char decimal = '.';
@@ -58,7 +57,7 @@ public:
         List<ColumnFormat> formats;
         for (Index j = 0; j < layout.widest; ++j)
             formats.push_back({columns.names[j], sampled_kinds_[j]});
-        for (const ColumnReader<T>& column : features) formats[column.position()] = column.format();
+        for (const ColumnReader& column : features) formats[column.position()] = column.format();
         if (target) formats[target->position()] = target->format();
         for (ColumnFormat& column : formats) {
             if (!is_utf8(column.unit)) column.unit.clear();  // a model file could not hold it
@@ -107,7 +106,7 @@ private:
         infer_format(format, evidence, context);
         const Column none;
         const Column& expected = columns.expected[j] != nullptr ? *columns.expected[j] : none;
-        ColumnReader<T> reader(j, std::move(format), context, missing, expected.levels);
+        ColumnReader reader(j, std::move(format), context, missing, expected.levels);
         if (role == Role::target) {
             target.emplace(std::move(reader));
         } else {

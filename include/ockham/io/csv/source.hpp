@@ -3,7 +3,7 @@
 // What every part of one reading shares: its options, and the way that it speaks of cells.
 
 #include <ockham/core/error.hpp>
-#include <ockham/io/csv/text.hpp>
+#include <ockham/io/csv/number.hpp>
 #include <ockham/io/csv_options.hpp>
 
 #include <bit>
@@ -35,6 +35,7 @@ inline constexpr const char* not_utf8 =
 struct CsvSource {
     std::string name;
     const CsvOptions& options;
+    Precision precision = Precision::of_double;
 
     void note(const std::string& sentence) const {
         if (options.on_note) options.on_note(sentence);

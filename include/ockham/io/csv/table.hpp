@@ -1,18 +1,18 @@
 #pragma once
 
-#include <ockham/core/dataset.hpp>
 #include <ockham/io/csv/plan.hpp>
+#include <ockham/io/csv/row_store.hpp>
 #include <ockham/io/csv/row_texts.hpp>
 
 namespace ockham::detail {
 
-/// Collects records into datasets, in little more memory than their matrices.
-template <Real T>
+/// Decides which records are rows, and puts their values into a store.
 class CsvTable {
 public:
-    CsvTable(CsvPlan<T> plan, const CsvSource& source) : plan_(std::move(plan)), source_(source) {}
+    CsvTable(List<CsvRecord> sample, char delimiter, const CsvSource& source, RowStore& store)
+        : plan_(std::move(sample), delimiter, source), source_(source), store_(store) {}
 
-    const CsvPlan<T>& plan() const { return plan_; }
+    const CsvPlan& plan() const { return plan_; }
     /// The rows since the last `take`.
     Index rows() const { return rows_; }
 
@@ -57,13 +57,9 @@ public:
         return extend(count);
     }
 
-    /// Fills claimed rows from features that are each followed by their target.
-    void fill(Index first, Index count, const T* from) {
-        const Index cols = values_.cols();
-        for (Index i = first; i < first + count; ++i, from += cols + 1) {
-            std::copy_n(from, cols, values_.data() + i * cols);
-            target_[i] = from[cols];
-        }
+    /// The code of a label in a row that was read already.
+    double read_label(Index feature, std::string_view cell, Index line) {
+        return plan_.features[feature].read(cell, line);
     }
 
     /// Says that there are no more records.
@@ -85,13 +81,13 @@ public:
         if (!source_.options.columns) plan_.missing->note_unmet(source_);
     }
 
-    /// Hands over the rows. The first call chooses the columns; `whole` says that it is the only.
-    Dataset<T> take(bool whole) {
+    /// Describes the rows in the store, which must then be taken. The first call chooses the
+    /// columns; `whole` says that it is the only.
+    StoredRows take(bool whole) {
         if (taken_ == 0) choose_columns(whole);
-        List<Column> columns;
-        List<List<T>> recodes;
+        StoredRows taken{rows_, kept_, plan_.target ? plan_.target->name() : "y"};
         for (Index j = 0; j < plan_.features.size(); ++j) {
-            ColumnReader<T>& column = plan_.features[j];
+            ColumnReader& column = plan_.features[j];
             if (!std::ranges::binary_search(kept_, j)) {
                 require(column.kind() == CellKind::unknown, source_.name, ": column ",
                         column.position() + 1, " has no name and starts empty, but has values ",
@@ -99,18 +95,15 @@ public:
                         " in the option drop");
                 continue;
             }
-            columns.push_back({column.name(), column.labels().sorted(recodes.emplace_back())});
+            taken.columns.push_back(
+                {column.name(), column.labels().sorted(taken.recodes.emplace_back())});
             if (taken_ == 0 && source_.options.on_note)
-                note_similar_labels(columns.back(), source_);
+                note_similar_labels(taken.columns.back(), source_);
             // An identifier's labels would otherwise fill the memory.
             if (column.labels().size() > remembered_labels) column.forget_labels();
         }
-        compact(recodes);
-        target_.conservativeResize(rows_);
-        taken_ += rows_;
-        last_rows_ = std::exchange(rows_, 0);
-        return {std::exchange(values_, {}), std::exchange(target_, {}), std::move(columns),
-                plan_.target ? plan_.target->name() : "y"};
+        taken_ += std::exchange(rows_, 0);
+        return taken;
     }
 
     /// With `keep_text`, those of the rows since they were last taken.
@@ -148,15 +141,8 @@ private:
         has_totals_ = true;
     }
 
-    /// Eigen grows a row-major matrix by realloc, which remaps large blocks without a copy, and the
-    /// spare rows take no memory until they are written.
     Index extend(Index count) {
-        if (rows_ + count > target_.size()) {
-            const Index room =
-                std::max(rows_ + rows_ / 4 + count, last_rows_ + last_rows_ / 64) + 4;
-            values_.conservativeResize(room, plan_.features.size());
-            target_.conservativeResize(room);
-        }
+        store_.make_room(rows_ + count, plan_.features.size());
         return std::exchange(rows_, rows_ + count);
     }
 
@@ -175,16 +161,16 @@ private:
     /// The cell at `caption`, if any, is a word such as "Total", and no fault among numbers.
     void append(const CsvRecord& record, Index caption = no_cell) {
         require_width(record);
-        const auto read = [&](ColumnReader<T>& column) {
+        const auto read = [&](ColumnReader& column) {
             const Index j = column.position();
             const bool absent = j >= record.cells.size() || caption == every_cell ||
                                 (j == caption && column.kind() != CellKind::label);
             return column.read(absent ? std::string_view() : record.cells[j], record.line);
         };
-        const Index row = extend(1);
-        T* out = values_.data() + row * values_.cols();
-        for (ColumnReader<T>& column : plan_.features) *out++ = read(column);
-        target_[row] = plan_.target ? read(*plan_.target) : std::numeric_limits<T>::quiet_NaN();
+        row_.clear();
+        for (ColumnReader& column : plan_.features) row_.push_back(read(column));
+        row_.push_back(plan_.target ? read(*plan_.target) : not_a_number);
+        store_.fill(extend(1), 1, row_.data());
         if (source_.options.keep_text) texts_.add(record, plan_.layout.widest);
     }
 
@@ -192,7 +178,7 @@ private:
     void choose_columns(bool whole) {
         const bool expected = source_.options.columns.has_value();
         for (Index j = 0; j < plan_.features.size(); ++j) {
-            const ColumnReader<T>& column = plan_.features[j];
+            const ColumnReader& column = plan_.features[j];
             if (column.kind() == CellKind::date) {
                 source_.note("The dates in " + shown(column.name()) +
                              " are read as days since 1970.");
@@ -213,39 +199,13 @@ private:
         }
     }
 
-    /// Packs the kept columns in place, with the codes of their sorted labels.
-    void compact(const List<List<T>>& recodes) {
-        const Index cols = values_.cols(), width = kept_.size();
-        T* const cells = values_.data();
-        for (Index i = 0; i < rows_ && width < cols; ++i) {
-            for (Index k = 0; k < width; ++k) cells[i * width + k] = cells[i * cols + kept_[k]];
-        }
-        List<Index> unsorted;
-        for (Index k = 0; k < width; ++k) {
-            if (!std::ranges::is_sorted(recodes[k])) unsorted.push_back(k);
-        }
-        parallel_chunks(unsorted.empty() ? 0 : rows_, 8192, [&](Index begin, Index end) {
-            for (Index i = begin; i < end; ++i) {
-                for (const Index k : unsorted) {
-                    T& code = cells[i * width + k];
-                    if (!std::isnan(code)) code = recodes[k][static_cast<Index>(code)];
-                }
-            }
-        });
-        // A resize to as many cells keeps them, so only the middle step reallocates.
-        values_.resize(values_.size(), 1);
-        values_.conservativeResize(rows_ * width, 1);
-        values_.resize(rows_, width);
-    }
-
-    CsvPlan<T> plan_;
+    CsvPlan plan_;
     const CsvSource& source_;
+    RowStore& store_;
     List<Index> kept_;
-    RowMatrix<T> values_;
-    Eigen::VectorX<T> target_;
+    List<double> row_;
     RowTexts texts_;
     Index rows_ = 0;
-    Index last_rows_ = 0;
     Index taken_ = 0;
     std::vector<std::string> held_cells_;
     Index held_line_ = 0;
