@@ -2,22 +2,13 @@
 
 // How trees and their ensembles are saved, loaded, shown and exported.
 
+#include <ockham/family/traits.hpp>
 #include <ockham/trees/boosting.hpp>
-#include <ockham/trees/detail/c_source.hpp>
-#include <ockham/trees/detail/stored_tree.hpp>
 #include <ockham/trees/forest.hpp>
 #include <ockham/trees/tree_model.hpp>
 #include <ockham/validate/traits.hpp>
 
 namespace ockham {
-namespace detail {
-
-void show_gains(const auto& model, ModelView& view) {
-    view.add_line("Each column's share of what the splits gain:");
-    view.add_importance(model.schema(), model.importance());
-}
-
-}  // namespace detail
 
 template <Real T>
 struct StageTraits<TreeModel<T>> {
@@ -26,42 +17,10 @@ struct StageTraits<TreeModel<T>> {
 
     static Index size(const M& model) { return model.tree().nodes.size(); }
 
-    static Fields save(const M& model) {
-        const auto candidate = [](const PruningStep& step) -> Fields {
-            return {{"penalty", step.penalty},
-                    {"leaves", step.leaves},
-                    {"sse", step.sse},
-                    {"validation", detail::save_score(step.validation)}};
-        };
-        Fields stage = detail::save_tree(model.tree());
-        stage += {{"weights", packed_list(model.weights())},
-                  {"sse", model.sse()},
-                  {"candidates", list_of(model.candidates(), candidate)}};
-        if (model.penalty()) stage.push_back({"penalty", *model.penalty()});
-        return stage;
-    }
-
-    static M load(const FieldReader& stage, const Schema& columns) {
-        const auto candidate = [](const FieldReader& step) {
-            return PruningStep{step["penalty"].number(), step["leaves"].whole(),
-                               step["sse"].number(), detail::load_score(step["validation"])};
-        };
-        return {columns,
-                {detail::load_tree(stage, columns), stage["weights"].list(), stage["sse"].number(),
-                 stage.has("penalty") ? std::optional(stage["penalty"].number()) : std::nullopt,
-                 stage["candidates"].each(candidate)}};
-    }
-
-    static void show(const M& model, ModelView& view) {
-        view.fields += {{"leaves", model.leaf_count()}, {"depth", model.depth()}};
-        if (!view.brief || model.leaf_count() <= 32) view.text += model.rules() + '\n';
-        view.shows_effects = true;
-        detail::show_gains(model, view);
-    }
-
-    static c99::Expr to_c(c99::Program& code, const M& model, const c99::Cells& cells) {
-        return detail::c::sum_of_trees(code, {model.tree()}, 0, model.schema(), cells);
-    }
+    static Fields save(const M& model);
+    static M load(const FieldReader& stage, const Schema& columns);
+    static void show(const M& model, ModelView& view);
+    static c99::Expr to_c(c99::Program& code, const M& model, const c99::Cells& cells);
 };
 
 template <Real T>
@@ -75,35 +34,10 @@ struct StageTraits<EnsembleModel<T>> {
         return nodes;
     }
 
-    static Fields save(const M& model) {
-        return {{"base", model.base()},
-                {"gains", model.parts().gains},
-                {"stop_reason", name_in(stop_reason_names, model.stop_reason())},
-                {"trees", list_of(model.trees(), detail::save_tree)}};
-    }
-
-    static M load(const FieldReader& stage, const Schema& columns) {
-        const auto tree = [&](const FieldReader& entry) {
-            return detail::load_tree(entry, columns);
-        };
-        return {columns,
-                {stage["base"].number(), stage["trees"].each(tree), stage["gains"].vector(),
-                 stage["stop_reason"].named<StopReason>(stop_reason_names)}};
-    }
-
-    static void show(const M& model, ModelView& view) {
-        Index leaves = 0;
-        for (const DecisionTree& tree : model.trees()) leaves += tree.leaf_count();
-        view.fields += {{"trees", model.trees().size()}, {"leaves", leaves}};
-        view.add_line("It has ", detail::counted(std::ssize(model.trees()), "tree"), ", with ",
-                      leaves, " leaves in all.");
-        view.add_line();
-        detail::show_gains(model, view);
-    }
-
-    static c99::Expr to_c(c99::Program& code, const M& model, const c99::Cells& cells) {
-        return detail::c::sum_of_trees(code, model.trees(), model.base(), model.schema(), cells);
-    }
+    static Fields save(const M& model);
+    static M load(const FieldReader& stage, const Schema& columns);
+    static void show(const M& model, ModelView& view);
+    static c99::Expr to_c(c99::Program& code, const M& model, const c99::Cells& cells);
 };
 
 template <Real T>
@@ -113,29 +47,20 @@ template <Real T>
 struct StageTraits<ForestModel<T>> : EnsembleTraits<T> {
     static constexpr const char* kind = "forest";
 
-    static Fields save(const ForestModel<T>& model) {
-        return EnsembleTraits<T>::save(model) +
-               Fields{{"out_of_bag_predictions", packed_list(model.out_of_bag_predictions())},
-                      {"out_of_bag_error", model.out_of_bag_error()}};
-    }
-
-    static ForestModel<T> load(const FieldReader& stage, const Schema& columns) {
-        return {EnsembleTraits<T>::load(stage, columns),
-                stage["out_of_bag_predictions"].vector<T>(), stage["out_of_bag_error"].number()};
-    }
+    static Fields save(const ForestModel<T>& model);
+    static ForestModel<T> load(const FieldReader& stage, const Schema& columns);
 };
 
 template <Real T>
 struct StageTraits<BoostingModel<T>> : EnsembleTraits<T> {
     static constexpr const char* kind = "boosting";
 
-    static Fields save(const BoostingModel<T>& model) {
-        return EnsembleTraits<T>::save(model) + Fields{{"errors", model.errors()}};
-    }
-
-    static BoostingModel<T> load(const FieldReader& stage, const Schema& columns) {
-        return {EnsembleTraits<T>::load(stage, columns), stage["errors"].list()};
-    }
+    static Fields save(const BoostingModel<T>& model);
+    static BoostingModel<T> load(const FieldReader& stage, const Schema& columns);
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/trees/detail/stages.hpp>
+#endif

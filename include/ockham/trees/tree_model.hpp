@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ockham/core/predictor.hpp>
-#include <ockham/trees/detail/targets.hpp>
-#include <ockham/trees/detail/tree_text.hpp>
-#include <ockham/trees/detail/walk.hpp>
-#include <ockham/trees/pruning.hpp>
+#include <ockham/trees/decision_tree.hpp>
+#include <ockham/trees/pruning_step.hpp>
+
+#include <ostream>
 
 namespace ockham {
 
@@ -28,104 +28,59 @@ public:
     };
 
     /// Checks that the nodes make one tree over these columns.
-    TreeModel(Schema columns, Parts parts)
-        : Base(std::move(columns)),
-          grown_{std::move(parts.tree), std::move(parts.weights), parts.sse},
-          penalty_(parts.penalty),
-          candidates_(std::move(parts.candidates)) {
-        detail::require_valid_tree(tree(), this->schema());
-        detail::require(grown_.weights.size() == grown_.size(), "a tree has ",
-                        grown_.weights.size(), " weights for ", grown_.size(), " nodes");
-        for (const double weight : grown_.weights) {
-            detail::require(weight > 0 && std::isfinite(weight), "a tree node's weight is ", weight,
-                            ", but must be finite and above 0");
-        }
-        detail::require(sse() >= 0, "a tree's SSE is ", sse(), ", but must be at least 0");
-    }
+    TreeModel(Schema columns, Parts parts);
 
     /// The splits and leaves.
-    const DecisionTree& tree() const { return grown_.tree; }
+    const DecisionTree& tree() const { return parts_.tree; }
     /// The training weight at each node.
-    const std::vector<double>& weights() const { return grown_.weights; }
+    const std::vector<double>& weights() const { return parts_.weights; }
     /// The weighted sum of squared errors on the training rows.
-    double sse() const { return grown_.sse; }
+    double sse() const { return parts_.sse; }
     /// The penalty that it was pruned by, if any.
-    std::optional<double> penalty() const { return penalty_; }
+    std::optional<double> penalty() const { return parts_.penalty; }
     /// The penalties that pruning compared.
-    const std::vector<PruningStep>& candidates() const { return candidates_; }
+    const std::vector<PruningStep>& candidates() const { return parts_.candidates; }
     /// The number of leaves.
     Index leaf_count() const { return tree().leaf_count(); }
     /// The most splits between the root and a leaf.
     Index depth() const { return tree().depth(); }
 
     /// Each column's share of the SSE that the splits remove.
-    Eigen::VectorXd importance() const {
-        return detail::shares_of(grown_.column_gains(this->schema().size(), leaf_unit()));
-    }
+    Eigen::VectorXd importance() const;
 
     /// The subtrees that minimise SSE + penalty × leaves, from penalty 0 to the root alone.
-    std::vector<PruningStep> pruning_path() const {
-        return detail::CollapsePenalties(grown_).path();
-    }
+    std::vector<PruningStep> pruning_path() const;
 
     /// The smallest subtree that minimises SSE + `cost` × leaves.
-    TreeModel pruned(double cost) const {
-        detail::require(cost >= 0, "the pruning penalty is ", cost, ", but must be at least 0");
-        return subtree(detail::CollapsePenalties(grown_).prune(cost), cost);
-    }
+    TreeModel pruned(double cost) const;
 
     /// The smallest subtree with the least squared error on `validation`.
     template <Real U>
-    TreeModel pruned(const Dataset<U>& validation) const {
-        const Dataset<U> data = detail::training_rows(validation, detail::Missing::allow);
-        const detail::AsRows<T> rows =
-            detail::align<T>(this->schema(), data, detail::Missing::allow);
-        const double unit = leaf_unit();
-        detail::NodeErrors errors(grown_, unit);
-        for (Index i = 0; i < data.rows(); ++i) {
-            errors.add(rows.view().data() + i * rows.view().cols(), data.target()[i] / unit,
-                       data.weight(i));
-        }
-        return subtree(errors.prune(), std::nullopt);
-    }
+    TreeModel pruned(const Dataset<U>& validation) const;
 
     /// Indented rules, with thresholds that read back exactly.
-    std::string rules() const { return detail::TreeText<T>(grown_, this->schema()).rules(); }
+    std::string rules() const;
     /// The same in Graphviz's DOT language.
-    std::string graphviz() const { return detail::TreeText<T>(grown_, this->schema()).graphviz(); }
+    std::string graphviz() const;
 
     friend std::ostream& operator<<(std::ostream& out, const TreeModel& model) {
         return out << model.rules();
     }
 
 private:
-    TreeModel subtree(detail::WeightedTree kept, std::optional<double> cost) const {
-        return {this->schema(), {std::move(kept.tree), std::move(kept.weights), kept.sse, cost}};
-    }
-
-    double leaf_unit() const {
-        double largest = 0;
-        for (const TreeNode& node : tree().nodes) {
-            if (!node.is_split) largest = std::max(largest, std::abs(node.value));
-        }
-        return detail::unit_near(largest);
-    }
-
     T predict_row(const auto& row) const {
         return static_cast<T>(tree().nodes[tree().leaf_of(row)].value);
     }
 
-    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
-        return detail::sum_leaves(std::span(&tree(), 1), 0, rows);
-    }
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const;
 
-    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
-        return detail::sum_leaves(std::span(&tree(), 1), 0, rows, &this->schema());
-    }
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const;
 
-    detail::WeightedTree grown_;
-    std::optional<double> penalty_;
-    std::vector<PruningStep> candidates_;
+    Parts parts_;
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/trees/detail/tree_queries.hpp>
+#endif

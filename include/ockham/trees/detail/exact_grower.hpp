@@ -39,9 +39,7 @@ public:
             ExactGrower grower(data_, targets_, columns_, growth_, draw_);
             grower.least_gain_ = least_gain_;
             return [this, grower = std::move(grower)](Index i) mutable {
-                WeightedTree branch = grower.grow_from(postponed_[i], 0);
-                columns_.release(postponed_[i].rows.begin, postponed_[i].rows.count);
-                return branch;
+                return grower.grow_from(postponed_[i], 0);
             };
         };
         run_in_order(postponed_.size(), make_worker, [&](Index i, WeightedTree branch) {

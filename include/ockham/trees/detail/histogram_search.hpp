@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/detail/simd/simd.hpp>
-#include <ockham/trees/decision_tree.hpp>
+#include <ockham/trees/detail/tree_nodes.hpp>
 #include <ockham/trees/detail/bins.hpp>
 #include <ockham/trees/detail/growth.hpp>
 #include <ockham/trees/detail/histogram.hpp>

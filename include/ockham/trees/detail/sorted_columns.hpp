@@ -202,19 +202,6 @@ public:
         }
     }
 
-    /// Gives back the pages under a finished stretch, so that the tree can grow into them.
-    void release([[maybe_unused]] Index begin, [[maybe_unused]] Index count) {
-#if defined(__linux__) && defined(MADV_DONTNEED)
-        constexpr std::size_t page = 1 << 16;  // a multiple of the usual sizes
-        const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(Entry);
-        for (Index j = 0; j < cols() && bytes >= 2 * page; ++j) {
-            char* first = reinterpret_cast<char*>(column(j) + begin);
-            const std::size_t skip = -reinterpret_cast<std::uintptr_t>(first) % page;
-            madvise(first + skip, (bytes - skip) / page * page, MADV_DONTNEED);
-        }
-#endif
-    }
-
 private:
     struct PartitionKernel {
         template <int Bytes>

@@ -5,6 +5,7 @@
 
 #include <ockham/core/detail/inputs.hpp>
 #include <ockham/core/detail/memory.hpp>
+#include <ockham/detail/simd/simd.hpp>
 #include <ockham/trees/decision_tree.hpp>
 
 namespace ockham::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/trees/decision_tree.hpp>
+#include <ockham/trees/detail/tree_nodes.hpp>
 
 namespace ockham::detail {
 

@@ -2,22 +2,11 @@
 
 #include <ockham/core/ties.hpp>
 #include <ockham/trees/detail/weighted_tree.hpp>
-#include <ockham/validate/criterion.hpp>
+#include <ockham/trees/pruning_step.hpp>
 
-namespace ockham {
+#include <numeric>
 
-/// One tree on the cost-complexity path.
-struct PruningStep {
-    /// The least SSE a leaf at which this tree minimises SSE + penalty × leaves.
-    double penalty = 0;
-    Index leaves = 0;
-    /// Over the training rows.
-    double sse = 0;
-    /// The cross-validated MSE; NaN where there is none.
-    Score validation = {};
-};
-
-namespace detail {
+namespace ockham::detail {
 
 /// Cost-complexity pruning (Breiman et al., 1984, chapter 10): the penalty at which each split is
 /// removed. It takes O(n log n), where finding the weakest link anew at each step would take O(n²).
@@ -165,5 +154,4 @@ private:
     List<double> means_, errors_;
 };
 
-}  // namespace detail
-}  // namespace ockham
+}  // namespace ockham::detail

@@ -1,15 +1,11 @@
 #pragma once
 
 #include <ockham/stats/detail/quantile.hpp>
+#include <ockham/trees/boosting_loss.hpp>
 #include <ockham/trees/detail/histogram_grower.hpp>
 #include <ockham/trees/detail/targets.hpp>
 
-namespace ockham {
-
-/// What `Boosting` minimises, and so what it predicts: the mean, the median or another quantile.
-enum class BoostingLoss { squared, absolute, quantile };
-
-namespace detail {
+namespace ockham::detail {
 
 /// A loss as a function of the residual r = target - prediction.
 struct ResidualLoss {
@@ -214,5 +210,4 @@ private:
     Sums sums_;
 };
 
-}  // namespace detail
-}  // namespace ockham
+}  // namespace ockham::detail
