@@ -118,40 +118,39 @@ private:
 }  // namespace detail
 
 template <Real T>
-    ForestModel<T> Forest::fit(const Dataset<T>& given) const {
-        detail::require(trees >= 1, "Forest.trees is ", trees, ", but must be at least 1");
-        detail::require_share(feature_share, "Forest.feature_share");
-        detail::require_share(row_share, "Forest.row_share");
-        const detail::Growth growth =
-            detail::Growth::checked("Forest", min_leaf, max_depth, max_leaves, min_gain);
-        detail::Monitor monitor(limits, {}, progress);
-        const Dataset<T> data = detail::training_rows(given, ForestModel<T>::gaps);
-        const detail::Targets targets(data, true);
-        const detail::SortedColumns sorted(data);
+ForestModel<T> Forest::fit(const Dataset<T>& given) const {
+    detail::require(trees >= 1, "Forest.trees is ", trees, ", but must be at least 1");
+    detail::require_share(feature_share, "Forest.feature_share");
+    detail::require_share(row_share, "Forest.row_share");
+    const detail::Growth growth =
+        detail::Growth::checked("Forest", min_leaf, max_depth, max_leaves, min_gain);
+    detail::Monitor monitor(limits, {}, progress);
+    const Dataset<T> data = detail::training_rows(given, ForestModel<T>::gaps);
+    const detail::Targets targets(data, true);
+    const detail::SortedColumns sorted(data);
 
-        typename EnsembleModel<T>::Parts parts{.gains = Eigen::VectorXd::Zero(data.cols())};
-        detail::OutOfBag out_of_bag(targets);
-        const bool watched = progress || limits.target_error || limits.patience;
-        const auto make_worker = [&] {
-            return [&, bagger = detail::Bagger<T>(data, targets, sorted)](Index t) mutable {
-                return bagger.grow(growth, row_share, feature_share,
-                                   Random(seed, static_cast<std::uint64_t>(t)));
-            };
+    typename EnsembleModel<T>::Parts parts{.gains = Eigen::VectorXd::Zero(data.cols())};
+    detail::OutOfBag out_of_bag(targets);
+    const bool watched = progress || limits.target_error || limits.patience;
+    const auto make_worker = [&] {
+        return [&, bagger = detail::Bagger<T>(data, targets, sorted)](Index t) mutable {
+            return bagger.grow(growth, row_share, feature_share,
+                               Random(seed, static_cast<std::uint64_t>(t)));
         };
-        detail::run_in_order(trees, make_worker, [&](Index /*t*/, detail::BaggedTree bagged) {
-            out_of_bag.add(bagged);
-            parts.gains += bagged.gains;
-            parts.trees.push_back(std::move(bagged.tree));
-            const auto stop = monitor.record(watched ? out_of_bag.error() : detail::not_a_number);
-            parts.stop_reason = stop.value_or(StopReason::iterations);
-            return !stop;
-        });
-        const double factor = targets.unit() / static_cast<double>(parts.trees.size());
-        parallel_for(std::ssize(parts.trees),
-                     [&](Index t) { detail::scale_leaves(parts.trees.data()[t], factor); });
-        return {{data.schema(), std::move(parts)},
-                out_of_bag.predictions().cast<T>(),
-                out_of_bag.error()};
-    }
+    };
+    detail::run_in_order(trees, make_worker, [&](Index /*t*/, detail::BaggedTree bagged) {
+        out_of_bag.add(bagged);
+        parts.gains += bagged.gains;
+        parts.trees.push_back(std::move(bagged.tree));
+        const auto stop = monitor.record(watched ? out_of_bag.error() : detail::not_a_number);
+        parts.stop_reason = stop.value_or(StopReason::iterations);
+        return !stop;
+    });
+    const double factor = targets.unit() / static_cast<double>(parts.trees.size());
+    parallel_for(std::ssize(parts.trees),
+                 [&](Index t) { detail::scale_leaves(parts.trees.data()[t], factor); });
+    return {
+        {data.schema(), std::move(parts)}, out_of_bag.predictions().cast<T>(), out_of_bag.error()};
+}
 
 }  // namespace ockham

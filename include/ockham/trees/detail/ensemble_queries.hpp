@@ -11,29 +11,30 @@ namespace ockham {
 
 template <Real T>
 EnsembleModel<T>::EnsembleModel(Schema columns, Parts given) : Base(std::move(columns)) {
-        const Index cols = this->schema().size();
-        if (given.gains.size() == 0) given.gains.setZero(cols);
-        detail::require(std::isfinite(given.base), "an ensemble's base is ", given.base,
-                        ", but must be finite");
-        detail::require(given.gains.size() == cols && given.gains.allFinite() &&
-                            (given.gains.array() >= 0).all(),
-                        "an ensemble needs a finite gain of at least 0 for each of its ", cols,
-                        " columns");
-        parallel_for(std::ssize(given.trees), [&](Index t) {
-            detail::require_valid_tree(given.trees.data()[t], this->schema());
-        });
-        if (auto sweep = detail::TreeSweep::of(given.trees, cols))
-            sweep_ = std::make_shared<const detail::TreeSweep>(*std::move(sweep));
-        parts_ = std::make_shared<const Parts>(std::move(given));
-    }
+    const Index cols = this->schema().size();
+    if (given.gains.size() == 0) given.gains.setZero(cols);
+    detail::require(std::isfinite(given.base), "an ensemble's base is ", given.base,
+                    ", but must be finite");
+    detail::require(
+        given.gains.size() == cols && given.gains.allFinite() && (given.gains.array() >= 0).all(),
+        "an ensemble needs a finite gain of at least 0 for each of its ", cols, " columns");
+    parallel_for(std::ssize(given.trees), [&](Index t) {
+        detail::require_valid_tree(given.trees.data()[t], this->schema());
+    });
+    if (auto sweep = detail::TreeSweep::of(given.trees, cols))
+        sweep_ = std::make_shared<const detail::TreeSweep>(*std::move(sweep));
+    parts_ = std::make_shared<const Parts>(std::move(given));
+}
 
 template <Real T>
-Eigen::VectorXd EnsembleModel<T>::importance() const { return detail::shares_of(parts().gains); }
+Eigen::VectorXd EnsembleModel<T>::importance() const {
+    return detail::shares_of(parts().gains);
+}
 
 template <Real T>
 Eigen::VectorX<T> EnsembleModel<T>::predict_rows(const RowsView<T>& rows) const {
-        return sweep_ && rows.rows() >= 32 ? sweep_->sum_leaves(base(), rows)
-                                                   : detail::sum_leaves<T>(trees(), base(), rows);
-    }
+    return sweep_ && rows.rows() >= 32 ? sweep_->sum_leaves(base(), rows)
+                                       : detail::sum_leaves<T>(trees(), base(), rows);
+}
 
 }  // namespace ockham

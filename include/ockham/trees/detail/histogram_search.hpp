@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ockham/detail/simd/simd.hpp>
-#include <ockham/trees/detail/tree_nodes.hpp>
 #include <ockham/trees/detail/bins.hpp>
 #include <ockham/trees/detail/growth.hpp>
 #include <ockham/trees/detail/histogram.hpp>
+#include <ockham/trees/detail/tree_nodes.hpp>
 
 namespace ockham::detail {
 

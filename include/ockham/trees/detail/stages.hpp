@@ -19,100 +19,102 @@ void show_gains(const auto& model, ModelView& view) {
 
 template <Real T>
 Fields StageTraits<TreeModel<T>>::save(const M& model) {
-        const auto candidate = [](const PruningStep& step) -> Fields {
-            return {{"penalty", step.penalty},
-                    {"leaves", step.leaves},
-                    {"sse", step.sse},
-                    {"validation", detail::save_score(step.validation)}};
-        };
-        Fields stage = detail::save_tree(model.tree());
-        stage += {{"weights", packed_list(model.weights())},
-                  {"sse", model.sse()},
-                  {"candidates", list_of(model.candidates(), candidate)}};
-        if (model.penalty()) stage.push_back({"penalty", *model.penalty()});
-        return stage;
-    }
+    const auto candidate = [](const PruningStep& step) -> Fields {
+        return {{"penalty", step.penalty},
+                {"leaves", step.leaves},
+                {"sse", step.sse},
+                {"validation", detail::save_score(step.validation)}};
+    };
+    Fields stage = detail::save_tree(model.tree());
+    stage += {{"weights", packed_list(model.weights())},
+              {"sse", model.sse()},
+              {"candidates", list_of(model.candidates(), candidate)}};
+    if (model.penalty()) stage.push_back({"penalty", *model.penalty()});
+    return stage;
+}
 
 template <Real T>
 TreeModel<T> StageTraits<TreeModel<T>>::load(const FieldReader& stage, const Schema& columns) {
-        const auto candidate = [](const FieldReader& step) {
-            return PruningStep{step["penalty"].number(), step["leaves"].whole(),
-                               step["sse"].number(), detail::load_score(step["validation"])};
-        };
-        return {columns,
-                {detail::load_tree(stage, columns), stage["weights"].list(), stage["sse"].number(),
-                 stage.has("penalty") ? std::optional(stage["penalty"].number()) : std::nullopt,
-                 stage["candidates"].each(candidate)}};
-    }
+    const auto candidate = [](const FieldReader& step) {
+        return PruningStep{step["penalty"].number(), step["leaves"].whole(), step["sse"].number(),
+                           detail::load_score(step["validation"])};
+    };
+    return {columns,
+            {detail::load_tree(stage, columns), stage["weights"].list(), stage["sse"].number(),
+             stage.has("penalty") ? std::optional(stage["penalty"].number()) : std::nullopt,
+             stage["candidates"].each(candidate)}};
+}
 
 template <Real T>
 void StageTraits<TreeModel<T>>::show(const M& model, ModelView& view) {
-        view.fields += {{"leaves", model.leaf_count()}, {"depth", model.depth()}};
-        if (!view.brief || model.leaf_count() <= 32) view.text += model.rules() + '\n';
-        view.shows_effects = true;
-        detail::show_gains(model, view);
-    }
+    view.fields += {{"leaves", model.leaf_count()}, {"depth", model.depth()}};
+    if (!view.brief || model.leaf_count() <= 32) view.text += model.rules() + '\n';
+    view.shows_effects = true;
+    detail::show_gains(model, view);
+}
 
 template <Real T>
-c99::Expr StageTraits<TreeModel<T>>::to_c(c99::Program& code, const M& model, const c99::Cells& cells) {
-        return detail::c::sum_of_trees(code, {model.tree()}, 0, model.schema(), cells);
-    }
+c99::Expr StageTraits<TreeModel<T>>::to_c(c99::Program& code, const M& model,
+                                          const c99::Cells& cells) {
+    return detail::c::sum_of_trees(code, {model.tree()}, 0, model.schema(), cells);
+}
 
 template <Real T>
 Fields StageTraits<EnsembleModel<T>>::save(const M& model) {
-        return {{"base", model.base()},
-                {"gains", model.parts().gains},
-                {"stop_reason", name_in(stop_reason_names, model.stop_reason())},
-                {"trees", list_of(model.trees(), detail::save_tree)}};
-    }
+    return {{"base", model.base()},
+            {"gains", model.parts().gains},
+            {"stop_reason", name_in(stop_reason_names, model.stop_reason())},
+            {"trees", list_of(model.trees(), detail::save_tree)}};
+}
 
 template <Real T>
-EnsembleModel<T> StageTraits<EnsembleModel<T>>::load(const FieldReader& stage, const Schema& columns) {
-        const auto tree = [&](const FieldReader& entry) {
-            return detail::load_tree(entry, columns);
-        };
-        return {columns,
-                {stage["base"].number(), stage["trees"].each(tree), stage["gains"].vector(),
-                 stage["stop_reason"].named<StopReason>(stop_reason_names)}};
-    }
+EnsembleModel<T> StageTraits<EnsembleModel<T>>::load(const FieldReader& stage,
+                                                     const Schema& columns) {
+    const auto tree = [&](const FieldReader& entry) { return detail::load_tree(entry, columns); };
+    return {columns,
+            {stage["base"].number(), stage["trees"].each(tree), stage["gains"].vector(),
+             stage["stop_reason"].named<StopReason>(stop_reason_names)}};
+}
 
 template <Real T>
 void StageTraits<EnsembleModel<T>>::show(const M& model, ModelView& view) {
-        Index leaves = 0;
-        for (const DecisionTree& tree : model.trees()) leaves += tree.leaf_count();
-        view.fields += {{"trees", model.trees().size()}, {"leaves", leaves}};
-        view.add_line("It has ", detail::counted(std::ssize(model.trees()), "tree"), ", with ",
-                      leaves, " leaves in all.");
-        view.add_line();
-        detail::show_gains(model, view);
-    }
+    Index leaves = 0;
+    for (const DecisionTree& tree : model.trees()) leaves += tree.leaf_count();
+    view.fields += {{"trees", model.trees().size()}, {"leaves", leaves}};
+    view.add_line("It has ", detail::counted(std::ssize(model.trees()), "tree"), ", with ", leaves,
+                  " leaves in all.");
+    view.add_line();
+    detail::show_gains(model, view);
+}
 
 template <Real T>
-c99::Expr StageTraits<EnsembleModel<T>>::to_c(c99::Program& code, const M& model, const c99::Cells& cells) {
-        return detail::c::sum_of_trees(code, model.trees(), model.base(), model.schema(), cells);
-    }
+c99::Expr StageTraits<EnsembleModel<T>>::to_c(c99::Program& code, const M& model,
+                                              const c99::Cells& cells) {
+    return detail::c::sum_of_trees(code, model.trees(), model.base(), model.schema(), cells);
+}
 
 template <Real T>
 Fields StageTraits<ForestModel<T>>::save(const ForestModel<T>& model) {
-        return EnsembleTraits<T>::save(model) +
-               Fields{{"out_of_bag_predictions", packed_list(model.out_of_bag_predictions())},
-                      {"out_of_bag_error", model.out_of_bag_error()}};
-    }
+    return EnsembleTraits<T>::save(model) +
+           Fields{{"out_of_bag_predictions", packed_list(model.out_of_bag_predictions())},
+                  {"out_of_bag_error", model.out_of_bag_error()}};
+}
 
 template <Real T>
 ForestModel<T> StageTraits<ForestModel<T>>::load(const FieldReader& stage, const Schema& columns) {
-        return {EnsembleTraits<T>::load(stage, columns),
-                stage["out_of_bag_predictions"].vector<T>(), stage["out_of_bag_error"].number()};
-    }
+    return {EnsembleTraits<T>::load(stage, columns), stage["out_of_bag_predictions"].vector<T>(),
+            stage["out_of_bag_error"].number()};
+}
 
 template <Real T>
 Fields StageTraits<BoostingModel<T>>::save(const BoostingModel<T>& model) {
-        return EnsembleTraits<T>::save(model) + Fields{{"errors", model.errors()}};
-    }
+    return EnsembleTraits<T>::save(model) + Fields{{"errors", model.errors()}};
+}
 
 template <Real T>
-BoostingModel<T> StageTraits<BoostingModel<T>>::load(const FieldReader& stage, const Schema& columns) {
-        return {EnsembleTraits<T>::load(stage, columns), stage["errors"].list()};
-    }
+BoostingModel<T> StageTraits<BoostingModel<T>>::load(const FieldReader& stage,
+                                                     const Schema& columns) {
+    return {EnsembleTraits<T>::load(stage, columns), stage["errors"].list()};
+}
 
 }  // namespace ockham

@@ -12,7 +12,6 @@ namespace ockham {
 
 namespace detail {
 
-
 template <Real T>
 WeightedTree weighted_tree(const TreeModel<T>& model) {
     return {model.tree(), model.weights(), model.sse()};
@@ -34,7 +33,6 @@ inline double leaf_unit(const DecisionTree& tree) {
 
 }  // namespace detail
 
-
 template <Real T>
 TreeModel<T>::TreeModel(Schema columns, Parts parts)
     : Base(std::move(columns)), parts_(std::move(parts)) {
@@ -50,8 +48,8 @@ TreeModel<T>::TreeModel(Schema columns, Parts parts)
 
 template <Real T>
 Eigen::VectorXd TreeModel<T>::importance() const {
-    return detail::shares_of(
-        detail::weighted_tree(*this).column_gains(this->schema().size(), detail::leaf_unit(tree())));
+    return detail::shares_of(detail::weighted_tree(*this).column_gains(this->schema().size(),
+                                                                       detail::leaf_unit(tree())));
 }
 
 template <Real T>

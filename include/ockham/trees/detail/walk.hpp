@@ -10,9 +10,6 @@
 
 namespace ockham::detail {
 
-/// Trees with more nodes do not stay in the nearest caches.
-inline constexpr Index cached_nodes = 1 << 17;
-
 /// Sends batches of rows down trees.
 template <Real T>
 class Walker {
@@ -34,11 +31,7 @@ public:
             return;
         }
         const auto walk_by = [&](auto step) {
-            if (tree.nodes.size() <= cached_nodes) {
-                walk_in_step(tree.nodes.data(), count, row_at, step, arrive);
-            } else {
-                walk_ahead(tree.nodes.data(), count, row_at, step, arrive);
-            }
+            walk_in_step(tree.nodes.data(), count, row_at, step, arrive);
         };
         if (complete_ && tree.level_sets.empty()) {
             walk_by([](const TreeNode& node, const T* row) -> std::uint32_t {
@@ -74,35 +67,6 @@ private:
             unrolled<lanes>([&](int k) {
                 if (first + k < count) arrive(first + k, *at[k]);
             });
-        }
-    }
-
-    /// Each row's next node is fetched from memory while the other rows take their step.
-    [[OCKHAM_FLATTEN]] void walk_ahead(const TreeNode* nodes, Index count, auto row_at, auto step,
-                                       auto arrive) const {
-        constexpr Index batch = 96;
-        struct Cursor {
-            const T* row;
-            const TreeNode* at;
-        } cursors[batch];
-        Cursor* moving[batch];
-        for (Index first = 0; first < count; first += batch) {
-            const Index size = std::min(batch, count - first);
-            for (Index i = 0; i < size; ++i) {
-                cursors[i] = {cells_ + row_at(first + i) * cols_, nodes};
-                moving[i] = cursors + i;
-            }
-            for (Index live = size, kept = 0; live > 0; live = std::exchange(kept, 0)) {
-                for (Index i = 0; i < live; ++i) {
-                    Cursor* cursor = moving[i];
-                    const TreeNode& node = *cursor->at;
-                    cursor->at = nodes + step(node, cursor->row);
-                    prefetch(cursor->at);
-                    moving[kept] = cursor;
-                    kept += node.is_split;
-                }
-            }
-            for (Index i = 0; i < size; ++i) arrive(first + i, *cursors[i].at);
         }
     }
 
