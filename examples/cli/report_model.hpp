@@ -7,6 +7,7 @@
 
 #include <ockham/compare/explain.hpp>
 #include <ockham/stats/summary.hpp>
+#include <ockham/trees/detail/weighted_tree.hpp>
 #include <ockham/trees/tree_model.hpp>
 
 namespace ockham::cli {
