@@ -2,6 +2,8 @@
 
 #include "support/testing.hpp"
 
+#include <array>
+
 using namespace ockham;
 using namespace ockham::testing;
 
@@ -140,6 +142,94 @@ TEST_CASE("Adding rows equals indexing them at once, and leaves copies alone") {
     const NeighborIndex moved = std::move(index);
     CHECK(moved.points() == points);
     CHECK(copy.points() == points.topRows(700));
+}
+
+TEST_CASE("A column vector is added as one point") {
+    NeighborIndex index(Eigen::MatrixXd{{0, 0, 0}, {9, 9, 9}});
+    index.add(Eigen::Vector3d(1, 2, 3));
+    index.add(values({4, 5, 6}));
+    CHECK(index.points() == Eigen::MatrixXd{{0, 0, 0}, {9, 9, 9}, {1, 2, 3}, {4, 5, 6}});
+    CHECK_REFUSED(index.add(values({1, 2})), "1 columns", "has 3");
+    NeighborIndex line(values({0, 9}));
+    line.add(values({4, 5, 6}));
+    CHECK(line.rows() == 5);
+}
+
+TEST_CASE("A sliding map answers as a plain loop over the points that remain") {
+    const Shape shape = GENERATE(Shape::normal, Shape::grid, Shape::copies, Shape::outliers);
+    const SearchMethod method = GENERATE(from_range(all_methods));
+    const Index cols = GENERATE(0, 4);
+    CAPTURE(shape, method, cols);
+    const auto points = shaped_points<double>(shape, 1600, cols, 1);
+    const auto queries = shaped_points<double>(shape, 200, cols, 2);
+    NeighborIndex index(points.topRows(1000), {.method = method});
+    std::vector<Index> present = detail::first_indices(1000);
+    Random generator(3);
+    for (Index round = 0; round < 6; ++round) {
+        // The oldest rows, some at random and, once, a whole half of space.
+        std::vector<Index> leaving;
+        std::erase_if(present, [&](Index row) {
+            const bool leaves = row < 60 * round || generator.chance(0.1) ||
+                                (round == 1 && cols > 0 && points(row, 0) > 0.5);
+            if (leaves) leaving.push_back(row);
+            return leaves;
+        });
+        generator.shuffle(leaving);
+        index.remove(leaving);
+        for (Index i = 0; i < 20 * round; ++i) present.push_back(index.next_row() + i);
+        index.add(points.middleRows(index.next_row(), 20 * round));
+
+        RowMatrix<double> remaining(std::ssize(present), cols);
+        for (Index i = 0; const Index row : present) remaining.row(i++) = points.row(row);
+        REQUIRE(index.row_numbers() == present);
+        CHECK(index.points() == remaining);
+        const RowMatrix<Index> batch = index.search(queries, 9).rows;
+        const auto near = index.within(queries.topRows(4), 1);
+        Index wrong = 0;
+        for (Index q = 0; q < 4; ++q) {
+            auto expected = plain_search<double>(remaining, queries.row(q), Distance::euclidean);
+            for (Neighbor& point : expected) point.row = present.data()[point.row];
+            for (Index i = 0; i < 9; ++i) wrong += batch(q, i) != expected[i].row;
+            wrong += index.search_one(queries.row(q), 1)[0].row != expected[0].row;
+            std::erase_if(expected, [](const Neighbor& point) { return point.distance > 1; });
+            wrong += !std::ranges::equal(near.data()[q], expected, {}, &Neighbor::row, &Neighbor::row);
+        }
+        CHECK(wrong == 0);
+    }
+}
+
+TEST_CASE("Removing leaves copies alone, refuses absent rows, and may empty the index") {
+    NeighborIndex index(values({0, 1, 2, 3}));
+    const NeighborIndex copy = index;
+    index.remove(1);
+    CHECK(index.search_one(values({1.1}), 1)[0].row == 2);
+    CHECK(copy.search_one(values({1.1}), 1)[0].row == 1);
+    CHECK_REFUSED(index.remove({0, 1}), "row 1", "not in the index");
+    CHECK_REFUSED(index.remove(-1), "row -1");
+    CHECK(index.contains(0));
+    index.remove({3, 0, 3, 2});
+    CHECK(index.rows() == 0);
+    CHECK_REFUSED(index.search_one(values({1}), 1), "k is 1");
+    index.add(values({7}));
+    CHECK(index.search_one(values({0}), 1) == std::vector<Neighbor>{{4, 7}});
+}
+
+TEST_CASE("A search into the caller's array allocates nothing") {
+    const auto points = shaped_points<double>(GENERATE(Shape::normal, Shape::grid), 3000, 5, 1);
+    const Eigen::MatrixXd queries = shaped_points<double>(Shape::grid, 20, 5, 2);
+    NeighborIndex index(points.topRows(2800), {.method = GENERATE(from_range(all_methods))});
+    index.add(points.bottomRows(200));
+    index.remove(7);
+    std::array<Neighbor, 1> nearest;
+    std::array<Neighbor, 64> many;
+    check_no_allocations([&] {
+        for (Index q = 0; q < queries.rows(); ++q) {
+            index.search_one(queries.row(q), nearest);
+            index.search_one(queries.row(q), many);
+        }
+    });
+    CHECK(nearest[0] == many[0]);
+    CHECK(many[63].row == index.search(queries, 64).rows(19, 63));
 }
 
 TEST_CASE("An index refuses bad points, queries and k, and stays whole") {

@@ -1,4 +1,5 @@
 #include <ockham/neighbors.hpp>
+#include <ockham/neighbors/tuned_knn.hpp>
 #include <ockham/validate.hpp>
 
 #include "support/conformance.hpp"
@@ -86,4 +87,17 @@ TEST_CASE("Groups keep k-NN from memorising repeated measurements of noise") {
     const Eigen::VectorXi groups = Eigen::VectorXi::LinSpaced(100, 0, 99).replicate(8, 1);
     CHECK(cross_validate(Knn{}, data).score(r2) > 0.9);
     CHECK(cross_validate(Knn{}, data.with_groups(groups)).score(r2) < 0.1);
+}
+
+TEST_CASE("k-NN is tuned by the metric that it is given") {
+    // Rare wild targets call for many neighbours under squared error, and for few under absolute.
+    const Eigen::VectorXd x = normal_matrix(400, 1, 1);
+    Eigen::VectorXd y = x;
+    for (Index i = 0; i < 400; i += 40) y[i] += 50;
+    const Dataset data{x, y};
+    const auto by_mae = TunedKnn{.metric = mae}.fit(data);
+    CHECK(by_mae.learner().k < TunedKnn{}.fit(data).learner().k);
+    CHECK_THAT(by_mae.scores().data()[by_mae.chosen()].value,
+               near(cross_validate(Refitted{by_mae.learner()}, data, UpToKFold{}).score(mae)));
+    CHECK(TunedKnn{.metric = r2}.fit(data).chosen() == TunedKnn{}.fit(data).chosen());
 }

@@ -3,6 +3,7 @@
 #include <ockham/family/fit_cost.hpp>
 #include <ockham/neighbors/traits.hpp>
 #include <ockham/neighbors/tuned_knn.hpp>
+#include <ockham/validate/detail/tried.hpp>
 
 namespace ockham {
 
@@ -14,6 +15,7 @@ struct KnnFamily {
     using Models = TypeList<KnnModel<T>>;
 
     static TunedKnn learner(std::uint64_t seed) { return {seed}; }
+    static TunedKnn learner(std::uint64_t seed, const Metric& metric) { return {seed, metric}; }
     static Knn untuned(std::uint64_t /*seed*/) { return {}; }
     static auto settled(const TunedModel<T, Knn>& model) { return detail::FixedSettings(model); }
 

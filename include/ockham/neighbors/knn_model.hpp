@@ -45,23 +45,7 @@ class KnnModel : public Predictor<KnnModel<T>, T> {
 public:
     /// `points` indexes the encoded training rows; `row_weights` may be empty.
     KnnModel(OneHotModel<T> terms, NeighborIndex<T> points, Eigen::VectorX<T> row_targets,
-             Eigen::VectorX<T> row_weights, Index neighbors, Weighting how)
-        : Base(terms.schema()),
-          encoding_(std::move(terms)),
-          index_(std::move(points)),
-          targets_(std::move(row_targets)),
-          weights_(std::move(row_weights)),
-          k_(neighbors),
-          weighting_(how) {
-        detail::require(k_ >= 1 && k_ <= index_.rows(), "Knn.k is ", k_,
-                        ", but must be from 1 to the number of training rows, ", index_.rows());
-        detail::require_width(encoding_.output_schema(), index_.cols());
-        detail::require(targets_.size() == index_.rows() && targets_.allFinite(),
-                        "a k-NN model needs one finite target for each point");
-        detail::require(weights_.size() == 0 || (weights_.size() == index_.rows() &&
-                                                 weights_.allFinite() && weights_.minCoeff() > 0),
-                        "a k-NN model needs no weights, or one above 0 for each point");
-    }
+             Eigen::VectorX<T> row_weights, Index neighbors, Weighting how);
 
     /// The number of neighbours.
     Index k() const { return k_; }
@@ -77,23 +61,12 @@ public:
     const Eigen::VectorX<T>& weights() const { return weights_; }
 
 private:
-    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
-        const detail::AsRows<T> queries = this->schema().has_categories()
-                                              ? detail::AsRows<T>(encoding_.transform(rows))
-                                              : detail::AsRows<T>(rows);
-        Eigen::VectorX<T> predictions(rows.rows());
-        index_.for_each_answer(queries.view(), {k_}, [&](Index query, std::span<Neighbor> nearest) {
-            predictions[query] = detail::average_targets(nearest, weighting_, targets_, weights_);
-        });
-        return predictions;
-    }
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const;
 
     T predict_row(const auto& row) const {
-        detail::RowBuffer<T> cells(this->schema().size(), row), query(index_.cols());
-        encoding_.transform_checked(cells.view(), query.data());
-        return detail::average_targets(index_.search_one(query.view(), k_), weighting_, targets_,
-                                       weights_);
+        return predict_cells(detail::RowBuffer<T>(this->schema().size(), row).view());
     }
+    T predict_cells(const RowsView<T>& cells) const;
 
     OneHotModel<T> encoding_;
     NeighborIndex<T> index_;
@@ -104,3 +77,7 @@ private:
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/neighbors/detail/prediction.hpp>
+#endif

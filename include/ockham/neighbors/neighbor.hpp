@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/detail/simd/lanes.hpp>
+#include <ockham/core/types.hpp>
 
-#include <algorithm>
+#include <functional>
 #include <span>
 
 namespace ockham {
@@ -11,6 +11,13 @@ namespace ockham {
 enum class Distance {
     euclidean,  ///< The root of the sum of their squares.
     manhattan   ///< The sum of their magnitudes.
+};
+
+/// How an index searches. The answers are the same.
+enum class SearchMethod {
+    automatic,  ///< Whichever suits the points, the queries and k.
+    kd_tree,    ///< Best for few dimensions, or points near a surface of few.
+    scan        ///< Best for many.
 };
 
 /// One point that a search found.
@@ -22,80 +29,22 @@ struct Neighbor {
 
 namespace detail {
 
-/// Adds one coordinate's part of a distance's key, to a number or to each lane of a vector.
-template <Distance Kind, class V>
-[[OCKHAM_ALWAYS_INLINE]] inline void add_difference(V& sum, const V& difference) {
-    if constexpr (Kind == Distance::euclidean) {
-        sum += difference * difference;
-    } else {
-        const V negated = -difference;
-        sum += OCKHAM_SELECT(negated > difference, negated, difference);
-    }
-}
-
-/// Sorts a short list by distance, nearly, and with no branch that depends on the data: a
-/// neighbour's place is the number of smaller keys. A key is the distance as a float, whose bits
-/// order as an integer's do, with the lowest 8 replaced by the position so that all differ.
-struct RankKernel {
-    static constexpr Index most = 256;
-
-    template <int Bytes>
-    [[OCKHAM_ALWAYS_INLINE]] static void run(Neighbor* list, Index count) {
-        constexpr Index lanes = lanes_in<float, Bytes>;
-        std::int32_t keys[most], ranks[most];
-        Neighbor unsorted[most];
-        for (std::int32_t i = 0; i < count; ++i) {
-            unsorted[i] = list[i];
-            keys[i] =
-                (std::bit_cast<std::int32_t>(static_cast<float>(list[i].distance)) & ~255) | i;
-        }
-        for (Index i = count; i < round_up(count, 2 * lanes); ++i) keys[i] = 0;
-        for (Index first = 0; first < count; first += 2 * lanes) {
-            Ints<lanes> low, high, low_ranks = {}, high_ranks = {};
-            load(low, keys + first);
-            load(high, keys + first + lanes);
-            for (Index i = 0; i < count; ++i) {
-                low_ranks -= low > keys[i];
-                high_ranks -= high > keys[i];
-            }
-            store(ranks + first, low_ranks);
-            store(ranks + first + lanes, high_ranks);
-        }
-        for (Index i = 0; i < count; ++i) list[ranks[i]] = unsorted[i];
-    }
+/// What a search looks for: the k nearest points within a radius.
+struct Request {
+    Index k;
+    double radius = infinity;
 };
+
+/// Takes a query's position and its answer. It is called from several threads, in any order.
+using AnswerSink = std::function<void(Index, std::span<Neighbor>)>;
 
 /// Puts neighbours nearest first. The nearest one left, and all that tie with it, go in the order
 /// of their rows; so the first k are the same however many more there are.
-inline void order_neighbors(std::span<Neighbor> list, double tolerance) {
-    const Index count = std::ssize(list);
-    if (count < 2) return;
-    Neighbor* const first = list.data();
-    Neighbor* const last = first + count;
-    const auto tied = [tolerance](const Neighbor& near, const Neighbor& far) {
-        return far.distance <= near.distance * (1 + tolerance);
-    };
-    if (count > RankKernel::most) {
-        std::sort(first, last, [](Neighbor a, Neighbor b) { return a.distance < b.distance; });
-    } else {
-        dispatch<RankKernel, 32>(first, count);
-    }
-    bool any_tied = false;
-    for (Neighbor* next = first + 1; next < last; ++next) {
-        if (!tied(next[-1], *next)) continue;
-        any_tied = true;
-        for (Neighbor* at = next; at > first && at->distance < at[-1].distance; --at) {
-            std::swap(at[-1], *at);
-        }
-    }
-    for (Neighbor* begin = first; any_tied && begin < last;) {
-        Neighbor* end = begin + 1;
-        while (end < last && tied(*begin, *end)) ++end;
-        if (end - begin > 1)
-            std::sort(begin, end, [](Neighbor a, Neighbor b) { return a.row < b.row; });
-        begin = end;
-    }
-}
+void order_neighbors(std::span<Neighbor> list, double tolerance);
 
 }  // namespace detail
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/neighbors/detail/ranking.hpp>
+#endif

@@ -2,8 +2,8 @@
 
 // How k-NN is saved, loaded, shown and exported. A file holds the points, and no index.
 
-#include <ockham/neighbors/detail/c_source.hpp>
-#include <ockham/prepare/traits.hpp>
+#include <ockham/family/traits.hpp>
+#include <ockham/neighbors/knn_model.hpp>
 
 namespace ockham {
 
@@ -19,46 +19,17 @@ struct StageTraits<KnnModel<T>> {
         return model.targets().size() * (model.schema().size() + 1);
     }
 
-    static Fields save(const M& model) {
-        const IndexOptions& options = model.index().options();
-        const RowMatrix<T> points = model.index().points();
-        const bool few = points.size() < detail::fewest_packed;
-        return EncodingTraits<T>::save(model.encoding()) +
-               Fields{{"k", model.k()},
-                      {"weighting", name_in(weightings, model.weighting())},
-                      {"distance", name_in(distances, options.distance)},
-                      {"method", name_in(methods, options.method)},
-                      {"scales", options.scales},
-                      {"tolerance", options.tolerance},
-                      {"points", few ? list_of_rows(points) : packed_list(points)},
-                      {"targets", packed_list(model.targets())},
-                      {"weights", packed_list(model.weights())}};
-    }
+    static Fields save(const M& model);
 
-    static M load(const FieldReader& stage, const Schema& columns) {
-        const OneHotModel<T> encoding = EncodingTraits<T>::load(stage, columns);
-        const Index terms = encoding.output_schema().size();
-        const IndexOptions options{stage["distance"].named<Distance>(distances),
-                                   stage["method"].named<SearchMethod>(methods),
-                                   stage["scales"].finite(terms), stage["tolerance"].number()};
-        return {encoding,
-                NeighborIndex<T>(stage["points"].matrix<T>(terms), options),
-                stage["targets"].vector<T>(),
-                stage["weights"].vector<T>(),
-                stage["k"].whole(),
-                stage["weighting"].named<Weighting>(weightings)};
-    }
+    static M load(const FieldReader& stage, const Schema& columns);
 
-    static void show(const M& model, ModelView& view) {
-        view.add_line("It averages the nearest ", model.k(), " of ",
-                      detail::counted(model.index().rows(), "row"),
-                      model.weighting() == Weighting::uniform ? "." : ", weighted by distance.");
-        view.fields += {{"k", model.k()}, {"weighting", name_in(weightings, model.weighting())}};
-    }
+    static void show(const M& model, ModelView& view);
 
-    static c99::Expr to_c(c99::Program& code, const M& model, const c99::Cells& cells) {
-        return detail::c::translate(code, model, cells);
-    }
+    static c99::Expr to_c(c99::Program& code, const M& model, const c99::Cells& cells);
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/neighbors/detail/stored_fields.hpp>
+#endif

@@ -2,6 +2,7 @@
 
 // Nearest neighbours in C: a scan over a table of the points, with the k nearest on the stack.
 
+#include <ockham/neighbors/detail/distance.hpp>
 #include <ockham/neighbors/knn_model.hpp>
 #include <ockham/prepare/detail/c_source.hpp>
 
@@ -99,14 +100,14 @@ Expr translate(Program& code, const KnnModel<T>& model, const Cells& cells) {
     const IndexOptions& options = model.index().options();
     const RowMatrix<T> points = model.index().points();
     // The library's own unit, a power of two, keeps the squares in range.
-    const Ruler<T> ruler({points.data(), points.rows(), points.cols()}, options.scales,
+    const ScaledDistance<T> metric({points.data(), points.rows(), points.cols()}, options.scales,
                          options.distance, options.tolerance);
     const auto list = [](const auto& values) {
         return List<double>(values.data(), values.data() + values.size());
     };
     const double float_tolerance = 32 * std::numeric_limits<float>::epsilon();
     const NeighborScan scan{list(points),
-                            list(ruler.factors),
+                            metric.factors,
                             list(model.targets()),
                             list(model.weights()),
                             model.k(),

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <ockham/detail/simd/lanes.hpp>
-#include <ockham/neighbors/neighbor.hpp>
+#include <ockham/neighbors/detail/distance.hpp>
 
 namespace ockham::detail {
 

@@ -11,7 +11,7 @@ namespace ockham::detail {
 /// A node has eight children, whose boxes are measured in one vector operation. That takes a third
 /// of the unpredictable branches of a binary descent, and boxes prune more than cutting planes.
 /// Node n of level 0 has the leaves 8n to 8n + 7; node n of each later level has those nodes of the
-/// level below.
+/// level below. The box of an absent or empty child is NaN, so that no search enters it.
 template <Real T>
 class KdTree {
 public:
@@ -22,26 +22,22 @@ public:
         Index nodes = 0;
         for (Index children = leaves; levels_ == 0 || children > 1; ++levels_) {
             first_node_[levels_] = nodes;
-            children_[levels_] = children;
             nodes += children = divide_up(children, fan);
         }
         boxes_ = AlignedArray<T>(nodes * cols * 2 * fan);
-        std::fill_n(boxes_.data(), nodes * cols * 2 * fan, 0);
-
+        std::fill_n(boxes_.data(), nodes * cols * 2 * fan, std::numeric_limits<T>::quiet_NaN());
         parallel_chunks(leaves, 512, [&](Index begin, Index end) {
-            for (Index leaf = begin; leaf < end; ++leaf) {
-                const Index count = std::min(leaf_size, store.size() - leaf * leaf_size);
-                const T* values = store.point(leaf * leaf_size);
-                enclose(leaf, values, values, count, leaf_size);
-            }
+            for (Index leaf = begin; leaf < end; ++leaf) enclose(0, leaf);
         });
         for (int level = 1; level < levels_; ++level) {
-            for (Index node = 0; node < children_[level]; ++node) {
-                const T* below = box((first_node_[level - 1] + node) * fan);
-                enclose(first_node_[level] * fan + node, below, below + fan,
-                        std::min(fan, children_[level - 1] - node * fan), 2 * fan);
-            }
+            for (Index child = 0; child < first_node_[level] - first_node_[level - 1]; ++child)
+                enclose(level, child);
         }
+    }
+
+    /// Shrinks the boxes around a slot that the store has erased.
+    void erase(Index slot) {
+        for (int level = 0; level < levels_; ++level) enclose(level, slot / leaf_size >> 3 * level);
     }
 
     const KdPartition<T>& cuts() const { return cuts_; }
@@ -69,12 +65,26 @@ private:
         return entry / fan * store_->cols() * 2 * fan + entry % fan;
     }
 
-    void enclose(Index entry, const T* lows, const T* highs, Index count, Index stride) {
-        T* edges = boxes_.data() + box_offset(entry);
-        for (Index j = 0; j < store_->cols(); ++j) {
-            using Values = Eigen::Map<const Eigen::ArrayX<T>>;
-            edges[2 * fan * j] = Values(lows + j * stride, count).minCoeff();
-            edges[2 * fan * j + fan] = Values(highs + j * stride, count).maxCoeff();
+    /// Sets the box of a level's child, which is a leaf or a node of the level below.
+    void enclose(int level, Index child) {
+        constexpr int lanes = lanes_in<T, 16>;
+        constexpr T beyond = std::numeric_limits<T>::infinity();
+        const T* lows = level == 0 ? store_->point(child * leaf_size)
+                                   : box((first_node_[level - 1] + child) * fan);
+        const T* highs = level == 0 ? lows : lows + fan;
+        const Index count = level == 0 ? leaf_size : fan, stride = level == 0 ? leaf_size : 2 * fan;
+        T* edges = boxes_.data() + box_offset(first_node_[level] * fan + child);
+        for (Index j = 0; j < store_->cols(); ++j, edges += 2 * fan) {
+            Pack<T, lanes> some, least = Pack<T, lanes>{} + beyond, most = -least;
+            for (Index i = j * stride; i < j * stride + count; i += lanes) {
+                load(some, lows + i);
+                least = OCKHAM_SELECT(some < least, some, least);
+                load(some, highs + i);
+                most = OCKHAM_SELECT(some > most, some, most);
+            }
+            edges[0] = fold_lanes<Fold::min>(least);
+            edges[fan] = fold_lanes<Fold::max>(most);
+            if (edges[0] > edges[fan]) edges[0] = edges[fan] = std::numeric_limits<T>::quiet_NaN();
         }
     }
 
@@ -92,7 +102,7 @@ private:
                     load(difference, values + v * lanes);
                     if constexpr (Boxes) {  // the box's nearest value
                         load(high, values + Count + v * lanes);
-                        high = OCKHAM_SELECT(high < query[j], high, query[j]);
+                        high = OCKHAM_SELECT(high > query[j], query[j], high);
                         keep_max(difference, high);
                     }
                     add_difference<Kind>(sums[v], (difference - query[j]) * factors[j]);
@@ -162,12 +172,10 @@ private:
                 OCKHAM_UNROLL
                 for (int v = 0; v < vectors; ++v) {
                     const Ints<lanes> child = numbers + v * lanes;
-                    const auto present =
-                        static_cast<std::int32_t>(tree.children_[level] - node * fan);
                     const Ints<lanes> tagged =
                         (OCKHAM_BITS_AS(keys[v], Ints<lanes>) & 0x7ffffff8) | child;
                     children[level][v] =
-                        OCKHAM_SELECT((child < present) & (child != visited), tagged, done);
+                        OCKHAM_SELECT(child != visited, tagged, done);
                 }
                 open[level] = node;
             };
@@ -223,7 +231,6 @@ private:
     KdPartition<T> cuts_;
     int levels_ = 0;
     Index first_node_[most_levels] = {};
-    Index children_[most_levels] = {};  // of all the level's nodes together
     AlignedArray<T> boxes_;
 };
 

@@ -27,7 +27,7 @@ public:
         for (Index j = 0; j < data.cols(); ++j) {
             const ColumnSummary& summary = data.schema().summary(j);
             counts_[j] = List<Index>(std::max<Index>(summary.shares.size(), 3), 0);
-            for (Index i = 0; i < data.rows(); ++i) ++counts_[j][kind_of_value(i, j)];
+            for (Index i = 0; i < data.rows(); ++i) ++counts_[j][class_of_value(i, j)];
         }
     }
 
@@ -59,14 +59,15 @@ public:
 
 private:
     /// A level's code; or 1 for a column's lowest number, 2 for its highest and 0 for the rest.
-    Index kind_of_value(Index row, Index j) const {
+    /// Leaving out a row that is alone in its class changes the encoding or the range.
+    Index class_of_value(Index row, Index j) const {
         const double value = data_.features()(row, j);
         const ColumnSummary& summary = data_.schema().summary(j);
         if (!summary.shares.empty()) return static_cast<Index>(value);
         return value == summary.low ? 1 : (value == summary.high ? 2 : 0);
     }
 
-    bool is_alone(Index row, Index j) const { return counts_[j][kind_of_value(row, j)] == 1; }
+    bool is_alone(Index row, Index j) const { return counts_[j][class_of_value(row, j)] == 1; }
 
     Eigen::VectorXd scales_without(Index row) const {
         Eigen::VectorXd scales = model_.index().options().scales;
@@ -86,7 +87,7 @@ private:
                         std::sqrt(left * total_weight_ / rest * (n - 1) * (n - 1) / (n * (n - 2)));
                     continue;
                 }
-            } else if (kind_of_value(row, j) == 0 || !is_alone(row, j)) {
+            } else if (class_of_value(row, j) == 0 || !is_alone(row, j)) {
                 continue;
             }
             // The few rows that set a range, or carry so much that subtraction would lose digits.
@@ -112,15 +113,16 @@ private:
         }
         const bool same_scales = scales == options.scales;
         for (Neighbor& point : fetched) {
-            const auto differences = (points.row(point.row).template cast<double>() -
-                                      points.row(row).template cast<double>())
-                                         .cwiseProduct(scales.transpose());
             if (point.row == row) {
                 point.distance = infinity;
             } else if (!same_scales) {
-                point.distance = options.distance == Distance::euclidean
-                                     ? differences.norm()
-                                     : differences.template lpNorm<1>();
+                double squares = 0, magnitudes = 0;
+                for (Index j = 0; j < scales.size(); ++j) {
+                    const double difference = (double{points(point.row, j)} - points(row, j)) * scales[j];
+                    squares += difference * difference;
+                    magnitudes += std::abs(difference);
+                }
+                point.distance = options.distance == Distance::euclidean ? std::sqrt(squares) : magnitudes;
             }
         }
         order_neighbors(fetched, options.tolerance);
@@ -134,7 +136,7 @@ private:
     Dataset<T> encoded_;
     Scaling scaling_;
     double total_weight_;
-    List<List<Index>> counts_;  // of each column's kinds of value
+    List<List<Index>> counts_;  // of each column's classes of value
 };
 
 }  // namespace ockham::detail

@@ -1,52 +1,12 @@
 #pragma once
 
 #include <ockham/core/detail/memory.hpp>
-#include <ockham/detail/simd/simd.hpp>
-#include <ockham/neighbors/neighbor.hpp>
+#include <ockham/neighbors/detail/distance.hpp>
 
 #include <cmath>
 #include <numeric>
 
 namespace ockham::detail {
-
-/// A distance on scaled columns: each difference is multiplied by its column's factor.
-///
-/// The factors include a power of two, `1 / unit`, that makes the points' extent about 1. It
-/// changes no rounding, and keeps squares in range at any scale of the data.
-template <Real T>
-struct Ruler {
-    Ruler(const RowsView<T>& points, const Eigen::VectorXd& scales, Distance distance, double ties)
-        : kind(distance), tolerance(ties) {
-        double extent = 0;  // a sample's is close enough
-        for (Index i = 1; i < points.rows(); i += 1 + points.rows() / 64) {
-            for (Index j = 0; j < points.cols(); ++j) {
-                extent =
-                    std::max(extent, std::abs(double{points(i, j)} - points(0, j)) * scales[j]);
-            }
-        }
-        if (extent == 0)
-            extent = points.row(0)
-                         .template cast<double>()
-                         .cwiseProduct(scales.transpose())
-                         .template lpNorm<Eigen::Infinity>();
-        constexpr int limit = std::numeric_limits<T>::max_exponent * 2 / 5;
-        unit = extent > 0 ? std::ldexp(1.0, std::clamp(std::ilogb(extent), -limit, limit)) : 1;
-        factors = scales / unit;
-        rounded_factors = factors.template cast<T>();
-    }
-
-    /// The key of a distance: what searches compare in its place. For Euclidean distance it is the
-    /// square.
-    double key_of(double distance) const {
-        return kind == Distance::euclidean ? distance * distance : distance;
-    }
-
-    Distance kind;
-    double tolerance;
-    double unit;
-    Eigen::VectorXd factors;
-    Eigen::VectorX<T> rounded_factors;
-};
 
 /// Points in the order that a search visits them, each at a slot. They lie in blocks of
 /// 2^`block_bits`, and within a block one coordinate at a time; blocks of 1 are plain rows.
@@ -55,7 +15,7 @@ class PointStore {
 public:
     /// Slot s holds row `order[s]` of `points`, or row s if `order` is empty. The last block is
     /// padded with NaN, which no comparison lets through.
-    PointStore(const RowsView<T>& points, Ruler<T> given, List<std::int32_t> order, int block_bits)
+    PointStore(const RowsView<T>& points, ScaledDistance<T> given, List<std::int32_t> order, int block_bits)
         : metric_(std::move(given)),
           size_(order.empty() ? points.rows() : order.size()),
           cols_(points.cols()),
@@ -82,7 +42,7 @@ public:
 
     Index size() const { return size_; }
     Index cols() const { return cols_; }
-    const Ruler<T>& metric() const { return metric_; }
+    const ScaledDistance<T>& metric() const { return metric_; }
     Index row(Index slot) const { return rows_.empty() ? slot : rows_[slot]; }
     /// The slot's first coordinate; the next is `stride()` further on.
     const T* point(Index slot) const { return values_.data() + offset(slot); }
@@ -102,6 +62,23 @@ public:
     void copy_point(Index slot, T* to) const {
         for (Index j = 0; j < cols_; ++j) to[j] = point(slot)[j << bits_];
     }
+
+    /// Lets a slot stand for another row with the same point.
+    void set_row(Index slot, Index row) {
+        if (rows_.empty()) {
+            rows_.resize(size_);
+            std::iota(rows_.begin(), rows_.end(), 0);
+        }
+        rows_[slot] = static_cast<std::int32_t>(row);
+    }
+
+    /// Turns a slot into padding.
+    void erase(Index slot) {
+        set_row(slot, -1);
+        for (Index j = 0; j < cols_; ++j)
+            values_.data()[offset(slot) + (j << bits_)] = std::numeric_limits<T>::quiet_NaN();
+    }
+    bool erased(Index slot) const { return row(slot) < 0; }
 
 private:
     Index offset(Index slot) const {
@@ -155,7 +132,7 @@ private:
         }
     };
 
-    Ruler<T> metric_;
+    ScaledDistance<T> metric_;
     Index size_;
     Index cols_;
     int bits_;

@@ -19,29 +19,34 @@ public:
     /// The centre and the scale come from a sample, and ignore its outliers, so that a few wild
     /// points do not cost all others their digits.
     explicit Quantizer(const PointStore<T>& store) : centre_(store.cols()) {
-        const auto sample = [&](Index i, Index count) {
-            return store.point(i * store.size() / count);
-        };
-        List<double> values(std::min<Index>(store.size(), 31));
+        List<const T*> sample;
+        for (Index slot = 0; slot < store.size(); ++slot) {
+            if (store.erased(slot)) continue;
+            sample.push_back(store.point(slot));
+            slot += store.size() / 1024;
+        }
+        List<double> values(std::min<Index>(sample.size(), 31));
         for (Index j = 0; j < store.cols(); ++j) {
             for (Index i = 0; i < values.size(); ++i)
-                values[i] = sample(i, values.size())[j * store.stride()];
+                values[i] = sample[i * sample.size() / values.size()][j * store.stride()];
             std::nth_element(values.begin(), values.begin() + values.size() / 2, values.end());
             centre_[j] = values[values.size() / 2];
         }
-        values.resize(std::min<Index>(store.size(), 1024));
-        for (Index i = 0; i < values.size(); ++i) {
-            const Eigen::Map<const Eigen::VectorX<T>, 0, Eigen::InnerStride<>> point(
-                sample(i, values.size()), store.cols(), Eigen::InnerStride<>(store.stride()));
-            values[i] = (point.template cast<double>() - centre_)
-                            .cwiseProduct(store.metric().factors)
-                            .norm();
+        values.clear();
+        factors_ = store.metric().factors;
+        for (const T* point : sample) {
+            double squares = 0;
+            for (Index j = 0; j < store.cols(); ++j) {
+                add_difference<Distance::euclidean>(
+                    squares, (point[j * store.stride()] - centre_[j]) * factors_[j]);
+            }
+            values.push_back(std::sqrt(squares));
         }
         const auto usual = values.end() - 1 - values.size() / 256;
         std::nth_element(values.begin(), usual, values.end());
         const double radius = std::min(1.25 * *std::max_element(usual, values.end()), 4 * *usual);
         scale_ = radius > 1e-150 && radius < 1e150 ? point_reach / radius : point_reach / 2;
-        factors_ = store.metric().factors * scale_;
+        for (double& factor : factors_) factor *= scale_;
     }
 
     /// What a distance in the metric's unit is multiplied by.
@@ -108,8 +113,8 @@ private:
         }
     };
 
-    Eigen::VectorXd centre_;
-    Eigen::VectorXd factors_;
+    List<double> centre_;
+    List<double> factors_;
     double scale_;
 };
 

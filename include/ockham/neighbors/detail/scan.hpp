@@ -28,6 +28,7 @@ public:
           pairs_(divide_up(store.cols(), 2)),
           width_(2 * static_cast<Index>(vector_path()) / 4),
           first_slots_(divide_up(store.size(), width_)),
+          positions_(first_slots_.size()),
           panels_(first_slots_.size() * panel_size()) {
         // Golden-ratio steps spread the early panels over the table. In a sorted order, every panel
         // could be nearer than the last, and the bound would filter nothing.
@@ -38,8 +39,11 @@ public:
         List<List<std::int32_t>> outliers(divide_up(count, chunk));
         List<float> errors(outliers.size(), 0);
         parallel_chunks(count, chunk, [&](Index begin, Index end) {
-            for (Index p = begin; p < end; ++p)
-                first_slots_[p] = static_cast<std::int32_t>(p * step % count * width_);
+            for (Index p = begin; p < end; ++p) {
+                const auto group = static_cast<Index>(std::int64_t{p} * step % count);
+                first_slots_[p] = static_cast<std::int32_t>(group * width_);
+                positions_[group] = static_cast<std::int32_t>(p);
+            }
             errors[begin / chunk] = pack(begin, end, outliers[begin / chunk]);
         });
         error_ = std::ranges::max(errors);
@@ -51,12 +55,16 @@ public:
     void search(const T* queries, Index count, Shortlist<T>* lists) const {
         const Distance kind = store_->metric().kind;
         const Index padded = count == 1 ? 1 : round_up(count, tile);
-        List<std::int16_t> rounded(padded * 2 * pairs_, 0);
-        List<QueryState> states(padded);
+        Scratch<std::int16_t, 256> rounded;
+        Scratch<QueryState, 1> room;
+        rounded.grow(0, padded * 2 * pairs_);
+        room.grow(0, padded);
+        std::fill_n(rounded.get(), padded * 2 * pairs_, 0);
+        QueryState* const states = room.get();
         for (Index i = 0; i < count; ++i) {
             const T* query = queries + i * store_->cols();
             const auto [fits, error, length] = quantizer_.round(
-                query, Quantizer<T>::query_reach, kind, rounded.data() + i * 2 * pairs_);
+                query, Quantizer<T>::query_reach, kind, rounded.get() + i * 2 * pairs_);
             // The 1 covers the halving of |x|², which rounds down.
             const float absolute = fits ? error + error_ + 1 : 0;
             lists[i].start(query, {1e-6F, absolute, quantizer_.scale()}, lists[i].k() / 2 + 4);
@@ -64,18 +72,26 @@ public:
                 states[i] = {&lists[i], kind == Distance::euclidean ? length : 0, lowest_score};
         }
         if (kind == Distance::euclidean) {
-            scan_panels<Distance::euclidean>(rounded.data(), states);
+            scan_panels<Distance::euclidean>(rounded.get(), states, padded);
         } else {
-            scan_panels<Distance::manhattan>(rounded.data(), states);
+            scan_panels<Distance::manhattan>(rounded.get(), states, padded);
         }
         for (Index i = 0; i < count; ++i) {
             if (states[i].list != nullptr) {
                 for (const std::int32_t slot : outliers_) lists[i].offer_exactly(slot);
             } else {
+                // The query is too far away to round.
                 for (std::int32_t slot = 0; slot < store_->size(); ++slot)
                     lists[i].offer_exactly(slot);
             }
         }
+    }
+
+    /// Lets a slot that the store has erased pass no more.
+    void erase(Index slot) {
+        std::int32_t* lane = panels_.data() + positions_[slot / width_] * panel_size() + slot % width_;
+        lane[0] = padding_score;
+        for (Index j = 1; j <= pairs_; ++j) lane[j * width_] = 0;
     }
 
 private:
@@ -104,6 +120,7 @@ private:
             std::fill_n(panel, width_, padding_score);
             for (std::int32_t lane = 0, slot = first_slots_[p];
                  lane < width_ && slot < store_->size(); ++lane, ++slot) {
+                if (store_->erased(slot)) continue;
                 const T* point = store_->point(slot);
                 if (store_->stride() > 1) {
                     store_->copy_point(slot, gathered.data());
@@ -122,14 +139,14 @@ private:
     }
 
     template <Distance Kind>
-    void scan_panels(const std::int16_t* rounded, List<QueryState>& states) const {
+    void scan_panels(const std::int16_t* rounded, QueryState* states, Index queries) const {
         const Index count = first_slots_.size();
-        if (states.size() == 1)
-            return dispatch<ScanKernel<Kind, 1>>(*this, 0, count, rounded, states.data());
-        const Index block =
-            divide_up(8192, panel_size());  // 32 kB, which stays in the cache for all tiles
+        if (queries == 1)
+            return dispatch<ScanKernel<Kind, 1>>(*this, 0, count, rounded, states);
+        // 32 kB of panels, which stay in the cache for all tiles.
+        const Index block = divide_up(8192, panel_size());
         for (Index begin = 0; begin < count; begin += block) {
-            for (Index i = 0; i < states.size(); i += tile) {
+            for (Index i = 0; i < queries; i += tile) {
                 dispatch<ScanKernel<Kind, tile>>(*this, begin, std::min(count, begin + block),
                                                  rounded + i * 2 * pairs_, &states[i]);
             }
@@ -213,7 +230,8 @@ private:
     Quantizer<T> quantizer_;
     Index pairs_;
     Index width_;
-    List<std::int32_t> first_slots_;
+    List<std::int32_t> first_slots_;  // of each panel
+    List<std::int32_t> positions_;  // the inverse: the panel of each `width_` slots
     AlignedArray<std::int32_t> panels_;
     List<std::int32_t> outliers_;
     float error_ = 0;

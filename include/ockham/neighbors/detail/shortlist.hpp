@@ -1,17 +1,10 @@
 #pragma once
 
-#include <ockham/detail/simd/simd.hpp>
+#include <ockham/core/error.hpp>
 #include <ockham/neighbors/detail/point_store.hpp>
-
-#include <memory>
+#include <ockham/neighbors/detail/scratch.hpp>
 
 namespace ockham::detail {
-
-/// What a search looks for: the k nearest points within a radius.
-struct Request {
-    Index k;
-    double radius = infinity;
-};
 
 /// The error of a search's approximate keys. For a true distance d in the metric's unit, let a be
 /// the key, or its root for Euclidean distance. Then |a - scale × d| ≤ relative × a + absolute.
@@ -19,27 +12,6 @@ struct KeyError {
     float relative;
     float absolute;
     double scale = 1;
-};
-
-/// An uninitialised array that needs no allocation while it is short, as it is for the usual k.
-template <class Item>
-class Scratch {
-public:
-    Scratch() {}  // NOLINT(modernize-use-equals-default): that would let the array be zeroed
-
-    Item* get() { return heap_ ? heap_.get() : local_; }
-
-    /// Makes room for `size` items, keeping the first `kept`.
-    void grow(Index kept, Index size) {
-        if (size <= std::ssize(local_)) return;
-        auto larger = std::make_unique_for_overwrite<Item[]>(static_cast<std::size_t>(size));
-        std::copy_n(get(), kept, larger.get());
-        heap_ = std::move(larger);
-    }
-
-private:
-    std::unique_ptr<Item[]> heap_;
-    Item local_[128];
 };
 
 /// The points that may yet be among one query's nearest.
@@ -68,7 +40,7 @@ public:
         due_ = std::min(std::max<Index>(request_.k, 4), capacity_);
         bound_ = least_ = std::numeric_limits<float>::infinity();
         if (request_.radius == infinity) return;
-        const Ruler<T>& metric = store_->metric();
+        const ScaledDistance<T>& metric = store_->metric();
         lower_bound_to(
             static_cast<float>(metric.key_of(request_.radius / metric.unit * error.scale)));
     }
@@ -110,6 +82,7 @@ public:
 
     /// Offers a point whose key the search cannot approximate.
     void offer_exactly(std::int32_t slot) {
+        if (store_->erased(slot)) return;
         Neighbor point[4];
         store_->measure(query_, &slot, 1, point);
         const auto key =
@@ -221,26 +194,22 @@ private:
 
     /// Where many keys are too close to tell apart, only exact distances can shorten the list.
     void keep_true_nearest() {
-        store_->measure(query_, slots_.get(), count_, found_.get());
-        // Each point's position in the list is packed into the low bits of its row, where it
-        // survives the sort and does not change the order of ties.
-        for (Index i = 0; i < count_; ++i) found_.get()[i].row = found_.get()[i].row << 32 | i;
-        const std::span<Neighbor> nearest = order_found();
-        const List<std::int32_t> slots(slots_.get(), slots_.get() + count_);
-        const List<float> keys(keys_.get(), keys_.get() + count_);
-        for (count_ = 0; const Neighbor& point : nearest) {
-            slots_.get()[count_] = slots[point.row & 0xffffffff];
-            keys_.get()[count_++] = keys[point.row & 0xffffffff];
+        const std::span<Neighbor> nearest = measure_and_order();
+        std::ranges::sort(nearest, {}, &Neighbor::row);
+        Index kept = 0;
+        for (Index i = 0; i < count_; ++i) {
+            const std::int32_t slot = slots_.get()[i];
+            slots_.get()[kept] = slot;
+            keys_.get()[kept] = keys_.get()[i];
+            if (std::ranges::binary_search(nearest, store_->row(slot), {}, &Neighbor::row)) ++kept;
         }
+        count_ = kept;
     }
 
     std::span<Neighbor> measure_and_order() {
         store_->measure(query_, slots_.get(), count_, found_.get());
-        return order_found();
-    }
-
-    std::span<Neighbor> order_found() {
-        order_neighbors({found_.get(), found_.get() + count_}, store_->metric().tolerance);
+        if (count_ > 1)
+            order_neighbors({found_.get(), found_.get() + count_}, store_->metric().tolerance);
         return {found_.get(), found_.get() + std::min(count_, request_.k)};
     }
 

@@ -33,7 +33,8 @@ public:
         });
     }
 
-    /// Whether folds are large enough to repay packing their rows, and k is well below the groups.
+    /// Whether folds are large enough to repay packing their rows, and k is well below
+    /// `DistancePasses::groups`, as its bound on the k-th distance needs.
     static bool suits(const KnnSettings& learner, const Folds& folds) {
         if (learner.k < 1 || learner.k > 24 || folds.predictions() < 8 * folds.size()) return false;
         for (Index fold = 0; fold < folds.size(); ++fold) {

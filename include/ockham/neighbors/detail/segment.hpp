@@ -1,33 +1,28 @@
 #pragma once
 
-#include <ockham/neighbors/detail/copies.hpp>
+#include <ockham/neighbors/detail/duplicates.hpp>
 #include <ockham/neighbors/detail/kd_tree.hpp>
 #include <ockham/neighbors/detail/scan.hpp>
 
-#include <functional>
 #include <mutex>
 #include <optional>
 
-namespace ockham {
+namespace ockham::detail {
 
-/// How an index searches. The answers are the same.
-enum class SearchMethod {
-    automatic,  ///< Whichever suits the points, the queries and k.
-    kd_tree,    ///< Best for few dimensions, or points near a surface of few.
-    scan        ///< Best for many.
-};
-
-namespace detail {
-
-/// Takes a query's position and its answer. It is called from several threads, in any order.
-using AnswerSink = std::function<void(Index, std::span<Neighbor>)>;
-
-/// A fixed set of points, and the choice of how to search it.
+/// Points that were indexed together, and the choice of how to search them. Its own rows count from
+/// 0; answers give their numbers in the whole index.
 template <Real T>
 class Segment {
 public:
-    Segment(const RowsView<T>& points, const Ruler<T>& metric, SearchMethod method)
-        : method_(method), rows_(points.rows()), duplicates_(points) {
+    /// The points have the ascending `numbers` or, without any, those from `first_number` on.
+    Segment(const RowsView<T>& points, const ScaledDistance<T>& metric, SearchMethod method,
+            Index first_number = 0, List<Index> numbers = {})
+        : method_(method),
+          indexed_rows_(points.rows()),
+          rows_(points.rows()),
+          first_number_(first_number),
+          numbers_(std::move(numbers)),
+          duplicates_(points) {
         List<std::int32_t> order = duplicates_.first_rows();
         std::optional<KdPartition<T>> cuts;
         if (points.cols() > 0 && method != SearchMethod::scan &&
@@ -35,6 +30,7 @@ public:
             cuts.emplace(points, metric, order);
         }
         store_.emplace(points, metric, std::move(order), cuts ? leaf_bits : 0);
+        points_ = store_->size();
         if (cuts) {
             tree_.emplace(*store_, *std::move(cuts));
         } else {
@@ -42,51 +38,102 @@ public:
         }
     }
 
+    /// The rows that remain, and those that were indexed.
     Index rows() const { return rows_; }
+    Index indexed_rows() const { return indexed_rows_; }
 
-    /// Writes the points to `to` as rows, in their first order.
-    void copy_rows(T* to) const {
-        parallel_chunks(store_->size(), rows_per_chunk(store_->cols()),
-                        [&](Index begin, Index end) {
-                            for (Index slot = begin; slot < end; ++slot) {
-                                for (Index row = store_->row(slot); row != Duplicates::none;
-                                     row = duplicates_.next(row)) {
-                                    store_->copy_point(slot, to + row * store_->cols());
-                                }
-                            }
-                        });
+    Index number(Index row) const { return numbers_.empty() ? first_number_ + row : numbers_[row]; }
+    bool remains(Index row) const { return slots_.empty() || slots_[row] != none; }
+
+    /// The remaining row that has a number, or `none`.
+    Index find(Index wanted) const {
+        if (wanted < number(0) || wanted > number(indexed_rows_ - 1)) return none;
+        const Index row = numbers_.empty()
+                              ? wanted - first_number_
+                              : std::ranges::lower_bound(numbers_, wanted) - numbers_.begin();
+        return number(row) == wanted && remains(row) ? row : none;
     }
 
-    /// The answer to one query.
-    List<Neighbor> search_one(const T* query, const Request& request) const {
+    /// Writes the remaining points to `to`, in the order of their rows.
+    void copy_rows(T* to) const {
+        const Index cols = store_->cols();
+        if (slots_.empty()) {
+            return for_each_row([&](Index row, Index slot) { store_->copy_point(slot, to + row * cols); });
+        }
+        for (const std::int32_t slot : slots_) {
+            if (slot != none) store_->copy_point(slot, std::exchange(to, to + cols));
+        }
+    }
+
+    /// Removes a remaining row, but not the last one.
+    void remove(Index row) {
+        if (slots_.empty()) {
+            slots_.resize(indexed_rows_);
+            for_each_row([&](Index i, Index slot) { slots_[i] = static_cast<std::int32_t>(slot); });
+        }
+        duplicates_.unlink(row);
+        const Index slot = std::exchange(slots_[row], none), copy = duplicates_.next(row);
+        --rows_;
+        if (store_->row(slot) != row) return;
+        if (copy != none) return store_->set_row(slot, copy);
+        store_->erase(slot);
+        --points_;
+        if (tree_) tree_->erase(slot);
+        if (scan_) scan_->erase(slot);
+    }
+
+    /// Appends the answer to one query to `found`.
+    void search_one(const T* query, const Request& request, NeighborList& found) const {
         Shortlist<T> list(*store_, among_points(request));
         if (tree_) {
             search_tree(query, list);
         } else {
             scan().search(query, 1, &list);
         }
-        const std::span<Neighbor> nearest = list.finish();
-        if (duplicates_.any())
-            return duplicates_.expand(nearest, request.k, store_->metric().tolerance);
-        return {nearest.begin(), nearest.end()};
+        NeighborList room;
+        found.append(as_rows(list.finish(), request.k, room));
     }
 
     /// Searches for each query, on threads.
     void search(const RowsView<T>& queries, const Request& request, const AnswerSink& sink) const {
-        if (!duplicates_.any()) return search_points(queries, among_points(request), sink);
-        search_points(queries, among_points(request),
-                      [&](Index query, std::span<Neighbor> nearest) {
-                          List<Neighbor> expanded =
-                              duplicates_.expand(nearest, request.k, store_->metric().tolerance);
-                          sink(query, expanded);
-                      });
+        if (!duplicates_.any() && !renumbers())
+            return search_points(queries, among_points(request), sink);
+        search_points(queries, among_points(request), [&](Index query, std::span<Neighbor> points) {
+            NeighborList room;
+            sink(query, as_rows(points, request.k, room));
+        });
     }
 
 private:
     static constexpr Index trials = 12;
+    static constexpr std::int32_t none = Duplicates::none;
 
     Request among_points(const Request& request) const {
-        return {std::min(request.k, store_->size()), request.radius};
+        return {std::min(request.k, points_), request.radius};
+    }
+
+    bool renumbers() const { return first_number_ != 0 || !numbers_.empty(); }
+
+    /// The k nearest rows by their numbers, given the k nearest distinct points.
+    std::span<Neighbor> as_rows(std::span<Neighbor> nearest, Index k, NeighborList& room) const {
+        if (duplicates_.any()) {
+            duplicates_.expand(nearest, k, store_->metric().tolerance, room);
+            nearest = room.items();
+        }
+        if (renumbers()) {
+            for (Neighbor& point : nearest) point.row = number(point.row);
+        }
+        return nearest;
+    }
+
+    /// Calls `visit(row, slot)` for each row, on threads.
+    void for_each_row(const std::invocable<Index, Index> auto& visit) const {
+        parallel_chunks(store_->size(), rows_per_chunk(store_->cols()), [&](Index begin, Index end) {
+            for (Index slot = begin; slot < end; ++slot) {
+                for (Index row = store_->row(slot); row != none; row = duplicates_.next(row))
+                    visit(row, slot);
+            }
+        });
     }
 
     void search_points(const RowsView<T>& queries, const Request& request,
@@ -103,16 +150,20 @@ private:
 
     /// Whether a tree on a sample of the points prunes enough to be worth building on all.
     static bool tree_may_pay(const RowsView<T>& points, const List<std::int32_t>& distinct,
-                             const Ruler<T>& metric) {
+                             const ScaledDistance<T>& metric) {
         if (points.cols() <= 10) return true;
         const Index size = distinct.empty() ? points.rows() : distinct.size();
-        const auto point = [&](Index i) { return points.row(distinct.empty() ? i : distinct[i]); };
         const Index count = std::min<Index>(size / 4, 4096);
         if (count < 16 * leaf_size) return false;
         RowMatrix<T> sample(count + trials, points.cols());
-        for (Index i = 0; i < count; ++i) sample.row(i) = point(i * size / count);
-        for (Index i = 0; i < trials; ++i)
-            sample.row(count + i) = point(i * count / trials * size / count + 1);
+        const auto take = [&](Index to, Index step, Index offset) {
+            const Index i = static_cast<Index>(std::int64_t{step} * size / count) + offset;
+            std::copy_n(points.data() + (distinct.empty() ? i : distinct[i]) * points.cols(),
+                        points.cols(), &sample(to, 0));
+        };
+        // The last rows are the trial queries, which lie between the sampled points.
+        for (Index i = 0; i < count; ++i) take(i, i, 0);
+        for (Index i = 0; i < trials; ++i) take(count + i, i * count / trials, 1);
         const Segment pilot({sample.data(), count, points.cols()}, metric, SearchMethod::kd_tree);
         const double work = pilot.tree_work({&sample(count, 0), trials, points.cols()}, {1});
         // The share of leaves that a search visits falls as the points grow, at about this rate.
@@ -125,7 +176,7 @@ private:
         Shortlist<T> list(*store_, request);
         Index work = 0;
         for (Index i = 0; i < trials; ++i)
-            work += search_tree(queries.row(i * queries.rows() / trials).data(), list);
+            work += search_tree(queries.data() + i * queries.rows() / trials * queries.cols(), list);
         return static_cast<double>(work) / trials;
     }
 
@@ -135,6 +186,7 @@ private:
         const auto points = static_cast<double>(store_->size()),
                    cols = static_cast<double>(queries.cols());
         const auto k = static_cast<double>(request.radius < infinity ? 1 : request.k);
+        // Both costs were fitted for vectors of 32 bytes, and grow as the vectors narrow.
         const double narrowness = 32 / static_cast<double>(vector_path());
         const double passes = store_->metric().kind == Distance::euclidean ? 1 : 2.5;
         const double scan_cost =
@@ -164,6 +216,7 @@ private:
             for (; i < end; ++i)
                 tree_->cuts().template find_leaves<1>(values + i * cols, cols, &homes[i]);
         });
+        // A counting sort, in which neighbouring leaves share a bucket if the queries are few.
         const Index leaves = divide_up(store_->size(), leaf_size);
         const auto shift = std::bit_width(static_cast<std::uint64_t>(leaves / count));
         List<std::int32_t> starts((leaves >> shift) + 2, 0);
@@ -202,7 +255,12 @@ private:
     }
 
     SearchMethod method_;
+    Index indexed_rows_;
     Index rows_;
+    Index points_ = 0;  // the distinct ones that remain
+    Index first_number_;
+    List<Index> numbers_;
+    List<std::int32_t> slots_;  // of each row, or `none`; empty until one is removed
     Duplicates duplicates_;
     std::optional<PointStore<T>> store_;
     std::optional<KdTree<T>> tree_;
@@ -210,5 +268,4 @@ private:
     mutable std::optional<Scan<T>> scan_;
 };
 
-}  // namespace detail
-}  // namespace ockham
+}  // namespace ockham::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/detail/equal_rows.hpp>
-#include <ockham/neighbors/neighbor.hpp>
+#include <ockham/neighbors/detail/scratch.hpp>
 
 namespace ockham::detail {
 
@@ -41,23 +41,36 @@ public:
     Index next(Index row) const { return any() ? next_[row] : none; }
     static constexpr std::int32_t none = -1;
 
-    /// The k nearest rows, given the k nearest points.
-    List<Neighbor> expand(std::span<const Neighbor> points, Index k, double tolerance) const {
-        List<Neighbor> rows;
-        rows.reserve(std::min<Index>(k, 256));
+    /// Sets `rows` to the k nearest rows, given the k nearest points.
+    void expand(std::span<const Neighbor> points, Index k, double tolerance,
+                NeighborList& rows) const {
+        rows.clear();
         bool any_tied = false;
-        for (const auto [first, distance] : points) {
-            const bool tied =
-                !rows.empty() && distance <= rows.back().distance * (1 + 2 * tolerance);
+        for (double last = -1; const auto [first, distance] : points) {
+            const bool tied = distance <= std::exchange(last, distance) * (1 + 2 * tolerance);
             if (rows.size() >= k && !tied) break;
             any_tied = any_tied || tied;
+            if (rows.size() > 2 * k) rows.keep_nearest(k, tolerance);
             for (Index row = first, taken = 0; row != none && taken < k; row = next(row), ++taken) {
-                rows.push_back({row, distance});
+                const Neighbor copy{row, distance};
+                rows.append({&copy, 1});
             }
         }
-        if (any_tied) order_neighbors(rows, tolerance);
-        rows.resize(std::min(rows.size(), k));
-        return rows;
+        if (any_tied) rows.keep_nearest(k, tolerance);
+        rows.truncate(k);
+    }
+
+    /// Takes a row out of its point's list.
+    void unlink(Index row) {
+        if (!any()) return;
+        if (previous_.empty()) {
+            previous_ = List<std::int32_t>(next_.size(), none);
+            for (std::int32_t i = 0; i < next_.size(); ++i) {
+                if (next_[i] != none) previous_[next_[i]] = i;
+            }
+        }
+        if (previous_[row] != none) next_[previous_[row]] = next_[row];
+        if (next_[row] != none) previous_[next_[row]] = previous_[row];
     }
 
 private:
@@ -84,6 +97,7 @@ private:
     }
 
     List<std::int32_t> next_;  // empty unless there are many copies
+    List<std::int32_t> previous_;  // empty until a row is unlinked
 };
 
 }  // namespace ockham::detail
