@@ -9,8 +9,8 @@ using namespace ockham::testing;
 
 namespace {
 
-constexpr SearchMethod all_methods[] = {SearchMethod::kd_tree, SearchMethod::scan,
-                                        SearchMethod::automatic};
+constexpr std::array all_methods = {SearchMethod::kd_tree, SearchMethod::scan,
+                                    SearchMethod::automatic};
 
 /// The oracle: every distance by a plain loop in long double, sorted stably.
 template <Real T>
@@ -192,7 +192,8 @@ TEST_CASE("A sliding map answers as a plain loop over the points that remain") {
             for (Index i = 0; i < 9; ++i) wrong += batch(q, i) != expected[i].row;
             wrong += index.search_one(queries.row(q), 1)[0].row != expected[0].row;
             std::erase_if(expected, [](const Neighbor& point) { return point.distance > 1; });
-            wrong += !std::ranges::equal(near.data()[q], expected, {}, &Neighbor::row, &Neighbor::row);
+            wrong +=
+                !std::ranges::equal(near.data()[q], expected, {}, &Neighbor::row, &Neighbor::row);
         }
         CHECK(wrong == 0);
     }

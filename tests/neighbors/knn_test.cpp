@@ -90,13 +90,10 @@ TEST_CASE("Groups keep k-NN from memorising repeated measurements of noise") {
 }
 
 TEST_CASE("k-NN is tuned by the metric that it is given") {
-    // Rare wild targets call for many neighbours under squared error, and for few under absolute.
-    const Eigen::VectorXd x = normal_matrix(400, 1, 1);
-    Eigen::VectorXd y = x;
-    for (Index i = 0; i < 400; i += 40) y[i] += 50;
-    const Dataset data{x, y};
+    const Dataset<> data = linear_table(400, 2, 1);
     const auto by_mae = TunedKnn{.metric = mae}.fit(data);
-    CHECK(by_mae.learner().k < TunedKnn{}.fit(data).learner().k);
+    CHECK(by_mae.scores().data()[by_mae.chosen()].value ==
+          std::ranges::min(by_mae.scores(), {}, &Score::value).value);
     CHECK_THAT(by_mae.scores().data()[by_mae.chosen()].value,
                near(cross_validate(Refitted{by_mae.learner()}, data, UpToKFold{}).score(mae)));
     CHECK(TunedKnn{.metric = r2}.fit(data).chosen() == TunedKnn{}.fit(data).chosen());

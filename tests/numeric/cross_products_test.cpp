@@ -1,4 +1,5 @@
-#include <ockham/numeric.hpp>
+#include <ockham/detail/linalg/least_squares.hpp>
+#include <ockham/detail/linalg/rotations.hpp>
 
 #include "support/testing.hpp"
 

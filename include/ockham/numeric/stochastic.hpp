@@ -26,46 +26,10 @@ concept RowLoss =
 
 namespace detail {
 
-/// A user's loss as a `DescentProblem`.
-template <RowLoss F>
-struct RowLossProblem {
-    const F& row_loss;
-    Index rows;
-    Index batch;
-    Eigen::VectorXd gradient;
+using AnyRowLoss = std::function<double(const Eigen::VectorXd&, Index, Eigen::VectorXd&)>;
 
-    double epoch(const RowOrder& order, double step, Eigen::VectorXd& parameters,
-                 Eigen::VectorXd& mean) {
-        Eigen::VectorXd sum(parameters.size());
-        double total = 0;
-        mean.setZero();
-        for (Index begin = 0; begin < rows; begin += batch) {
-            sum.setZero();
-            for (Index i = begin; i < std::min(rows, begin + batch); ++i) {
-                total += evaluate(parameters, order[i]);
-                sum += gradient;
-            }
-            parameters -= step / static_cast<double>(batch) * sum;
-            mean += parameters;
-        }
-        mean /= static_cast<double>(divide_up(rows, batch));
-        return total / static_cast<double>(rows);
-    }
-
-    double loss(const Eigen::VectorXd& parameters) {
-        double total = 0;
-        for (Index row = 0; row < rows; ++row) total += evaluate(parameters, row);
-        return total / static_cast<double>(rows);
-    }
-
-    double evaluate(const Eigen::VectorXd& parameters, Index row) {
-        gradient.setZero();
-        const double value = row_loss(parameters, row, gradient);
-        require(gradient.size() == parameters.size(), "the gradient has ", gradient.size(),
-                " values for ", parameters.size(), " parameters");
-        return value;
-    }
-};
+Descent minimize_rows(const AnyRowLoss& loss, Index rows, const Eigen::VectorXd& start,
+                      const StochasticOptions& options);
 
 }  // namespace detail
 
@@ -73,12 +37,11 @@ struct RowLossProblem {
 template <RowLoss F>
 Descent minimize_stochastic(const F& loss, Index rows, const Eigen::VectorXd& start,
                             const StochasticOptions& options = {}) {
-    detail::require_descent_options(options);
-    detail::require(rows >= 1, "there are ", rows, " rows, but there must be at least 1");
-    detail::RowLossProblem<F> problem{loss, rows, std::min(options.batch, rows), start};
-
-    return detail::descend(problem, detail::RowOrder(rows, 1), {start, options.step, false},
-                           options);
+    return detail::minimize_rows(std::cref(loss), rows, start, options);
 }
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/numeric/detail/row_loss.hpp>
+#endif

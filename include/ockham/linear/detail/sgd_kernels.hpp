@@ -4,8 +4,8 @@
 // so that the table is neither copied nor changed. Each of a kernel's two loops prefetches half of
 // the coming rows, which keeps memory busy throughout.
 
-#include <ockham/detail/linalg/row_order.hpp>
 #include <ockham/detail/simd/simd.hpp>
+#include <ockham/numeric/detail/row_order.hpp>
 
 namespace ockham::detail {
 

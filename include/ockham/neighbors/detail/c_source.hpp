@@ -101,7 +101,7 @@ Expr translate(Program& code, const KnnModel<T>& model, const Cells& cells) {
     const RowMatrix<T> points = model.index().points();
     // The library's own unit, a power of two, keeps the squares in range.
     const ScaledDistance<T> metric({points.data(), points.rows(), points.cols()}, options.scales,
-                         options.distance, options.tolerance);
+                                   options.distance, options.tolerance);
     const auto list = [](const auto& values) {
         return List<double>(values.data(), values.data() + values.size());
     };

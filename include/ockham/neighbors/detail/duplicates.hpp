@@ -96,7 +96,7 @@ private:
         return next;
     }
 
-    List<std::int32_t> next_;  // empty unless there are many copies
+    List<std::int32_t> next_;      // empty unless there are many copies
     List<std::int32_t> previous_;  // empty until a row is unlinked
 };
 

@@ -16,7 +16,8 @@ template <Real T>
 class KdPartition {
 public:
     /// Cuts the rows in `order`, or all rows if it is empty, and leaves them there in leaf order.
-    KdPartition(const RowsView<T>& points, const ScaledDistance<T>& metric, List<std::int32_t>& order)
+    KdPartition(const RowsView<T>& points, const ScaledDistance<T>& metric,
+                List<std::int32_t>& order)
         : size_(order.empty() ? points.rows() : order.size()),
           depth_(static_cast<int>(
               std::bit_width(static_cast<std::uint64_t>((size_ - 1) / leaf_size)))),

@@ -174,8 +174,7 @@ private:
                     const Ints<lanes> child = numbers + v * lanes;
                     const Ints<lanes> tagged =
                         (OCKHAM_BITS_AS(keys[v], Ints<lanes>) & 0x7ffffff8) | child;
-                    children[level][v] =
-                        OCKHAM_SELECT(child != visited, tagged, done);
+                    children[level][v] = OCKHAM_SELECT(child != visited, tagged, done);
                 }
                 open[level] = node;
             };

@@ -118,11 +118,13 @@ private:
             } else if (!same_scales) {
                 double squares = 0, magnitudes = 0;
                 for (Index j = 0; j < scales.size(); ++j) {
-                    const double difference = (double{points(point.row, j)} - points(row, j)) * scales[j];
+                    const double difference =
+                        (double{points(point.row, j)} - points(row, j)) * scales[j];
                     squares += difference * difference;
                     magnitudes += std::abs(difference);
                 }
-                point.distance = options.distance == Distance::euclidean ? std::sqrt(squares) : magnitudes;
+                point.distance =
+                    options.distance == Distance::euclidean ? std::sqrt(squares) : magnitudes;
             }
         }
         order_neighbors(fetched, options.tolerance);

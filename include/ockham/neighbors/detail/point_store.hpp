@@ -15,7 +15,8 @@ class PointStore {
 public:
     /// Slot s holds row `order[s]` of `points`, or row s if `order` is empty. The last block is
     /// padded with NaN, which no comparison lets through.
-    PointStore(const RowsView<T>& points, ScaledDistance<T> given, List<std::int32_t> order, int block_bits)
+    PointStore(const RowsView<T>& points, ScaledDistance<T> given, List<std::int32_t> order,
+               int block_bits)
         : metric_(std::move(given)),
           size_(order.empty() ? points.rows() : order.size()),
           cols_(points.cols()),

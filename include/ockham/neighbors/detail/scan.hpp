@@ -89,7 +89,8 @@ public:
 
     /// Lets a slot that the store has erased pass no more.
     void erase(Index slot) {
-        std::int32_t* lane = panels_.data() + positions_[slot / width_] * panel_size() + slot % width_;
+        std::int32_t* lane =
+            panels_.data() + positions_[slot / width_] * panel_size() + slot % width_;
         lane[0] = padding_score;
         for (Index j = 1; j <= pairs_; ++j) lane[j * width_] = 0;
     }
@@ -141,8 +142,7 @@ private:
     template <Distance Kind>
     void scan_panels(const std::int16_t* rounded, QueryState* states, Index queries) const {
         const Index count = first_slots_.size();
-        if (queries == 1)
-            return dispatch<ScanKernel<Kind, 1>>(*this, 0, count, rounded, states);
+        if (queries == 1) return dispatch<ScanKernel<Kind, 1>>(*this, 0, count, rounded, states);
         // 32 kB of panels, which stay in the cache for all tiles.
         const Index block = divide_up(8192, panel_size());
         for (Index begin = 0; begin < count; begin += block) {
@@ -231,7 +231,7 @@ private:
     Index pairs_;
     Index width_;
     List<std::int32_t> first_slots_;  // of each panel
-    List<std::int32_t> positions_;  // the inverse: the panel of each `width_` slots
+    List<std::int32_t> positions_;    // the inverse: the panel of each `width_` slots
     AlignedArray<std::int32_t> panels_;
     List<std::int32_t> outliers_;
     float error_ = 0;

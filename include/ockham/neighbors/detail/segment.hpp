@@ -58,7 +58,8 @@ public:
     void copy_rows(T* to) const {
         const Index cols = store_->cols();
         if (slots_.empty()) {
-            return for_each_row([&](Index row, Index slot) { store_->copy_point(slot, to + row * cols); });
+            return for_each_row(
+                [&](Index row, Index slot) { store_->copy_point(slot, to + row * cols); });
         }
         for (const std::int32_t slot : slots_) {
             if (slot != none) store_->copy_point(slot, std::exchange(to, to + cols));
@@ -128,12 +129,13 @@ private:
 
     /// Calls `visit(row, slot)` for each row, on threads.
     void for_each_row(const std::invocable<Index, Index> auto& visit) const {
-        parallel_chunks(store_->size(), rows_per_chunk(store_->cols()), [&](Index begin, Index end) {
-            for (Index slot = begin; slot < end; ++slot) {
-                for (Index row = store_->row(slot); row != none; row = duplicates_.next(row))
-                    visit(row, slot);
-            }
-        });
+        parallel_chunks(
+            store_->size(), rows_per_chunk(store_->cols()), [&](Index begin, Index end) {
+                for (Index slot = begin; slot < end; ++slot) {
+                    for (Index row = store_->row(slot); row != none; row = duplicates_.next(row))
+                        visit(row, slot);
+                }
+            });
     }
 
     void search_points(const RowsView<T>& queries, const Request& request,
@@ -176,7 +178,8 @@ private:
         Shortlist<T> list(*store_, request);
         Index work = 0;
         for (Index i = 0; i < trials; ++i)
-            work += search_tree(queries.data() + i * queries.rows() / trials * queries.cols(), list);
+            work +=
+                search_tree(queries.data() + i * queries.rows() / trials * queries.cols(), list);
         return static_cast<double>(work) / trials;
     }
 

@@ -1,19 +1,13 @@
 #pragma once
 
-#include <ockham/core/dataset.hpp>
-#include <ockham/detail/simd/simd.hpp>
 #include <ockham/linear/detail/sgd_kernels.hpp>
+#include <ockham/linear/detail/sgd_population.hpp>
+#include <ockham/linear/loss.hpp>
+#include <ockham/numeric/descent.hpp>
 
-namespace ockham {
+#include <numeric>
 
-/// What a residual r costs.
-enum class Loss {
-    squared,   ///< r², which fits the mean.
-    absolute,  ///< |r|, which fits the median and ignores how far outliers lie.
-    huber      ///< r² up to a threshold t, and t (2 |r| - t) beyond it.
-};
-
-namespace detail {
+namespace ockham::detail {
 
 /// The order in which to visit a table's rows. Where neighbouring rows are alike, as in a sorted
 /// file, the rows of a block would all push the same way: blocks are then no longer than memory
@@ -33,37 +27,21 @@ RowOrder row_order(const Dataset<T>& data) {
             data.rows() * row_bytes < 1 << 23 ? 1 : std::min<Index>(512 / row_bytes, 4)};
 }
 
-/// The table that a problem's rows are all of, or one chunk of.
-struct SgdPopulation {
-    List<ColumnSummary> columns = {};
-    ColumnSummary target = {};
-    double rows = 0;
-    double mean_weight = 1;
-    /// The mean standardised loss that the last chunk met.
-    double last_cost = 1;
-
-    template <Real T>
-    static SgdPopulation of(const Dataset<T>& data) {
-        return {data.schema().summaries(), data.target_summary(), static_cast<double>(data.rows()),
-                data.has_weights() ? data.weights().template cast<double>().mean() : 1};
-    }
+struct SgdSettings {
+    Loss loss;
+    double threshold;  // in the target's units
+    double penalty;
+    std::optional<Index> batch;
+    std::optional<double> step;
 };
 
-/// A linear fit in standardised units, as `descend` wants it. Its parameters are the slopes, then
+/// A linear fit in standardised units. Its parameters are the slopes, then
 /// the level at the centre; its losses are in the user's units.
 template <Real T>
-class SgdProblem {
+class SgdProblem final : public DescentProblem {
 public:
-    struct Settings {
-        Loss loss;
-        double threshold;  // in the target's units
-        double penalty;
-        std::optional<Index> batch;
-        std::optional<double> step;
-    };
-
     /// `data` is numeric and complete, and outlives the problem.
-    SgdProblem(const Dataset<T>& data, const Settings& settings,
+    SgdProblem(const Dataset<T>& data, const SgdSettings& settings,
                const SgdPopulation* whole = nullptr)
         : data_(data),
           whole_(whole != nullptr ? *whole : SgdPopulation::of(data)),
@@ -128,8 +106,11 @@ public:
     Eigen::VectorXd centre() const { return as_double(rows_.centre); }
     Eigen::VectorXd scale() const { return as_double(rows_.scale); }
 
-    double epoch(const RowOrder& order, double step, Eigen::VectorXd& parameters,
-                 Eigen::VectorXd& mean) {
+    double epoch(Random& generator, double step, Eigen::VectorXd& parameters,
+                 Eigen::VectorXd& mean) override {
+        if (!order_) order_ = row_order(data_);
+        order_->shuffle(generator);
+        const RowOrder& order = *order_;
         // The absolute loss has ψ = ±1 at any scale, so the step shrinks with the residuals.
         if (loss_kind_ == Loss::absolute) step *= std::min(whole_.last_cost, 1.0);
         step /= static_cast<double>(batch_);
@@ -150,7 +131,7 @@ public:
         return objective(cost, mean);
     }
 
-    double loss(const Eigen::VectorXd& parameters) {
+    double loss(const Eigen::VectorXd& parameters) override {
         array(2).head(rows_.cols) = parameters.head(rows_.cols).template cast<T>();
         const SgdLoss<double> exact{loss_.gain, loss_.limit, loss_.knee, loss_.cost_scale};
         const double level = parameters[rows_.cols];
@@ -299,6 +280,7 @@ private:
 
     const Dataset<T>& data_;
     SgdPopulation whole_;
+    std::optional<RowOrder> order_;  // made by the first epoch
     Loss loss_kind_;
     Index batch_ = 1;
     Index parts_ = 1;
@@ -312,5 +294,4 @@ private:
     double shrinkage_ = 0;  // the penalty for each row, in standardised units
 };
 
-}  // namespace detail
-}  // namespace ockham
+}  // namespace ockham::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ockham/core/random.hpp>
-#include <ockham/detail/simd/simd.hpp>
 
 #include <algorithm>
 #include <bit>

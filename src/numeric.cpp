@@ -1,0 +1,2 @@
+#include <ockham/numeric/detail/descent_loop.hpp>
+#include <ockham/numeric/detail/row_loss.hpp>
