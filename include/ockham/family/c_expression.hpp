@@ -18,10 +18,7 @@ struct Expr {
     Binding binding = Binding::atom;
 
     /// A constant, at as many rows.
-    Expr constant(double value) const {
-        return {literal(value, single), List<double>(values.size(), rounded(value, single)),
-                single};
-    }
+    Expr constant(double value) const;
 
     /// The expression `written`, whose value at row i is `value(i)` before rounding. For + - × /
     /// and roots, rounding the double result gives what float arithmetic does (Figueroa, 1995).
@@ -33,9 +30,7 @@ struct Expr {
     }
 
     /// In brackets, if it binds more loosely than `loosest`.
-    std::string within(Binding loosest) const {
-        return binding > loosest ? "(" + text + ")" : text;
-    }
+    std::string within(Binding loosest) const;
 };
 
 /// A value for each column that a stage takes or makes. As in the library, a missing one is NaN, a
@@ -50,46 +45,22 @@ Expr infix(const Expr& a, const char* sign, const Expr& b, Binding how, Operatio
         [&](Index i) -> double { return operation(a.values[i], b.values[i]); }, how);
 }
 
-inline Expr operator+(const Expr& a, const Expr& b) {
-    return infix(a, " + ", b, Binding::sum, std::plus{});
-}
-inline Expr operator-(const Expr& a, const Expr& b) {
-    return infix(a, " - ", b, Binding::sum, std::minus{});
-}
-inline Expr operator*(const Expr& a, const Expr& b) {
-    return infix(a, " * ", b, Binding::product, std::multiplies{});
-}
-inline Expr operator/(const Expr& a, const Expr& b) {
-    return infix(a, " / ", b, Binding::product, std::divides{});
-}
+Expr operator+(const Expr& a, const Expr& b);
+Expr operator-(const Expr& a, const Expr& b);
+Expr operator*(const Expr& a, const Expr& b);
+Expr operator/(const Expr& a, const Expr& b);
 
-inline Expr operator+(const Expr& a, double b) {
-    if (b == 0) return a;
-    return b < 0 ? a - a.constant(-b) : a + a.constant(b);
-}
-inline Expr operator-(const Expr& a, double b) { return a + -b; }
-inline Expr operator*(const Expr& a, double b) { return b == 1 ? a : a * a.constant(b); }
-inline Expr operator/(const Expr& a, double b) { return b == 1 ? a : a / a.constant(b); }
+Expr operator+(const Expr& a, double b);
+Expr operator-(const Expr& a, double b);
+Expr operator*(const Expr& a, double b);
+Expr operator/(const Expr& a, double b);
 
 /// Conditions, whose values are 0 and 1.
-inline Expr equals(const Expr& a, Index b) {
-    return infix(a, " == ", a.constant(static_cast<double>(b)), Binding::comparison,
-                 std::equal_to{});
-}
-inline Expr exceeds(const Expr& a, double b) {
-    return infix(a, " > ", a.constant(b), Binding::comparison, std::greater{});
-}
-inline Expr is_missing(const Expr& a) {
-    return a.with("isnan(" + a.text + ")",
-                  [&](Index i) -> double { return std::isnan(a.values[i]); });
-}
+Expr equals(const Expr& a, Index b);
+Expr exceeds(const Expr& a, double b);
+Expr is_missing(const Expr& a);
 
-inline Expr choose(const Expr& condition, const Expr& yes, const Expr& no) {
-    return yes.with(
-        condition.text + " ? " + yes.within(Binding::sum) + " : " + no.text,
-        [&](Index i) { return condition.values[i] != 0 ? yes.values[i] : no.values[i]; },
-        Binding::choice);
-}
+Expr choose(const Expr& condition, const Expr& yes, const Expr& no);
 
 /// A function of <math.h>. `function` is generic, so that float gets float's own.
 template <class Function>
@@ -109,15 +80,14 @@ Expr call(const std::string& name, const Expr& a, const Expr& b, Function functi
         });
 }
 
-inline Expr raised(const Expr& a, const Expr& b) {
-    return call("pow", a, b, [](auto x, auto y) { return std::pow(x, y); });
-}
+Expr raised(const Expr& a, const Expr& b);
 
 /// x - centre. Where a float would round the centre by much beside the column's `width`, what is
 /// lost is subtracted too.
-inline Expr centred(const Expr& x, double centre, double width) {
-    const double lost = centre - rounded(centre, x.single);
-    return std::abs(centre) > 4 * width ? x - centre - lost : x - centre;
-}
+Expr centred(const Expr& x, double centre, double width);
 
 }  // namespace ockham::c99
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/family/detail/c_operators.hpp>
+#endif

@@ -71,10 +71,10 @@ public:
         requires(!std::same_as<Whole, bool>)
     Field(Whole whole) : value_(static_cast<Index>(whole)) {}
     Field(Real auto number) : value_(static_cast<double>(number)) {}
-    Field(std::string text) : value_(std::move(text)) {}
-    Field(std::string_view text) : value_(std::string(text)) {}
-    Field(const char* text) : value_(std::string(text)) {}
-    Field(detail::PackedList list) : value_(std::move(list)) {}
+    Field(std::string text);
+    Field(std::string_view text);
+    Field(const char* text);
+    Field(detail::PackedList list);
     Field(std::vector<Field> list);
     Field(Fields fields);
 
@@ -99,16 +99,10 @@ struct NamedField {
     Field value;
 };
 
-inline Field::Field(std::vector<Field> list) : value_(std::move(list)) {}
-inline Field::Field(Fields fields) : value_(std::move(fields)) {}
-
 /// Appends fields of other names.
-inline Fields& operator+=(Fields& fields, Fields more) {
-    for (NamedField& field : more) fields.push_back(std::move(field));
-    return fields;
-}
+Fields& operator+=(Fields& fields, Fields more);
 
-inline Fields operator+(Fields fields, Fields more) { return std::move(fields += std::move(more)); }
+Fields operator+(Fields fields, Fields more);
 
 /// A list of what `write` makes of each item.
 template <class Items, class Write>
@@ -151,3 +145,7 @@ inline constexpr std::string_view stop_reason_names[] = {"converged",    "iterat
                                                          "target_error", "patience",   "callback"};
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/family/detail/field_storage.hpp>
+#endif
