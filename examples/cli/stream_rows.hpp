@@ -7,7 +7,7 @@
 #include <ockham/compare/detail/copies.hpp>
 #include <ockham/core/detail/equal_rows.hpp>
 #include <ockham/linear/fold_factors.hpp>
-#include <ockham/validate/dealt_folds.hpp>
+#include <ockham/validate/resamplers.hpp>
 
 #include <unordered_map>
 

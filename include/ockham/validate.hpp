@@ -4,8 +4,6 @@
 #include <ockham/validate/criterion.hpp>
 #include <ockham/validate/cross_validate.hpp>
 #include <ockham/validate/cross_validation.hpp>
-#include <ockham/validate/dealt_folds.hpp>
-#include <ockham/validate/detail/units.hpp>
 #include <ockham/validate/grid.hpp>
 #include <ockham/validate/permutation_importance.hpp>
 #include <ockham/validate/resamplers.hpp>

@@ -1,5 +1,6 @@
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/robust.hpp>
+#include <ockham/stats/detail/quantile.hpp>
 #include <ockham/stats/metrics.hpp>
 
 #include "linear/tables.hpp"

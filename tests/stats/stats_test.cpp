@@ -1,4 +1,5 @@
 #include <ockham/stats.hpp>
+#include <ockham/stats/detail/quantile.hpp>
 
 #include "support/testing.hpp"
 
@@ -73,4 +74,16 @@ TEST_CASE("Weighted quantiles") {
     CHECK(quantile({{5, 1}, {1, 1}, {3, 1}, {9, 1}}, 0.5) == 4);
     CHECK(quantile({{5, 1}, {1, 4}, {3, 1}, {9, 1}}, 0.5) == 1);
     CHECK(quantile({{5, 1}, {1, 4}, {3, 1}, {9, 1}}, 0.8) == 5);
+}
+
+TEST_CASE("Relative and logarithmic errors follow their definitions") {
+    const Eigen::Vector3d truth(2, 4, 10), predicted(3, 3, 10);
+    CHECK_THAT(mape(truth, predicted), near((0.5 + 0.25) / 3));
+    CHECK_THAT(mape(truth, predicted, Eigen::Vector3d(1, 2, 1)), near(0.25));
+    CHECK_THAT(rmsle(truth, predicted),
+               near(std::hypot(std::log(3.0 / 4), std::log(5.0 / 4)) / std::sqrt(3.0)));
+    CHECK(std::isinf(rmsle(truth, Eigen::Vector3d(3, -1, 10))));
+    CHECK_REFUSED(mape(Eigen::Vector3d(2, 0, 1), predicted), "MAPE", "0");
+    CHECK_REFUSED(rmsle(Eigen::Vector3d(2, -3, 1), predicted), "RMSLE", "-3");
+    CHECK(mape(Eigen::Vector3d(0, 4, 10), predicted, Eigen::Vector3d(0, 1, 1)) == 0.125);
 }

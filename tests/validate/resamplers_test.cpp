@@ -1,5 +1,5 @@
 #include <ockham/validate.hpp>
-#include <ockham/validate/dealt_folds.hpp>
+#include <ockham/validate/resamplers.hpp>
 
 #include <set>
 

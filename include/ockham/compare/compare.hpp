@@ -3,6 +3,7 @@
 #include <ockham/compare/comparison.hpp>
 #include <ockham/compare/trials.hpp>
 #include <ockham/core/detail/order.hpp>
+#include <ockham/core/ties.hpp>
 #include <ockham/stats/descriptive.hpp>
 #include <ockham/validate/rmse_interval.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/linear/fold_factors.hpp>
-#include <ockham/validate/dealt_folds.hpp>
+#include <ockham/validate/resamplers.hpp>
 #include <ockham/validate/tuned.hpp>
 
 namespace ockham {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ockham/detail/simd/simd.hpp>
 #include <ockham/prepare/transformer.hpp>
 
 namespace ockham {
@@ -60,31 +59,7 @@ public:
     const Eigen::VectorXd& spreads() const { return spreads_; }
 
 private:
-    struct Kernel {
-        template <int Bytes>
-        [[OCKHAM_ALWAYS_INLINE]] static void run(const T* in, Index count, Index cols,
-                                                 const double* centres, const double* divisors,
-                                                 T* out) {
-            for (Index i = 0; i < count; ++i, in += cols, out += cols) {
-                Index j = 0;
-                for (; j + 4 <= cols; j += 4) {
-                    detail::Pack<double, 4> x, centre, divisor;
-                    detail::load(x, in + j);
-                    detail::load(centre, centres + j);
-                    detail::load(divisor, divisors + j);
-                    detail::store(out + j,
-                                  OCKHAM_CONVERT((x - centre) / divisor + 0.0, detail::Pack<T, 4>));
-                }
-                for (; j < cols; ++j)
-                    out[j] = static_cast<T>((in[j] - centres[j]) / divisors[j] + 0.0);  // not -0
-            }
-        }
-    };
-
-    void transform_rows(const RowsView<T>& rows, T* out) const {
-        detail::dispatch<Kernel, 32>(rows.data(), rows.rows(), rows.cols(), centres_.data(),
-                                     divisors_.data(), out);
-    }
+    void transform_rows(const RowsView<T>& rows, T* out) const;
 
     Scaling scaling_;
     Eigen::VectorXd centres_;
@@ -110,3 +85,7 @@ struct MinMax {
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/prepare/detail/scale_kernel.hpp>
+#endif

@@ -4,7 +4,7 @@
 
 namespace ockham {
 
-/// The front door that the library's fitted steps share: input checks and column matching.
+/// What the library's fitted steps share: input checks and column matching.
 ///
 /// `Derived` befriends this class and supplies `void transform_row(const T* in, T* out)`, for a
 /// checked row in the schema's order, or else a `transform_rows` that beats a loop over that.
@@ -91,7 +91,7 @@ private:
 
 namespace detail {
 
-/// The rows that a step learns from. Unlike a learner, it needs no target and takes gaps.
+/// The rows that a step learns from. Unlike a learner, it needs no target and takes missing values.
 template <Real T>
 Dataset<T> step_rows(const Dataset<T>& given) {
     Dataset<T> data = given.drop_absent();

@@ -4,7 +4,6 @@
 // nothing, and weight 0 removes a value. A statistic that is undefined, or meets a NaN, is NaN.
 
 #include <ockham/core/detail/row_facts.hpp>
-#include <ockham/core/detail/summarize.hpp>
 
 namespace ockham {
 namespace detail {
@@ -38,27 +37,9 @@ private:
 };
 
 /// Refuses weights that are neither empty nor one valid weight for each of `count` values.
-inline void require_weights(const AsDoubles& weights, Index count) {
-    require(weights.size() == 0 || weights.size() == count, "there are ", weights.size(),
-            " weights for ", count, " values");
-    for (Index i = 0; i < weights.size(); ++i) {
-        require(weights[i] >= 0 && std::isfinite(weights[i]), "weight ", i, " is ", weights[i],
-                ", but must be finite and at least 0");
-    }
-}
+void require_weights(const AsDoubles& weights, Index count);
 
-inline ColumnSummary describe_values(const AsDoubles& x, const AsDoubles& weights) {
-    require(x.size() > 0, "a statistic needs at least one value");
-    require_weights(weights, x.size());
-    ColumnSummary summary = summarize(RowsView<double>(x.data(), x.size(), 1), weights.data())[0];
-    require(!std::isinf(summary.low) && !std::isinf(summary.high),
-            "a value is infinite, but all must be finite");
-    if (summary.missing > 0) return {};
-    const Index present =
-        x.size() - std::count(weights.data(), weights.data() + weights.size(), 0.0);
-    if (present < 2) summary.deviation = not_a_number;
-    return summary;
-}
+ColumnSummary describe_values(const AsDoubles& x, const AsDoubles& weights);
 
 /// The covariance as its three factors, which cannot overflow on their own.
 struct Association {
@@ -67,21 +48,7 @@ struct Association {
     double y_deviation;
 };
 
-inline Association associate(const AsDoubles& x, const AsDoubles& y, const AsDoubles& weights) {
-    require(x.size() == y.size(), "the vectors have ", x.size(), " and ", y.size(),
-            " values, but must have equally many");
-    const ColumnSummary a = describe_values(x, weights), b = describe_values(y, weights);
-    double xx = 0, xy = 0, yy = 0;
-    for (Index i = 0; i < x.size(); ++i) {
-        const double weight = weights.size() > 0 ? weights[i] : 1;
-        if (weight == 0) continue;
-        const double u = (x[i] - a.mean) / a.deviation, v = (y[i] - b.mean) / b.deviation;
-        xx += weight * u * u;
-        xy += weight * u * v;
-        yy += weight * v * v;
-    }
-    return {std::clamp(xy / std::sqrt(xx) / std::sqrt(yy), -1.0, 1.0), a.deviation, b.deviation};
-}
+Association associate(const AsDoubles& x, const AsDoubles& y, const AsDoubles& weights);
 
 }  // namespace detail
 
@@ -120,3 +87,7 @@ double correlation(const Eigen::DenseBase<X>& x, const Eigen::DenseBase<Y>& y,
 }
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/stats/detail/sample_moments.hpp>
+#endif

@@ -7,33 +7,20 @@
 
 namespace ockham {
 
-namespace detail {
-
-/// The sums over `count` predictions, on threads. `weights` may be null.
-template <Real T>
-ErrorSums error_sums(const double* truth, const T* predicted, const double* weights, Index count,
-                     double origin) {
-    constexpr Index chunk = rows_per_chunk(2);
-    List<ErrorSums> parts(divide_up(count, chunk));
-    parallel_chunks(count, chunk, [&](Index begin, Index end) {
-        ErrorSums sums;
-        for (Index i = begin; i < end; ++i)
-            sums.add(truth[i] - predicted[i], truth[i] - origin,
-                     weights != nullptr ? weights[i] : 1);
-        parts[begin / chunk] = sums;
-    });
-    ErrorSums all;
-    for (const ErrorSums& part : parts) all.merge(part);
-    return all;
-}
-
-}  // namespace detail
-
 /// A measure of how well predictions match the truth, computed in double.
 struct Metric {
     std::string_view name;
     bool higher_is_better;
     double (*from_sums)(const ErrorSums&);
+    /// A row's error, if that is not truth - predicted.
+    double (*own_error)(double truth, double predicted) = nullptr;
+
+    /// What a row adds to the sums.
+    double error(double truth, double predicted) const {
+        return own_error != nullptr ? own_error(truth, predicted) : truth - predicted;
+    }
+
+    bool operator==(const Metric&) const = default;
 
     /// The metric of two Eigen vectors, optionally weighted. A NaN prediction gives NaN.
     template <class Y, class P, class W = Eigen::VectorXd>
@@ -44,13 +31,7 @@ struct Metric {
 
 private:
     double of(const detail::AsDoubles& truth, const detail::AsDoubles& predicted,
-              const detail::AsDoubles& weights) const {
-        detail::require(truth.size() == predicted.size(), name, " got ", truth.size(),
-                        " true values and ", predicted.size(), " predictions");
-        const double origin = detail::describe_values(truth, weights).mean;
-        return from_sums(detail::error_sums(truth.data(), predicted.data(), weights.data(),
-                                            truth.size(), origin));
-    }
+              const detail::AsDoubles& weights) const;
 };
 
 /// The sum of absolute errors.
@@ -70,6 +51,20 @@ inline constexpr Metric r2{"R²", true, [](const ErrorSums& s) {
                                return total > 0 ? 1 - s.squared / total : detail::not_a_number;
                            }};
 
+/// The mean of |truth - predicted| / |truth|, as a share: 0.125 is 12.5%. A truth of 0 is refused.
+inline constexpr Metric mape{"MAPE", false, mae.from_sums, [](double truth, double predicted) {
+                                 detail::require(truth != 0,
+                                                 "MAPE divides by the true value, but one is 0");
+                                 return (truth - predicted) / std::abs(truth);
+                             }};
+/// The RMSE of log(1 + value). A truth below 0 is refused, and a prediction at or below -1 is
+/// infinitely wrong.
+inline constexpr Metric rmsle{
+    "RMSLE", false, rmse.from_sums, [](double truth, double predicted) {
+        detail::require(!(truth < 0), "RMSLE needs true values of at least 0, but one is ", truth);
+        return predicted <= -1 ? detail::infinity : std::log1p(truth) - std::log1p(predicted);
+    }};
+
 /// A `Metric`, or a user's own: a function of truth, predictions and weights with a direction.
 template <class M>
 concept Scoring = requires(const M& metric, const Eigen::VectorXd& values) {
@@ -79,24 +74,21 @@ concept Scoring = requires(const M& metric, const Eigen::VectorXd& values) {
 
 namespace detail {
 
+/// The sums over `count` predictions, on threads. `weights` may be null.
+template <Real T>
+ErrorSums error_sums(const Metric& metric, const double* truth, const T* predicted,
+                     const double* weights, Index count, double origin);
+
 /// Errors are squared, and their squares again for a standard error. Beyond these limits that
 /// would round to 0 or overflow, and every model would tie.
-inline void require_scorable(const ColumnSummary& target, const std::string& name) {
-    const double span = target.high - target.low;
-    require(!(span > 0) || (span >= 1e-70 && span <= 1e70), "the target '", name, "' runs from ",
-            target.low, " to ", target.high, ", but must span between 1e-70 and 1e70 for errors ",
-            "to be measured: give it in other units");
-}
+void require_scorable(const ColumnSummary& target, const std::string& name);
 
 /// The jackknife's variance of a score, from its values without each part of the rows.
-inline double jackknife_variance(const List<double>& scores) {
-    if (scores.size() < 2) return not_a_number;
-    const auto count = static_cast<double>(scores.size());
-    const double mean = std::accumulate(scores.begin(), scores.end(), 0.0) / count;
-    double squares = 0;
-    for (const double score : scores) squares += (score - mean) * (score - mean);
-    return squares * (count - 1) / count;
-}
+double jackknife_variance(const List<double>& scores);
 
 }  // namespace detail
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/stats/detail/sum_errors.hpp>
+#endif

@@ -137,7 +137,7 @@ public:
     ScoreOfFit from_squares() const {
         if constexpr (std::same_as<M, Metric>) {
             for (const Metric& known : {sse, mse, rmse, r2}) {
-                if (metric_.from_sums != known.from_sums) continue;
+                if (metric_ != known) continue;
                 return [known, exact = exact_,
                         least = rounding_ * rounding_ * exact_.weight](const SubsetFit& fit) {
                     ErrorSums sums = exact;

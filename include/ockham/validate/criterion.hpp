@@ -62,8 +62,7 @@ std::optional<List<Score>> scores_from_sums(const List<L>& candidates, const Dat
                                             const R& resampler, const M& metric) {
     if constexpr (std::same_as<M, Metric> &&
                   requires(const Folds& folds) { L::fold_errors_all(candidates, data, folds); }) {
-        const auto is = [&](const Metric& known) { return metric.from_sums == known.from_sums; };
-        if (!is(mse) && !is(rmse) && !is(sse) && !is(r2)) return std::nullopt;
+        if (metric != mse && metric != rmse && metric != sse && metric != r2) return std::nullopt;
         const auto errors = L::fold_errors_all(candidates, data, resampler.partition(data));
         if (!errors) return std::nullopt;
         List<Score> scores;

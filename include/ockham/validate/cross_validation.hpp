@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ockham/core/dataset.hpp>
-#include <ockham/core/detail/order.hpp>
 #include <ockham/core/folds.hpp>
 #include <ockham/stats/metrics.hpp>
 
@@ -16,51 +15,17 @@ public:
     /// `data` is what `given` partitions, and `positions` says where its rows were in the user's
     /// dataset, if any have been dropped.
     template <Real T>
-    HeldOutTruth(const Dataset<T>& data, Folds given, List<Index> positions = {})
-        : folds(std::move(given)), positions_(std::move(positions)) {
-        require(folds.rows() == data.rows(), "the folds cover ", folds.rows(),
-                " rows, but the data has ", data.rows());
-        require_scorable(data.target_summary(), data.target_name());
-        if (folds.tests_each_row_once()) {
-            truth = to_vector<double>(data.target(), "the target");
-            weights = data.weights().template cast<double>();
-            origin = data.target_summary().mean;
-            return;
-        }
-        const Dataset<T> tested =
-            data.select_columns(List<Index>()).select_rows(folds.tested_rows());
-        truth = tested.target().template cast<double>();
-        weights = tested.weights().template cast<double>();
-        origin = tested.target_summary().mean;
-        groups_ = tested.groups();
-    }
+    HeldOutTruth(const Dataset<T>& data, Folds given, List<Index> positions = {});
 
     double weight(Index i) const { return weights.size() > 0 ? weights[i] : 1; }
 
     /// The user's row of each prediction.
-    List<Index> rows() const {
-        List<Index> tested = folds.tested_rows();
-        for (Index& row : tested) row = positions_.empty() ? row : positions_[row];
-        return tested;
-    }
+    List<Index> rows() const;
 
     /// Calls `visit(slots)` for each set of a repeat's predictions that the jackknife leaves out in
     /// turn: its folds or, if it has only one, that fold's groups or rows.
-    template <std::invocable<std::span<const Index>> Visit>
-    void for_each_part(Index repeat, const Visit& visit) const {
-        const Index first = folds.first_fold(repeat), last = folds.first_fold(repeat + 1);
-        if (last - first > 1) {
-            for (Index fold = first; fold < last; ++fold) visit(folds.slots(fold));
-            return;
-        }
-        const auto part = [&](Index slot) { return groups_.empty() ? slot : groups_[slot]; };
-        List<Index> slots(folds.slots(first).begin(), folds.slots(first).end());
-        if (!groups_.empty()) sort_by(slots, part);
-        for (Index begin = 0, end = 0; begin < slots.size(); begin = end) {
-            while (end < slots.size() && part(slots[end]) == part(slots[begin])) ++end;
-            visit({slots.data() + begin, slots.data() + end});
-        }
-    }
+    void for_each_part(Index repeat,
+                       const std::function<void(std::span<const Index>)>& visit) const;
 
     Folds folds;
     Eigen::VectorXd truth;
@@ -97,7 +62,7 @@ public:
     template <Scoring M>
     double score(const M& metric) const {
         if constexpr (std::same_as<M, Metric>) {
-            return metric.from_sums(sums_between(0, predictions_.size()));
+            return metric.from_sums(sums_between(metric, 0, predictions_.size()));
         } else {
             return score_of(detail::first_indices(predictions_.size()), metric);
         }
@@ -125,15 +90,10 @@ public:
     }
 
 private:
-    void add(ErrorSums& sums, Index i) const {
-        const double actual = held_->truth[i];
-        sums.add(actual - predictions_[i], actual - held_->origin, held_->weight(i));
-    }
-
-    ErrorSums sums_between(Index first, Index last) const {
+    ErrorSums sums_between(const Metric& metric, Index first, Index last) const {
         const double* weights = held_->weights.size() > 0 ? held_->weights.data() + first : nullptr;
-        return detail::error_sums(held_->truth.data() + first, predictions_.data() + first, weights,
-                                  last - first, held_->origin);
+        return detail::error_sums(metric, held_->truth.data() + first, predictions_.data() + first,
+                                  weights, last - first, held_->origin);
     }
 
     template <Scoring M>
@@ -151,23 +111,25 @@ private:
     template <Scoring M>
     detail::List<double> scores_without_each_part(Index repeat, const M& metric) const {
         using Slots = std::span<const Index>;
-        const auto sums_of = [&](Slots slots) {
-            ErrorSums sums;
-            for (const Index slot : slots) add(sums, slot);
-            return sums;
-        };
         // A repeat's predictions are consecutive.
         Index first = 0, last = 0;
         for (Index fold = 0; fold < held_->folds.first_fold(repeat + 1); ++fold) {
             last += std::ssize(held_->folds.slots(fold));
             if (fold < held_->folds.first_fold(repeat)) first = last;
         }
-        const ErrorSums all = sums_between(first, last);
+        [[maybe_unused]] ErrorSums all;
+        if constexpr (std::same_as<M, Metric>) all = sums_between(metric, first, last);
         detail::List<double> scores;
         held_->for_each_part(repeat, [&](Slots left_out) {
             if (std::ssize(left_out) == last - first) return;
             if constexpr (std::same_as<M, Metric>) {
-                scores.push_back(metric.from_sums(all.without(sums_of(left_out))));
+                ErrorSums part;
+                for (const Index i : left_out) {
+                    const double actual = held_->truth[i];
+                    part.add(metric.error(actual, predictions_[i]), actual - held_->origin,
+                             held_->weight(i));
+                }
+                scores.push_back(metric.from_sums(all.without(part)));
             } else {
                 std::vector<Index> kept;
                 for (Index slot = first; slot < last; ++slot) {
@@ -184,3 +146,7 @@ private:
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/validate/detail/held_out_truth.hpp>
+#endif

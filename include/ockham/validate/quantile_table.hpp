@@ -17,19 +17,7 @@ struct QuantileTable {
     detail::List<double> values = {};
 
     /// Summarizes a sample, in any order.
-    static QuantileTable of(detail::List<double> sample) {
-        std::sort(sample.begin(), sample.end());
-        const Index size = sample.size();
-        if (size <= max_kept) return {size, std::move(sample)};
-        QuantileTable table{size};
-        for (int k = 0; k < max_kept; ++k) {
-            const double share = (1 - std::cos(std::numbers::pi * k / (max_kept - 1))) / 2;
-            const double value =
-                detail::value_at(sample.data(), share * static_cast<double>(size - 1));
-            table.values.push_back(k > 0 ? std::max(value, table.values.back()) : value);
-        }
-        return table;
-    }
+    static QuantileTable of(detail::List<double> sample);
 
     /// The value of rank (count + 1) × `chance`, below which a new one falls with that chance.
     double at(double chance) const {

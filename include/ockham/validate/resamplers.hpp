@@ -3,11 +3,9 @@
 // Every resampler keeps a dataset's groups whole. If the dataset has a time order, nothing is
 // shuffled, and each fold trains only on rows earlier than all that it tests.
 
-#include <ockham/core/detail/order.hpp>
 #include <ockham/validate/detail/units.hpp>
 
 #include <cstdint>
-#include <queue>
 
 namespace ockham {
 
@@ -19,18 +17,7 @@ struct HoldOut {
 
     /// Cuts the rows of `data` into folds.
     template <Real T>
-    Folds partition(const Dataset<T>& data) const {
-        detail::require(fraction > 0 && fraction < 1, "HoldOut.fraction is ", fraction,
-                        ", but must be between 0 and 1");
-        const detail::Units units(data);
-        units.require_at_least(2, "HoldOut");
-        detail::List<Index> labels =
-            units.cut(units.order(Random(seed)), std::vector{1 - fraction, fraction});
-        for (Index& label : labels) --label;
-        Folds folds;
-        units.add_repeat(folds, std::move(labels));
-        return folds;
-    }
+    Folds partition(const Dataset<T>& data) const;
 };
 
 /// Folds of nearly equal size that test each row once. With a time order the rows are cut into
@@ -43,64 +30,17 @@ struct KFold {
 
     /// Cuts the rows of `data` into folds.
     template <Real T>
-    Folds partition(const Dataset<T>& data) const {
-        detail::require(folds >= 2, "KFold.folds is ", folds, ", but must be at least 2");
-        detail::require(repeats >= 1, "KFold.repeats is ", repeats, ", but must be at least 1");
-        if (detail::rows_are_units(data, folds) && folds <= INT16_MAX)
-            return deal_rows(data.rows());
-        const detail::Units units(data);
-        units.require_at_least(folds, "KFold with this many folds");
-        Folds result;
-        for (Index repeat = 0; repeat < (units.timed() ? 1 : repeats); ++repeat) {
-            const Random generator(seed, static_cast<std::uint64_t>(repeat));
-            units.add_repeat(result, units.timed() ? periods(units) : deal(units, generator));
-        }
-        return result;
-    }
+    Folds partition(const Dataset<T>& data) const;
 
 private:
     /// Shuffles short labels, which stay in the cache where an order of the rows would not.
-    Folds deal_rows(Index rows) const {
-        Folds result;
-        detail::List<std::int16_t> labels(rows);
-        for (Index repeat = 0; repeat < repeats; ++repeat) {
-            for (Index i = 0; i < rows; i += folds) {
-                std::iota(labels.begin() + i, labels.begin() + std::min(rows, i + folds),
-                          std::int16_t{0});
-            }
-            Random(seed, static_cast<std::uint64_t>(repeat)).shuffle(labels);
-            result.add_repeat(labels);
-        }
-        return result;
-    }
+    Folds deal_rows(Index rows) const;
 
-    detail::List<Index> periods(const detail::Units& units) const {
-        units.require_at_least(folds + 1, "KFold with this many folds in time order");
-        const detail::List<double> shares(folds + 1, 1 / static_cast<double>(folds + 1));
-        detail::List<Index> labels = units.cut(detail::first_indices(units.size()), shares);
-        for (Index& label : labels) --label;
-        return labels;
-    }
+    detail::List<Index> periods(const detail::Units& units) const;
 
     /// Gives each unit to the fold with the fewest rows. Large units go first, so that small ones
     /// can level the folds; those of under a tenth of a fold keep their random order.
-    detail::List<Index> deal(const detail::Units& units, Random generator) const {
-        detail::List<Index> order = units.order(generator);
-        detail::List<Index> labels(units.size());
-
-        detail::sort_by(
-            order, [&](Index unit) { return -(units.rows_in(unit) * 10 * folds / units.rows()); });
-        using Load = std::pair<Index, Index>;  // rows, fold
-        std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
-        for (Index fold = 0; fold < folds; ++fold) loads.emplace(0, fold);
-        for (const Index unit : order) {
-            const auto [rows, fold] = loads.top();
-            loads.pop();
-            labels[unit] = fold;
-            loads.emplace(rows + units.rows_in(unit), fold);
-        }
-        return labels;
-    }
+    detail::List<Index> deal(const detail::Units& units, Random generator) const;
 };
 
 /// K-fold that makes do with fewer folds on a table with too few rows, groups or times for them.
@@ -110,12 +50,32 @@ struct UpToKFold {
 
     /// Cuts the rows of `data` into folds.
     template <Real T>
-    Folds partition(const Dataset<T>& data) const {
-        const detail::Units units(data);
-        if (units.timed() && units.size() == 2) return HoldOut{0.5, seed}.partition(data);
-        const Index most = std::max<Index>(2, units.size() - (units.timed() ? 1 : 0));
-        return KFold{.folds = std::min(folds, most), .seed = seed}.partition(data);
+    Folds partition(const Dataset<T>& data) const;
+};
+
+/// K-fold that deals the rows, or the groups in the order of their first rows, like cards: each
+/// run of k goes to the k folds in a shuffled order. A row's fold then depends on no later row, so
+/// a table gets the same folds in memory as when it is streamed.
+struct DealtKFold {
+    Index folds = 5;
+    std::uint64_t seed = 0;
+
+    /// The fold of the row or group at this position, counted from 0.
+    Index fold_of(Index position) const {
+        // Follows one card through a Fisher-Yates shuffle of its run.
+        Random generator(seed, static_cast<std::uint64_t>(position / folds));
+        Index fold = position % folds;
+        for (Index last = folds - 1; last > 0; --last) {
+            const Index other = generator.below(last + 1);
+            fold = fold == last ? other : fold == other ? last : fold;
+        }
+        return fold;
     }
+
+    /// Cuts the rows of `data` into folds; as `UpToKFold` does if they have a time order, or are
+    /// too few.
+    template <Real T>
+    Folds partition(const Dataset<T>& data) const;
 };
 
 /// One fold for each row, or for each group. With a time order, each instant after the warm-up is
@@ -126,22 +86,11 @@ struct LeaveOneOut {
 
     /// Cuts the rows of `data` into folds.
     template <Real T>
-    Folds partition(const Dataset<T>& data) const {
-        detail::require(warm_up >= 0 && warm_up < 1, "LeaveOneOut.warm_up is ", warm_up,
-                        ", but must be at least 0 and below 1");
-        if (detail::rows_are_units(data, 2)) return Folds::one_for_each_row(data.rows());
-        const detail::Units units(data);
-        units.require_at_least(2, "LeaveOneOut");
-        detail::List<Index> labels = detail::first_indices(units.size());
-        if (units.timed()) {
-            const Index skipped =
-                std::ranges::count(units.cut(labels, std::vector{warm_up, 1 - warm_up}), 0);
-            for (Index& label : labels) label = std::max(label - skipped, Folds::untested);
-        }
-        Folds folds;
-        units.add_repeat(folds, std::move(labels));
-        return folds;
-    }
+    Folds partition(const Dataset<T>& data) const;
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/validate/detail/partitions.hpp>
+#endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/detail/linalg/double_double.hpp>
 #include <ockham/prepare/detail/monomials.hpp>
 
 namespace ockham::detail {

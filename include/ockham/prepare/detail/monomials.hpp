@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/detail/linalg/design.hpp>
+#include <ockham/core/schema.hpp>
 
 #include <map>
 
@@ -10,13 +10,7 @@ namespace ockham::detail {
 inline constexpr Index max_basis_cells = Index{1} << 29;
 
 /// Refuses a basis before any of it is made. `terms` is a double because it may be astronomical.
-inline void require_basis_fits(double terms, Index rows) {
-    require(terms <= max_terms, "the basis has ", terms, " terms, but may have at most ",
-            max_terms);
-    require(terms * static_cast<double>(rows) <= max_basis_cells, "the basis has ", terms,
-            " terms for each of ", rows, " rows, but may hold at most ", max_basis_cells,
-            " values");
-}
+void require_basis_fits(double terms, Index rows);
 
 /// The products of powers of a table's numeric columns up to a total degree: a, b, a², a b, b², ...
 class Monomials {
@@ -25,45 +19,17 @@ public:
     using Factors = List<std::pair<Index, Index>>;
 
     /// Without `interactions`, only each column's own powers. `rows` is for the memory check.
-    Monomials(const Schema& columns, Index degree, bool interactions, Index rows)
-        : degree_(degree), interactions_(interactions) {
-        require(degree >= 0, "the degree is ", degree, ", but must be at least 0");
-        List<Index> numeric;
-        for (Index j = 0; j < columns.size(); ++j) {
-            if (!columns.column(j).categorical()) numeric.push_back(j);
-        }
-        require_basis_fits(count(numeric.size(), degree, interactions), rows);
-        if (degree == 0) return;
-        for (const Index j : numeric) add({std::pair<Index, Index>(j, 1)});
-        // Each term makes those of the next degree, with its last column or a later one.
-        for (Index k = 0; k < size() && degree_of(terms_[k]) < degree; ++k) {
-            const Index last = terms_[k].back().first;
-            for (const Index j : numeric) {
-                if (j < last || (j > last && !interactions)) continue;
-                Factors next = terms_[k];
-                if (j > last) next.emplace_back(j, 0);
-                ++next.back().second;
-                add(next);
-            }
-        }
-    }
+    Monomials(const Schema& columns, Index degree, bool interactions, Index rows);
 
     Index highest_degree() const { return degree_; }
     bool has_interactions() const { return interactions_; }
     Index size() const { return terms_.size(); }
     const Factors& factors(Index term) const { return terms_[term]; }
     /// The term with these factors, or -1 for the constant, which has none.
-    Index find(const Factors& wanted) const { return wanted.empty() ? -1 : positions_.at(wanted); }
+    Index find(const Factors& wanted) const;
 
     /// Such as `weight^2*year`.
-    std::string name(Index term, const Schema& columns) const {
-        std::string text;
-        for (const auto& [column, power] : factors(term)) {
-            text.append(text.empty() ? "" : "*").append(columns.column(column).name);
-            if (power > 1) text.append("^").append(std::to_string(power));
-        }
-        return text;
-    }
+    std::string name(Index term, const Schema& columns) const;
 
     /// Writes every term of the values `input(column)`, with one multiplication each. With
     /// `chebyshev`, xᵏ is replaced by Tₖ(x) = 2 x Tₖ₋₁(x) - Tₖ₋₂(x).
@@ -106,22 +72,7 @@ private:
         return degree;
     }
 
-    void add(const std::vector<std::pair<Index, Index>>& term) {
-        const auto power_of_last = [&](Index power) {
-            return power > 0 ? find({1, {term.back().first, power}}) : -1;
-        };
-        const Index last = term.back().second;
-        if (term.size() > 1) {
-            products_.push_back({find({term.begin(), term.end() - 1}), power_of_last(last)});
-        } else if (last > 1) {
-            products_.push_back(
-                {power_of_last(1), power_of_last(last - 1), power_of_last(last - 2)});
-        } else {
-            products_.push_back({term[0].first});
-        }
-        positions_.emplace(term, size());
-        terms_.emplace_back(term);
-    }
+    void add(const std::vector<std::pair<Index, Index>>& term);
 
     Index degree_;
     bool interactions_;
@@ -131,3 +82,7 @@ private:
 };
 
 }  // namespace ockham::detail
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/prepare/detail/monomial_order.hpp>
+#endif
