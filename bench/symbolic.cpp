@@ -1,3 +1,4 @@
+#include <ockham/symbolic/detail/sample.hpp>
 #include <ockham/symbolic/symbolic.hpp>
 
 #include "case.hpp"
@@ -52,20 +53,22 @@ BENCHMARK(predict)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 /// The search's own evaluator on each formula, over all rows.
 void evaluate(benchmark::State& state) {
-    namespace gp = detail::gp;
+    namespace symbolic = detail::symbolic;
     const auto x = bench::input<float>("x", 10'000, 4);
     const Vocabulary words(Schema::unnamed(x.cols()).names());
     const detail::List<Formula> formulas = formulas_in(words);
-    const gp::Sample<float> rows(x.rows(), x.cols(), [&](Index i, Index j) { return x(i, j); });
+    const symbolic::Sample<float> rows(x.rows(), x.cols(),
+                                       [&](Index i, Index j) { return x(i, j); });
     RowMatrix<float> values(formulas.size(), x.rows());
     bench::measure(state, [&] {
         detail::parallel_chunks(formulas.size(), 16, [&](Index begin, Index end) {
-            gp::Evaluator<float> evaluator(words.functions());
+            symbolic::Evaluator<float> evaluator(words.functions());
             for (Index k = begin; k < end; ++k) {
                 evaluator.start(formulas[k].nodes(), rows.count(0), false);
-                for (Index first = 0; first < x.rows(); first += gp::block_rows) {
+                for (Index first = 0; first < x.rows(); first += symbolic::block_rows) {
                     evaluator.run(rows.block(first), rows.count(first));
-                    std::copy_n(evaluator.result(), std::min(gp::block_rows, x.rows() - first),
+                    std::copy_n(evaluator.result(),
+                                std::min(symbolic::block_rows, x.rows() - first),
                                 &values(k, first));
                 }
             }

@@ -116,8 +116,7 @@ void note_choice(const Symbolic& search, const SymbolicModel<double>& model, Tab
             "formula may not hold for a new group.",
             groups.size()));
     }
-    if (!detail::gp::has_variables(model.expression().nodes()) &&
-        data.target_summary().deviation > 0) {
+    if (model.expression().is_constant() && data.target_summary().deviation > 0) {
         table.notes.push_back(fmt::format(
             "A constant was chosen, since no formula that was found {}.",
             held_out ? "predicts the rows that were left out clearly better"

@@ -1,6 +1,7 @@
 // Any text must give a unit or an `Error`, and a unit's own text must read back as the same unit.
 
-#include <ockham/symbolic/unit_parser.hpp>
+#include <ockham/core/error.hpp>
+#include <ockham/symbolic/unit.hpp>
 
 #include <cstdlib>
 #include <optional>

@@ -3,6 +3,8 @@
 
 #include "symbolic/curves.hpp"
 
+#include <ockham/symbolic/detail/thin_qr.hpp>
+
 namespace ockham::testing {
 namespace {
 
@@ -97,7 +99,7 @@ TEST_CASE("Bounded least squares meets the Karush-Kuhn-Tucker conditions") {
         const Eigen::VectorXd b = 3 * normal_matrix(8, 1, seed + 100);
         const Eigen::VectorXd low = normal_matrix(5, 1, seed + 200).array() - 0.7;
         const Eigen::VectorXd high = low.array() + 1.5;
-        const Eigen::VectorXd x = detail::curve::bounded_least_squares(a, b, low, high);
+        const Eigen::VectorXd x = detail::symbolic::curve::bounded_least_squares(a, b, low, high);
         const Eigen::VectorXd pull = a.transpose() * (b - a * x);
         CHECK(((x + pull).cwiseMax(low).cwiseMin(high) - x).norm() < 1e-10);
     }

@@ -1,29 +1,32 @@
-#include "symbolic/expressions.hpp"
+#include "symbolic/random_trees.hpp"
+
+#include <ockham/symbolic/detail/moments.hpp>
 
 namespace ockham::testing {
 namespace {
 
-namespace gp = detail::gp;
+namespace symbolic = detail::symbolic;
 
 template <Real S>
-gp::Sample<S> rows_in(const gp::Sample<double>& rows) {
+symbolic::Sample<S> rows_in(const symbolic::Sample<double>& rows) {
     return {rows.rows(), rows.cols(), [&](Index i, Index j) { return rows.at(i, j); }};
 }
 
 TEST_CASE("The vector functions agree with <cmath>, at the edges of their domains too") {
     Random generator(3);
-    const gp::Customs none;
+    const symbolic::Customs none;
     for (const Operation operation : default_functions()) {
         for (const double reach : {1e-3, 1.0, 80.0}) {
-            std::vector<float> a(gp::block_rows), b(a), out(a);
+            std::vector<float> a(symbolic::block_rows), b(a), out(a);
             for (float& x : a) x = static_cast<float>(generator.uniform(-reach, reach));
             for (float& x : b) x = static_cast<float>(generator.below(13) - 6) / 2;
             a[0] = 0, a[1] = 1, a[2] = -1, a[3] = std::numeric_limits<float>::quiet_NaN();
             if (arity(operation) == 2 && operation != Operation::power) continue;
             if (operation == Operation::square) continue;
-            gp::apply_function({operation}, out.data(), a.data(), b.data(), gp::block_rows, none);
+            symbolic::apply_function({operation}, out.data(), a.data(), b.data(),
+                                     symbolic::block_rows, none);
             for (std::size_t i = 0; i < a.size(); ++i) {
-                const double exact = gp::apply(operation, a[i], b[i]);
+                const double exact = symbolic::apply(operation, a[i], b[i]);
                 const bool wave = operation == Operation::sin || operation == Operation::cos;
                 const double slack = operation == Operation::power ? 5e-6 : 6e-7;
                 CAPTURE(name_of(operation), a[i], b[i], out[i], exact);
@@ -39,12 +42,12 @@ TEST_CASE("The vector functions agree with <cmath>, at the edges of their domain
 template <Real S>
 void check_derivatives(double tolerance) {
     RandomTrees trees;
-    const gp::Sample<S> rows = rows_in<S>(trees.problem.rows);
-    gp::Evaluator<S> forward(trees.problem.language.customs);
-    gp::Derivatives<S> backward;
+    const symbolic::Sample<S> rows = rows_in<S>(trees.problem.rows);
+    symbolic::Evaluator<S> forward(trees.problem.language.customs);
+    symbolic::Derivatives<S> backward;
     Index compared = 0;
     for (int trial = 0; trial < 3000; ++trial) {
-        gp::Expression tree = trees.next();
+        symbolic::Expression tree = trees.next();
         forward.start(tree, rows.count(0), true);
         backward.start(forward);
         forward.run(rows.block(0), rows.count(0));
@@ -53,9 +56,9 @@ void check_derivatives(double tolerance) {
         if (!trees.is_tame(tree, row)) continue;
         CAPTURE(trees.text(tree));
         REQUIRE_THAT(forward.result()[row], near(trees.at(tree, row), tolerance));
-        for (const gp::Unknown& unknown : gp::unknowns_of(tree)) {
+        for (const symbolic::Unknown& unknown : symbolic::unknowns_of(tree)) {
             const auto moved = [&](double step) {
-                gp::Expression other = tree;
+                symbolic::Expression other = tree;
                 other[unknown.node].value += step;
                 return trees.at(other, row);
             };

@@ -1,4 +1,6 @@
-#include "symbolic/expressions.hpp"
+#include "symbolic/random_trees.hpp"
+
+#include <ockham/symbolic/detail/rebalance.hpp>
 
 namespace ockham::testing {
 namespace {
@@ -62,7 +64,7 @@ TEST_CASE("Names become distinct identifiers that Python does not misread") {
 TEST_CASE("A random formula's text reads back as the same function, bit for bit") {
     RandomTrees trees;
     for (int trial = 0; trial < 2000; ++trial) {
-        const detail::gp::Expression tree = trees.next();
+        const detail::symbolic::Expression tree = trees.next();
         const Formula again = Formula::parse(trees.text(tree), trees.data.names());
         const double before = trees.at(tree, trial % 40),
                      after = trees.at(again.nodes(), trial % 40);
@@ -89,8 +91,8 @@ TEST_CASE("Simplifying a random formula keeps its values, and never lengthens it
         RandomTrees trees(low);
         Index compared = 0, shortened = 0;
         for (int trial = 0; trial < 4000; ++trial) {
-            const detail::gp::Expression tree = trees.next();
-            const auto simple = detail::gp::Rebalancer(trees.problem.language)(tree);
+            const detail::symbolic::Expression tree = trees.next();
+            const auto simple = detail::symbolic::Rebalancer(trees.problem.language)(tree);
             REQUIRE(simple.size() <= tree.size());
             shortened += simple.size() < tree.size() ? 1 : 0;
             for (Index row = 0; row < 6; ++row) {
@@ -108,8 +110,8 @@ TEST_CASE("Simplifying a random formula keeps its values, and never lengthens it
 TEST_CASE("Intervals hold every value of a random formula") {
     RandomTrees trees;
     for (int trial = 0; trial < 2000; ++trial) {
-        const detail::gp::Expression tree = trees.next();
-        const auto range = detail::gp::range_of(tree, trees.problem.language.box, {});
+        const detail::symbolic::Expression tree = trees.next();
+        const auto range = detail::symbolic::range_of(tree, trees.problem.language.box, {});
         if (range.may_diverge || range.may_be_undefined) continue;
         const double value = trees.at(tree, trial % 40);
         CAPTURE(trees.text(tree), value, range.low, range.high);
@@ -119,7 +121,7 @@ TEST_CASE("Intervals hold every value of a random formula") {
 
 TEST_CASE("Poles are told from loose bounds") {
     const auto has_pole = [](std::string_view text) {
-        return detail::gp::has_pole(of_xy(text).nodes(), {2, {1, 3}}, {});
+        return detail::symbolic::has_pole(of_xy(text).nodes(), {2, {1, 3}}, {});
     };
     CHECK(has_pole("1/(x - 2.0001)"));
     CHECK(has_pole("log(abs(x - y))"));

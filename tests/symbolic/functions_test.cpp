@@ -1,5 +1,7 @@
 #include "symbolic/curves.hpp"
 
+#include <ockham/symbolic/detail/jacobian.hpp>
+
 namespace ockham::testing {
 namespace {
 
@@ -29,10 +31,10 @@ TEST_CASE("Each further function is read, written, evaluated and differentiated"
         CHECK_THAT(formula({0.5}), near(one.value));
         CHECK_THAT(formula.simplified()({0.5}), near(one.value));
 
-        using namespace detail::gp;
+        using namespace detail::symbolic;
         const Expression parameter = FormulaNode{.fitted = true, .index = 0, .value = 0.5};
         const Customs none;
-        detail::curve::Jacobian jacobian(none);
+        detail::symbolic::curve::Jacobian jacobian(none);
         jacobian.evaluate(substituted(formula.nodes(), {1, parameter}),
                           {1, 1, [](Index, Index) { return 0.0; }}, 1);
         CHECK_THAT(jacobian.by(0)[0], near(one.slope));

@@ -1,6 +1,9 @@
 #include "support/conformance.hpp"
 #include "symbolic/expressions.hpp"
 
+#include <ockham/symbolic/detail/expression.hpp>
+#include <ockham/symbolic/detail/rational_relation.hpp>
+
 namespace ockham::testing {
 namespace {
 
@@ -38,15 +41,15 @@ TEST_CASE("Ratios of polynomials, and their roots, are found outright") {
 }
 
 TEST_CASE("A relation among polynomials is the lowest one, and an approximation is none") {
-    using detail::gp::RationalRelation;
+    using detail::symbolic::RationalRelation;
     Eigen::ArrayXXd z = normal_matrix(100, 3, 1).array();
     z.col(2) = (z.col(2) > 0).cast<double>();  // so that z² = z, which says nothing of the target
     const auto ratio = RationalRelation::find(z, 3 * z.col(0) * z.col(2) / (2 + z.col(1).square()));
     REQUIRE(ratio.has_value());
     REQUIRE(ratio->above.size() == 1);
     REQUIRE(ratio->below.size() == 2);
-    CHECK((ratio->above[0].exponents == Eigen::Array3i(1, 0, 1)).all());
-    CHECK((ratio->below[1].exponents == Eigen::Array3i(0, 2, 0)).all());
+    CHECK(ratio->above[0].exponents == std::vector<Index>{1, 0, 1});
+    CHECK(ratio->below[1].exponents == std::vector<Index>{0, 2, 0});
     CHECK_THAT(ratio->above[0].coefficient / ratio->below[0].coefficient, near(1.5, 1e-10));
     CHECK_FALSE(RationalRelation::find(z.leftCols(1), z.col(0).exp()).has_value());
 }
@@ -135,7 +138,7 @@ TEST_CASE("Formulas keep to the given functions, numbers, size and depth") {
     for (const ScoredFormula& member : limited.front()) {
         CHECK(member.formula.size() <= 11);
         CHECK(member.formula.depth() <= 5);
-        CHECK(detail::gp::OperationSet(narrow.functions).covers(member.formula.nodes()));
+        CHECK(detail::symbolic::OperationSet(narrow.functions).covers(member.formula.nodes()));
     }
 }
 

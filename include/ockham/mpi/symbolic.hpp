@@ -3,10 +3,11 @@
 // Symbolic regression with the islands spread over ranks that all hold the same table.
 
 #include <ockham/mpi/detail/common_rows.hpp>
+#include <ockham/symbolic/detail/island_partition.hpp>
 #include <ockham/symbolic/symbolic.hpp>
 
 namespace ockham {
-namespace detail::gp {
+namespace detail::symbolic {
 
 inline std::string front_bytes(const Front& front) {
     ByteWriter out;
@@ -50,7 +51,7 @@ inline std::optional<StopReason> stop_of_all(const Ranks& ranks, std::optional<S
     return reason < 0 ? std::nullopt : std::optional(static_cast<StopReason>(reason));
 }
 
-}  // namespace detail::gp
+}  // namespace detail::symbolic
 
 namespace mpi {
 
@@ -62,12 +63,13 @@ SymbolicModel<T> search_formulas(MPI_Comm communicator, const Symbolic& symbolic
                                  const Dataset<T>& data, std::optional<Index> islands = {}) {
     return together(communicator, [&] {
         const detail::Ranks ranks(communicator);
-        const detail::gp::IslandPartition partition{
-            .islands = islands.value_or(detail::round_up(detail::gp::usual_islands, ranks.size())),
+        const detail::symbolic::IslandPartition partition{
+            .islands =
+                islands.value_or(detail::round_up(detail::symbolic::usual_islands, ranks.size())),
             .part = ranks.rank(),
             .parts = ranks.size(),
-            .merge_fronts = std::bind_front(detail::gp::front_of_all, ranks),
-            .agree_to_stop = std::bind_front(detail::gp::stop_of_all, ranks)};
+            .merge_fronts = std::bind_front(detail::symbolic::front_of_all, ranks),
+            .agree_to_stop = std::bind_front(detail::symbolic::stop_of_all, ranks)};
         detail::require(partition.islands >= 2 && partition.islands <= 1'000'000, "islands is ",
                         partition.islands, ", but must be from 2 to 1000000");
 
@@ -79,7 +81,8 @@ SymbolicModel<T> search_formulas(MPI_Comm communicator, const Symbolic& symbolic
         print.add(&symbolic.error_bars, 1).add(partition.islands);
         ranks.require_same(print.add_all(symbolic.functions).add(symbolic.max_size).value(),
                            "the ranks must all have the same Symbolic options and islands");
-        return detail::gp::Run<T>(symbolic, detail::common_rows(ranks, data))(partition);
+        return detail::symbolic::search_islands(symbolic, detail::common_rows(ranks, data),
+                                                partition);
     });
 }
 

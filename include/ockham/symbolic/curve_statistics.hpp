@@ -3,7 +3,7 @@
 #include <ockham/core/error.hpp>
 #include <ockham/stats/distributions.hpp>
 
-#include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -64,9 +64,10 @@ struct CurveStatistics {
 
     /// The position of the parameter called `name`.
     Index find(std::string_view name) const {
-        const auto found = std::ranges::find(parameters, name, &FittedParameter::name);
-        detail::require(found != parameters.end(), "the formula has no parameter '", name, "'");
-        return found - parameters.begin();
+        for (Index k = 0; k < std::ssize(parameters); ++k) {
+            if (parameters.data()[k].name == name) return k;
+        }
+        detail::fail("the formula has no parameter '", name, "'");
     }
 
     /// χ² for each degree of freedom, which is near 1 if the curve and the error bars are right.
@@ -83,23 +84,31 @@ struct CurveStatistics {
 
     /// Of the parameters; NaN for one without a standard error.
     Eigen::MatrixXd covariance() const {
-        const Eigen::VectorXd errors = standard_errors();
-        Eigen::MatrixXd result = errors.asDiagonal() * correlations() * errors.asDiagonal();
-        for (Index k = 0; k < errors.size(); ++k) {
-            if (errors[k] != 0) continue;
-            result.row(k).setZero();
-            result.col(k).setZero();
+        Eigen::MatrixXd result = correlations();
+        for (Index j = 0; j < result.cols(); ++j) {
+            for (Index k = 0; k < result.rows(); ++k) {
+                const bool fixed = error_of(j) == 0 || error_of(k) == 0;
+                result(k, j) = fixed ? 0 : error_of(j) * result(k, j) * error_of(k);
+            }
         }
         return result;
     }
 
     /// Of the parameters; NaN for one that is fixed or has no standard error.
     Eigen::MatrixXd correlations() const {
-        const Eigen::VectorXd errors = standard_errors();
-        if (!has_covariance())
-            return Eigen::MatrixXd::Constant(errors.size(), errors.size(), detail::not_a_number);
-        const Eigen::MatrixXd unit = errors.cwiseInverse().asDiagonal() * covariance_root;
-        return unit.lazyProduct(unit.transpose());
+        Eigen::MatrixXd result(std::ssize(parameters), std::ssize(parameters));
+        for (Index j = 0; j < result.cols(); ++j) {
+            for (Index k = 0; k < result.rows(); ++k) {
+                double sum = has_covariance() && error_of(j) > 0 && error_of(k) > 0
+                                 ? 0
+                                 : detail::not_a_number;
+                for (Index c = 0; has_covariance() && c < covariance_root.cols(); ++c)
+                    sum +=
+                        covariance_root(j, c) / error_of(j) * (covariance_root(k, c) / error_of(k));
+                result(k, j) = sum;
+            }
+        }
+        return result;
     }
 
     /// The half-width of an interval, in standard errors: Student's t, or with error bars the
@@ -118,11 +127,7 @@ private:
     /// So many degrees of freedom that an estimated variance is as good as a known one.
     static constexpr double known = 1e9;
 
-    Eigen::VectorXd standard_errors() const {
-        Eigen::VectorXd errors(std::ssize(parameters));
-        std::ranges::transform(parameters, errors.begin(), &FittedParameter::standard_error);
-        return errors;
-    }
+    double error_of(Index k) const { return parameters.data()[k].standard_error; }
 };
 
 }  // namespace ockham

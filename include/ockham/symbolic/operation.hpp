@@ -3,8 +3,6 @@
 #include <ockham/core/error.hpp>
 #include <ockham/core/types.hpp>
 
-#include <array>
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -43,6 +41,21 @@ enum class Operation : std::uint8_t {
     log10,
     erf,
     custom_unary
+};
+
+/// One step of a formula in postfix order.
+struct FormulaNode {
+    Operation operation = Operation::number;
+    /// Whether a number is a parameter, fitted to the data, rather than exact.
+    bool fitted = false;
+    /// The nodes in the subtree that ends here. `Formula` works it out.
+    std::uint16_t size = 1;
+    /// Which variable or custom function. Fitted numbers with one index of 0 or more are one
+    /// parameter.
+    std::int32_t index = -1;
+    double value = 0;
+
+    bool operator==(const FormulaNode&) const = default;
 };
 
 /// A user's function of one or of two arguments: set one of the two. It is called from several
@@ -84,7 +97,7 @@ inline std::vector<Operation> built_in_functions() {
     return all;
 }
 
-namespace detail::gp {
+namespace detail::symbolic {
 
 inline constexpr std::pair<std::string_view, Operation> other_names[] = {
     {"+", Operation::add},     {"-", Operation::subtract},  {"*", Operation::multiply},
@@ -104,44 +117,11 @@ inline Operation find_operation(std::string_view name) {
     return Operation::number;
 }
 
-/// The one definition of each built-in operation. A unary one ignores `b`.
-template <std::floating_point S = double>
-[[OCKHAM_ALWAYS_INLINE]] inline S apply(Operation operation, std::type_identity_t<S> a,
-                                        std::type_identity_t<S> b) {
-    switch (operation) {
-        case Operation::add: return a + b;
-        case Operation::subtract: return a - b;
-        case Operation::multiply: return a * b;
-        case Operation::divide: return a / b;
-        case Operation::power: return std::pow(a, b);
-        case Operation::negate: return -a;
-        case Operation::square: return a * a;
-        case Operation::sqrt: return std::sqrt(a);
-        case Operation::exp: return std::exp(a);
-        case Operation::log: return std::log(a);
-        case Operation::sin: return std::sin(a);
-        case Operation::cos: return std::cos(a);
-        case Operation::tanh: return std::tanh(a);
-        case Operation::asin: return std::asin(a);
-        case Operation::abs: return std::abs(a);
-        case Operation::tan: return std::tan(a);
-        case Operation::atan: return std::atan(a);
-        case Operation::acos: return std::acos(a);
-        case Operation::sinh: return std::sinh(a);
-        case Operation::cosh: return std::cosh(a);
-        case Operation::log10: return std::log10(a);
-        case Operation::erf: return std::erf(a);
-        case Operation::min: return std::fmin(a, b);
-        case Operation::max: return std::fmax(a, b);
-        default: return not_a_number;
-    }
-}
-
-}  // namespace detail::gp
+}  // namespace detail::symbolic
 
 /// The operation with a name or a sign, such as "sqrt" or "*".
 inline Operation operation_named(std::string_view name) {
-    const Operation operation = detail::gp::find_operation(name);
+    const Operation operation = detail::symbolic::find_operation(name);
     detail::require(operation != Operation::number, "there is no function '", name,
                     "': choose from + - * / ** square sqrt exp log sin cos tanh asin abs "
                     "tan atan acos sinh cosh log10 erf min max");

@@ -3,7 +3,7 @@
 #include <ockham/symbolic/detail/island.hpp>
 #include <ockham/symbolic/detail/island_partition.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// The guided search: islands with different plans, each replaced when it stalls. Formulas migrate
 /// by way of the front.
@@ -60,4 +60,4 @@ private:
     List<Site> sites_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -4,7 +4,7 @@
 
 #include <ockham/symbolic/detail/target_transform.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// A linear fit whose coefficients can be fixed one by one, with the others refitted.
 class Coefficients {
@@ -160,4 +160,4 @@ inline Expression assemble(const Expression& forest, const Fit& fit,
     }
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -2,7 +2,7 @@
 
 #include <ockham/core/limits.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// The user's limits, which count the steps of all descents together.
 struct StepCounter {
@@ -30,4 +30,4 @@ struct Budget {
     Budget scaled(double share) const { return {starts, effort * share, counter}; }
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

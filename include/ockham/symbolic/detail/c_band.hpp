@@ -48,15 +48,15 @@ template <Real T>
 List<std::optional<Expr>> gradient(Program& code, const SymbolicModel<T>& model,
                                    const Cells& cells) {
     const Cells terms = translate(code, model.encoding(), cells);
-    const gp::Expression nodes = model.expression().nodes();
+    const symbolic::Expression nodes = model.expression().nodes();
     Cells values;
     for (Index i = 0; const FormulaNode& node : nodes) {
         if (arity(node.operation) > 0) {
-            const Expr& first = values[gp::first_operand(nodes.data(), i)];
+            const Expr& first = values[symbolic::first_operand(nodes.data(), i)];
             values.push_back(code.let(applied(code, node.operation, first, values.back())));
         } else {
-            values.push_back(gp::is_number({&node, 1}) ? code.constant(node.value)
-                                                       : code.let(terms[node.index]));
+            values.push_back(symbolic::is_number({&node, 1}) ? code.constant(node.value)
+                                                             : code.let(terms[node.index]));
         }
         ++i;
     }
@@ -75,9 +75,9 @@ List<std::optional<Expr>> gradient(Program& code, const SymbolicModel<T>& model,
             sum = sum ? code.let(*sum + term) : term;
         }
         for (int k = 0; k < arity(nodes[i].operation); ++k) {
-            const Index first = gp::first_operand(nodes.data(), i),
+            const Index first = symbolic::first_operand(nodes.data(), i),
                         operand = k == 0 ? first : i - 1;
-            if (gp::count_fitted(nodes.at(operand)) == 0) continue;
+            if (symbolic::count_fitted(nodes.at(operand)) == 0) continue;
             adjoints[operand] =
                 code.let(adjoints[i] * slope_of(code, nodes[i].operation, k == 1, values[first],
                                                 values[i - 1], values[i]));

@@ -3,6 +3,7 @@
 // Formulas in C: the same operations in the same order, with no guards.
 
 #include <ockham/prepare/detail/c_source.hpp>
+#include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
 
 namespace ockham::detail::c {

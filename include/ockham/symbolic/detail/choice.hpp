@@ -5,7 +5,7 @@
 #include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/pole_evidence.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// A member of the front, with its numbers and error from all rows.
 struct Finalist : Entry {
@@ -30,7 +30,7 @@ inline double held_out_score(Expression formula, const Sample<double>& rows,
 /// Whether a formula does no more than fit noise: its description is no shorter than that of a
 /// single node, or the odds against it, beside any smaller formula, are 100 to 1.
 inline bool fits_only_noise(const Finalist& one, const List<Finalist>& finalists) {
-    return std::ranges::any_of(finalists, [&](const Finalist& other) {
+    return any_of(finalists, [&](const Finalist& other) {
         const Index size = other.expression.size();
         return size < one.expression.size() &&
                one.nats >= other.nats + (size == 1 ? 0 : decisive_odds);
@@ -51,7 +51,7 @@ inline bool only_chases_outliers(const Entry& entry, const Front& front, const P
 /// The positions to list, with the choice first. Errors must fall as sizes rise, and where two
 /// formulas break that rule, the choice or else the shorter description stays.
 inline List<Index> shortlist(List<Finalist> finalists, const Front& front, const Problem& problem) {
-    const bool has_constant = std::ranges::any_of(finalists, [](const Finalist& one) {
+    const bool has_constant = any_of(finalists, [](const Finalist& one) {
         return one.expression.size() == 1 && std::isfinite(one.error);
     });
     std::erase_if(finalists, [&](const Finalist& one) {
@@ -66,18 +66,17 @@ inline List<Index> shortlist(List<Finalist> finalists, const Front& front, const
         return a.expression.size() <= b.expression.size() &&
                front.above_floor(a) <= gain * front.above_floor(b);
     };
-    List<Finalist> listed(1, std::ranges::min(finalists, {}, &Finalist::score));
+    List<Finalist> listed(1, min_by(finalists, [](const Finalist& one) { return one.score; }));
     for (const Finalist& one : finalists) {
         const auto clashes = [&](const Finalist& other) {
             return one.expression.size() == other.expression.size() || dominates(one, other) ||
                    dominates(other, one);
         };
-        if (!fits_only_noise(one, finalists) && std::ranges::none_of(listed, clashes))
-            listed.push_back(one);
+        if (!fits_only_noise(one, finalists) && !any_of(listed, clashes)) listed.push_back(one);
     }
     List<Index> positions;
     for (const Finalist& one : listed) positions.push_back(one.position);
     return positions;
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

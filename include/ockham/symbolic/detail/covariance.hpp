@@ -8,7 +8,7 @@
 #include <ockham/symbolic/detail/jacobian.hpp>
 #include <ockham/symbolic/formula.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// Each column that earlier ones explain, with those that do; sets that overlap are joined.
 inline std::vector<std::vector<Index>> confounded_sets(const ThinQr& qr, const List<Index>& names) {
@@ -19,7 +19,7 @@ inline std::vector<std::vector<Index>> confounded_sets(const ThinQr& qr, const L
         for (Index k = 0; k < j; ++k) {
             const double part = std::abs(shares[k]) * length_of(qr.r().col(k));
             if (part > 1e-6 * length_of(qr.r().col(j)))
-                std::ranges::replace(set_of, Index{set_of[k]}, j);
+                std::replace(set_of.data(), set_of.data() + set_of.size(), Index{set_of[k]}, j);
         }
     }
     std::vector<std::vector<Index>> sets;
@@ -71,7 +71,7 @@ inline void add_covariance(const Curve& curve, const Observations& rows, const V
     if (residuals.norm() < 1e5 * rows.rounding() && rows.size() * tree.size() < 20'000) {
         // What the parameters' own rounding adds lies in the span of J.
         const Vector finer = decimal_residuals(tree, rows, curve.customs());
-        if (finer.allFinite()) residuals = finer - qr.q() * qr.project(finer);
+        if (finer.allFinite()) residuals = finer - product(qr.q(), qr.project(finer));
     }
     const double length = length_of(residuals) * rows.unit;
     result.sum_of_squares = length * length;
@@ -85,8 +85,7 @@ inline void add_covariance(const Curve& curve, const Observations& rows, const V
         result.error_bars ? 1 : length / std::sqrt(static_cast<double>(result.degrees_of_freedom));
     result.covariance_root.setZero(curve.size(), free.size());
     for (Index j = 0; j < free.size(); ++j) {
-        const Vector column =
-            qr.back_substitute(result.deviation / rows.unit * Vector::Unit(j + 1, j));
+        const Vector column = qr.inverse_column(j, result.deviation / rows.unit);
         for (Index k = 0; k <= j; ++k) result.covariance_root(free[k], j) = column[k];
     }
     for (const Index k : free) {
@@ -100,7 +99,9 @@ inline void add_covariance(const Curve& curve, const Observations& rows, const V
 template <Real T>
 double typical_spread(const Dataset<T>& data) {
     if (!data.has_weights()) return 1;
-    return std::sqrt(data.weights().template cast<double>().cwiseInverse().mean());
+    double sum = 0;
+    for (Index i = 0; i < data.rows(); ++i) sum += 1 / static_cast<double>(data.weight(i));
+    return std::sqrt(sum / static_cast<double>(data.rows()));
 }
 
 /// The statistics of a formula whose fitted numbers, named c1, c2, ... in postfix order, are at a
@@ -109,7 +110,7 @@ template <Real T>
 CurveStatistics statistics_of(const Formula& formula, const Dataset<T>& terms, ErrorScale scale,
                               bool error_bars = false) {
     Expression shape = formula.nodes();
-    Observations rows = observations_of(terms, gp::renumber_variables(shape));
+    Observations rows = observations_of(terms, renumber_variables(shape));
     const Customs& customs = formula.vocabulary().functions();
     List<std::string> names;
     Vector values(formula.parameter_count());
@@ -124,8 +125,7 @@ CurveStatistics statistics_of(const Formula& formula, const Dataset<T>& terms, E
         jacobian.evaluate(shape, *rows.x, values.size());
         rows = rows.relative_to(jacobian.values());
     }
-    const Vector far = Vector::Constant(values.size(), infinity);
-    const Curve curve(shape, customs, -far, far);
+    const Curve curve = Curve::unbounded(shape, customs, values.size());
     CurveStatistics result = bare_statistics(curve, names, values);
     result.error_bars = error_bars;
     add_covariance(curve, rows, values, result);
@@ -133,4 +133,4 @@ CurveStatistics statistics_of(const Formula& formula, const Dataset<T>& terms, E
     return result;
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

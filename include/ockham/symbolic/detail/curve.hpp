@@ -1,35 +1,21 @@
 #pragma once
 
+#include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/detail/thin_qr.hpp>
-#include <ockham/symbolic/expression.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
-using gp::Customs;
-using gp::Expression;
-using gp::Node;
-using gp::Nodes;
-
-inline bool is_sum(Operation operation) {
-    return operation == Operation::add || operation == Operation::subtract;
-}
-inline bool is_product(Operation operation) {
-    return operation == Operation::multiply || operation == Operation::divide;
-}
 inline bool is_wave(Operation operation) {
     return operation == Operation::sin || operation == Operation::cos ||
            operation == Operation::tan;
-}
-inline bool contains(const List<Index>& list, Index item) {
-    return std::ranges::count(list, item) > 0;
 }
 
 /// The degree of `tree` in the `chosen` parameters: 0, 1, or 2 for anything that is not linear.
 inline int degree_in(Nodes tree, const List<bool>& chosen) {
     if (tree.size() == 1) return tree[0].fitted && chosen[tree[0].index] ? 1 : 0;
-    const int b = degree_in(gp::right(tree), chosen);
-    const int a = arity(gp::top(tree)) == 2 ? degree_in(gp::left(tree), chosen) : 0;
-    switch (gp::top(tree)) {
+    const int b = degree_in(right(tree), chosen);
+    const int a = arity(top(tree)) == 2 ? degree_in(left(tree), chosen) : 0;
+    switch (top(tree)) {
         case Operation::add:
         case Operation::subtract:
         case Operation::negate: return std::max(a, b);
@@ -56,11 +42,19 @@ public:
         }
         // Taken from the left, c*(1 - a*f - b*g) is linear in c alone; from the right, in a and b.
         linear_ = jointly_linear(order);
-        const List<Index> other = jointly_linear({order.rbegin(), order.rend()});
-        if (other.size() > linear_.size()) linear_ = {other.rbegin(), other.rend()};
+        List<Index> backwards = order;
+        std::reverse(backwards.data(), backwards.data() + backwards.size());
+        const List<Index> other = distinct_values(jointly_linear(backwards));
+        if (other.size() > linear_.size()) linear_ = other;
         for (const Index k : order) {
             if (!contains(linear_, k)) nonlinear_.push_back(k);
         }
+    }
+
+    /// With `count` parameters, and no bounds on them.
+    static Curve unbounded(Expression shape, const Customs& customs, Index count) {
+        return {std::move(shape), customs, Vector::Constant(count, -infinity),
+                Vector::Constant(count, infinity)};
     }
 
     Index size() const { return low_.size(); }
@@ -73,10 +67,11 @@ public:
 
     bool allows(Index k, double value) const { return low_[k] <= value && value <= high_[k]; }
     bool inside(Index k, double value) const { return low_[k] < value && value < high_[k]; }
-    Vector clamped(const Vector& values) const { return values.cwiseMax(low_).cwiseMin(high_); }
+    Vector clamped(const Vector& values) const { return clamp_each(values, low_, high_); }
     /// The same with 1 in place of NaN.
-    Vector completed(const Vector& values) const {
-        return clamped(values.array().isNaN().select(1.0, values));
+    Vector completed(Vector values) const {
+        for (Index k = 0; k < size(); ++k) values[k] = std::isnan(values[k]) ? 1 : values[k];
+        return clamped(values);
     }
 
     /// The formula at `values`, in which only the parameters `marked` count as fitted.
@@ -129,16 +124,16 @@ private:
     }
 
     void add_terms(Nodes tree, List<List<Index>>& found) const {
-        const Operation operation = gp::top(tree);
-        if (arity(operation) == 1) add_terms(gp::right(tree), found);
+        const Operation operation = top(tree);
+        if (arity(operation) == 1) add_terms(right(tree), found);
         if (arity(operation) != 2) return;
-        const Nodes a = gp::left(tree), b = gp::right(tree);
-        const bool splits = is_sum(operation) || (gp::has_variables(a) && gp::has_variables(b));
+        const Nodes a = left(tree), b = right(tree);
+        const bool splits = is_sum(operation) || (has_variables(a) && has_variables(b));
         for (const Nodes part : {a, b}) {
-            const bool goes_on = is_sum(operation) && is_sum(gp::top(part));
-            if (splits && !goes_on && gp::has_variables(part)) {
+            const bool goes_on = is_sum(operation) && is_sum(top(part));
+            if (splits && !goes_on && has_variables(part)) {
                 const List<Index> term = nonlinear_in(part);
-                if (!term.empty() && std::ranges::count(found, term) == 0) found.push_back(term);
+                if (!term.empty() && !contains(found, term)) found.push_back(term);
             }
             add_terms(part, found);
         }
@@ -150,4 +145,4 @@ private:
     List<Index> linear_, nonlinear_;
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

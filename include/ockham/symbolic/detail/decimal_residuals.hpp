@@ -6,7 +6,7 @@
 #include <ockham/symbolic/detail/curve.hpp>
 #include <ockham/symbolic/detail/observations.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// The shortest decimal that rounds to `value`, which is what a table held.
 inline long double as_written(double value) {
@@ -21,12 +21,11 @@ inline long double long_value(Nodes tree, const Observations& rows, Index i,
     const Node& node = tree.back();
     if (node.operation == Operation::number) return as_written(node.value);
     if (node.operation == Operation::variable) return as_written(rows.at(i, node.index));
-    const long double b = long_value(gp::right(tree), rows, i, customs);
-    const long double a =
-        arity(node.operation) == 2 ? long_value(gp::left(tree), rows, i, customs) : b;
-    return gp::is_custom(node.operation)
-               ? gp::apply(node, static_cast<double>(a), static_cast<double>(b), customs)
-               : gp::apply<long double>(node.operation, a, b);
+    const long double b = long_value(right(tree), rows, i, customs);
+    const long double a = arity(node.operation) == 2 ? long_value(left(tree), rows, i, customs) : b;
+    return is_custom(node.operation)
+               ? apply(node, static_cast<double>(a), static_cast<double>(b), customs)
+               : apply<long double>(node.operation, a, b);
 }
 
 /// The weighted residuals of the data as written, worked out in long double.
@@ -39,4 +38,4 @@ inline Vector decimal_residuals(Nodes tree, const Observations& rows, const Cust
     return residuals;
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

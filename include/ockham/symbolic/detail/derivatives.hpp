@@ -5,7 +5,7 @@
 
 #include <numbers>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Reverse-mode automatic differentiation: one sweep from the roots gives the derivative of each
 /// tree by each of its fitted numbers. Subtrees without one are skipped.
@@ -156,4 +156,4 @@ private:
     List<Index> fitted_before_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -6,7 +6,7 @@
 #include <ockham/symbolic/detail/interval_arithmetic.hpp>
 #include <ockham/symbolic/detail/numbers.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Odds of 100 to 1, in nats: "decisive" on Jeffreys's scale.
 inline constexpr double decisive_odds = 2 * std::numbers::ln10;
@@ -110,4 +110,4 @@ inline double cost_of_waves(const Expression& formula, const Box& box, const Cus
     return cost;
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

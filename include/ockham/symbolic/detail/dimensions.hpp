@@ -5,12 +5,12 @@
 // takes, as the 4.9 of 4.9 t² is in m/s².
 
 #include <ockham/core/schema.hpp>
-#include <ockham/symbolic/expression.hpp>
-#include <ockham/symbolic/unit_parser.hpp>
+#include <ockham/symbolic/detail/expression.hpp>
+#include <ockham/symbolic/unit.hpp>
 
 #include <map>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// A sound formula, and the unit of each number that is not pure, by the position of its node.
 struct SoundFormula {
@@ -26,7 +26,7 @@ public:
         : variables_(columns.size()) {
         const List<std::string> names = columns.names();
         for (const auto& [name, text] : units) {
-            const Index j = std::ranges::find(names, name) - names.begin();
+            const Index j = position_of(names, name);
             require(j < names.size() || name == target, "units names '", name,
                     "', which is neither the target nor a column of numbers");
             (j < names.size() ? variables_[j] : target_) = parse_unit(text);
@@ -79,7 +79,7 @@ private:
             return {base.unit.pow(power->second), base.slack};
         }
         const bool divides = node.operation == Operation::divide;
-        const bool product = divides || node.operation == Operation::multiply;
+        const bool product = is_product(node.operation);
         if (!product && !needs_like_operands(node.operation)) return {};
         const Natural a = natural(left(tree)), b = natural(right(tree));
         if (!product) return b.slack < a.slack ? b : a;
@@ -101,7 +101,7 @@ private:
         if (const auto power = as_power(tree)) {
             write(power->first, wanted.pow(1 / power->second), fit_scale, sound);
             if (node.operation == Operation::power) sound.expression.append(right(tree));
-        } else if (node.operation == Operation::multiply || node.operation == Operation::divide) {
+        } else if (is_product(node.operation)) {
             write_factors(tree, wanted, fit_scale, sound);
         } else {
             // In a log(c x) + b, the data cannot tell c from b, so c stays 1 of its unit.
@@ -135,4 +135,4 @@ private:
     Unit target_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

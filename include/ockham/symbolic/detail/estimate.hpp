@@ -4,7 +4,7 @@
 #include <ockham/symbolic/detail/global_search.hpp>
 #include <ockham/symbolic/detail/problem.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// `shape`, whose fitted numbers are parameters 0 to `count` - 1, with values that suit the rows of
 /// a search.
@@ -17,12 +17,11 @@ inline Expression estimated(const Expression& shape, Index count, const Problem&
         std::make_shared<Sample<double>>(sample.rows(), sample.cols(), cell),
         Vector::Map(sample.target().data(), sample.rows()),
         Vector::Map(sample.root_weight().data(), sample.rows())};
-    const Vector far = Vector::Constant(count, infinity);
-    const curve::Curve law(shape, problem.language.customs, -far, far);
+    const auto law = curve::Curve::unbounded(shape, problem.language.customs, count);
     const curve::Solution found =
         curve::search_globally(law, curve::sorted(rows), Vector::Constant(count, not_a_number),
                                {.effort = 0.25}, generator);
     return found.finite() ? law.at(found.values, first_indices(count)) : shape;
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

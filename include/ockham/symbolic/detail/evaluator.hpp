@@ -5,10 +5,10 @@
 
 #include <ockham/core/detail/memory.hpp>
 #include <ockham/detail/simd/simd.hpp>
+#include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/detail/vector_math.hpp>
-#include <ockham/symbolic/expression.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 inline constexpr Index block_rows = 256;
 /// A block's rows are a multiple of this, so that no loop has a tail.
@@ -171,4 +171,4 @@ private:
     List<const S*> values_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -2,7 +2,7 @@
 
 #include <ockham/symbolic/detail/moments.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// How hard to try.
 struct Effort {
@@ -113,4 +113,4 @@ private:
     Expression trial_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

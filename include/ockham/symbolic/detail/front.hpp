@@ -3,7 +3,7 @@
 #include <ockham/core/ties.hpp>
 #include <ockham/symbolic/detail/description_length.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 struct Entry {
     Expression expression = {};
@@ -62,7 +62,7 @@ public:
                                   bar_set_by(newcomer, old_size, old.cost, old.has_pole));
         });
         const auto larger = [&](const Entry& old) { return old.expression.size() > size; };
-        entries_.insert(std::ranges::find_if(entries_, larger), std::move(newcomer));
+        entries_.insert(entries_.begin() + find_if(entries_, larger), std::move(newcomer));
         return true;
     }
 
@@ -79,14 +79,12 @@ public:
 
     /// The most accurate entry.
     const Entry& best() const {
-        return *std::ranges::min_element(entries_, {},
-                                         [&](const Entry& entry) { return above_floor(entry); });
+        return min_by(entries_, [&](const Entry& entry) { return above_floor(entry); });
     }
 
     /// The entry with the shortest description.
     const Entry& shortest() const {
-        return *std::ranges::min_element(
-            entries_, {}, [&](const Entry& entry) { return description_length(entry); });
+        return min_by(entries_, [&](const Entry& entry) { return description_length(entry); });
     }
 
     double above_floor(const Entry& entry) const { return std::max(entry.error, floor_); }
@@ -115,4 +113,4 @@ private:
     List<Entry> entries_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

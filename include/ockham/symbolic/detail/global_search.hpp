@@ -7,7 +7,7 @@
 #include <ockham/symbolic/detail/budget.hpp>
 #include <ockham/symbolic/detail/term_by_term.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// The nonlinear parameters for which `given` has NaN, and not a value to start from.
 inline List<Index> open_in(const Curve& curve, const Vector& given) {
@@ -149,7 +149,7 @@ private:
     Solution hop(const Solution& from) {
         const double reach = 3 * std::sqrt(from.error / static_cast<double>(rows_.size()));
         Vector z(curve_.nonlinear().size()), values = from.values;
-        for (double& entry : z) entry = reach * generator_.normal();
+        for (Index j = 0; j < z.size(); ++j) z[j] = reach * generator_.normal();
         const Vector step = ThinQr(problem_.linearise(values).r).solve(z);
         for (Index j = 0; const Index k : curve_.nonlinear()) values[k] += step[j++];
         return problem_.solve(curve_.clamped(values));
@@ -194,7 +194,7 @@ private:
         for (Index root = 1; root < tree.size(); ++root) {
             if (!is_wave(tree[root].operation)) continue;
             const List<Index> inside = curve_.nonlinear_in(curve_.shape().at(root - 1));
-            if (inside.empty() || !std::ranges::all_of(inside, is_free)) continue;
+            if (inside.empty() || !all_of(inside, is_free)) continue;
             Vector angles(rows_.size());
             for (Index i = 0; i < angles.size(); ++i)
                 angles[i] = rows_.x->value_of(tree.at(root - 1), i, curve_.customs());
@@ -244,4 +244,4 @@ inline Solution search_globally(const Curve& curve, const Observations& rows, co
     return best;
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

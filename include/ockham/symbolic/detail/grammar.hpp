@@ -3,7 +3,7 @@
 #include <ockham/core/random.hpp>
 #include <ockham/symbolic/detail/problem.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Koza's (1992) genetic programming as an `Encoding`: ramped half-and-half trees, subtree
 /// crossover, and subtree and point mutation.
@@ -126,4 +126,4 @@ private:
     Index max_depth_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

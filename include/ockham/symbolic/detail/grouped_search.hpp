@@ -4,7 +4,7 @@
 #include <ockham/symbolic/detail/groups.hpp>
 #include <ockham/symbolic/detail/optimum.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// Searches one group at a time, where a term is a term again, and descends on all together.
 class GroupedSearch {
@@ -108,4 +108,4 @@ private:
     Solution best_;
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

@@ -12,7 +12,7 @@
 #include <charconv>
 #include <set>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 struct Groups {
     List<std::string> labels = {};
@@ -58,7 +58,7 @@ Groups groups_of(const Dataset<T>& data, const OneHotModel<T>& encoding,
             const Index level = combination[c];
             Index output = encoding.first_output(columns[c]);
             while (encoding.level(output) != level) ++output;
-            indicator.push_back(gp::variable(output));
+            indicator.push_back(variable(output));
             if (c > 0) indicator.close(Operation::multiply);
             label.append(c > 0 ? "/" : "")
                 .append(data.schema().column(columns[c]).levels[static_cast<std::size_t>(level)]);
@@ -69,7 +69,7 @@ Groups groups_of(const Dataset<T>& data, const OneHotModel<T>& encoding,
 
 /// Whether a joint formula has a pole for some group. All indicators at 0, which no row has, would
 /// often make one.
-inline bool has_pole_in_a_group(Nodes joint, const Groups& groups, gp::Box box,
+inline bool has_pole_in_a_group(Nodes joint, const Groups& groups, Box box,
                                 const Customs& customs) {
     const auto set = [&](const Expression& indicator, double value) {
         for (const Node& node : indicator) {
@@ -77,9 +77,9 @@ inline bool has_pole_in_a_group(Nodes joint, const Groups& groups, gp::Box box,
         }
     };
     for (const Expression& indicator : groups.indicators) set(indicator, 0);
-    return std::ranges::any_of(groups.indicators, [&](const Expression& indicator) {
+    return any_of(groups.indicators, [&](const Expression& indicator) {
         set(indicator, 1);
-        const bool found = gp::has_pole(joint, box, customs);
+        const bool found = has_pole(joint, box, customs);
         set(indicator, 0);
         return found;
     });
@@ -130,9 +130,9 @@ private:
     }
 
     void require_short(const Expression& formula) const {
-        require(formula.size() <= gp::most_nodes, "with parameters for each of ", count(),
-                " groups the formula has more than ", gp::most_nodes, " nodes: fit fewer groups");
+        require(formula.size() <= most_nodes, "with parameters for each of ", count(),
+                " groups the formula has more than ", most_nodes, " nodes: fit fewer groups");
     }
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

@@ -4,11 +4,11 @@
 // do anywhere in the ranges of its variables, and not only at the rows that it was fitted to.
 
 #include <ockham/core/random.hpp>
-#include <ockham/symbolic/expression.hpp>
+#include <ockham/symbolic/detail/expression.hpp>
 
 #include <numeric>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 struct Interval {
     double low = -infinity;
@@ -171,4 +171,4 @@ inline bool has_pole(Nodes tree, const Box& box, const Customs& customs, Index h
     return false;
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -5,7 +5,7 @@
 #include <ockham/symbolic/detail/polisher.hpp>
 #include <ockham/symbolic/detail/starts.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// One population of the island model. It breeds formulas for one transform of the target, on its
 /// own sample of the rows, and meets the other islands only through the Pareto front.
@@ -112,4 +112,4 @@ private:
     Index bred_ = 0;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -2,8 +2,13 @@
 
 #include <ockham/core/limits.hpp>
 #include <ockham/symbolic/detail/front.hpp>
+#include <ockham/symbolic/symbolic_model.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham {
+
+struct Symbolic;
+
+namespace detail::symbolic {
 
 inline constexpr Index usual_islands = 8;
 
@@ -24,4 +29,10 @@ struct IslandPartition {
     Index last() const { return islands * (part + 1) / parts; }
 };
 
-}  // namespace ockham::detail::gp
+/// `options.fit(data)`, of which this process runs only its share of the islands.
+template <Real T>
+SymbolicModel<T> search_islands(const Symbolic& options, const Dataset<T>& data,
+                                const IslandPartition& partition);
+
+}  // namespace detail::symbolic
+}  // namespace ockham

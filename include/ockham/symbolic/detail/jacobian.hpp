@@ -4,29 +4,29 @@
 #include <ockham/symbolic/detail/sample.hpp>
 #include <ockham/symbolic/detail/thin_qr.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// A formula's values on some rows, and its derivatives by its parameters. Not for two threads.
 class Jacobian {
 public:
-    explicit Jacobian(const gp::Customs& customs) : forward_(customs) {}
+    explicit Jacobian(const Customs& customs) : forward_(customs) {}
 
     /// Column k is the sum of the derivatives by the fitted numbers whose index is k. The columns
     /// that no fitted number names are left as they were.
-    void evaluate(gp::Nodes tree, const gp::Sample<double>& rows, Index parameters) {
+    void evaluate(Nodes tree, const Sample<double>& rows, Index parameters) {
         values_.resize(rows.rows());
         columns_.resize(rows.rows(), parameters);
-        for (const gp::Node& node : tree) {
+        for (const Node& node : tree) {
             if (node.fitted) columns_.col(node.index).setZero();
         }
         forward_.start(tree, rows.count(0), true);
         backward_.start(forward_);
-        for (Index first = 0; first < rows.rows(); first += gp::block_rows) {
-            const Index count = std::min(gp::block_rows, rows.rows() - first);
+        for (Index first = 0; first < rows.rows(); first += block_rows) {
+            const Index count = std::min(block_rows, rows.rows() - first);
             forward_.run(rows.block(first), rows.count(first));
             backward_.run(forward_, rows.count(first));
             std::copy_n(forward_.result(), count, &values_[first]);
-            for (Index i = 0; const gp::Node& node : tree) {
+            for (Index i = 0; const Node& node : tree) {
                 if (node.fitted) add(backward_.by(i), count, &columns_(first, node.index));
                 ++i;
             }
@@ -48,10 +48,10 @@ private:
         for (Index i = 0; i < count; ++i) sums[i] += std::isfinite(slopes[i]) ? slopes[i] : 0;
     }
 
-    gp::Evaluator<double> forward_;
-    gp::Derivatives<double> backward_;
+    Evaluator<double> forward_;
+    Derivatives<double> backward_;
     Vector values_;
     Matrix columns_;
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

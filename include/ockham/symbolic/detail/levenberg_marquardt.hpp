@@ -2,7 +2,7 @@
 
 #include <ockham/symbolic/detail/variable_projection.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// When a descent ends.
 struct Stopping {
@@ -28,7 +28,7 @@ public:
           scale_(scale),
           low_(scale.size()),
           high_(scale.size()),
-          gradient_(local_.q.transpose() * from.residuals) {
+          gradient_(transposed_product(local_.q, from.residuals)) {
         for (Index j = 0; const Index k : curve_.nonlinear()) {
             scale[j] = std::max({length_of(local_.r.col(j)), scale[j] / 2, 1e-300});
             local_.r.col(j) /= scale[j];
@@ -45,13 +45,14 @@ public:
     /// if it were straight. This second-order correction follows a curved valley, as geodesic
     /// acceleration does (Transtrum and Sethna, 2012), with no further derivative.
     Vector corrected(const Vector& z, const Solution& reached, double damping) const {
-        return towards(local_.q.transpose() * reached.residuals + local_.r * z, damping);
+        return towards(transposed_product(local_.q, reached.residuals) + product(local_.r, z),
+                       damping);
     }
 
     /// The fall in the error that the linearisation predicts.
     double promise(const Vector& z) const {
-        const Vector change = local_.r * z;
-        return change.dot(2 * gradient_ - change);
+        const Vector change = product(local_.r, z);
+        return change.dot(Vector(gradient_ + gradient_ - change));
     }
 
     Vector values_after(const Vector& z) const {
@@ -69,10 +70,12 @@ private:
     Vector towards(const Vector& projected, double damping) const {
         const Index count = projected.size();
         Matrix a = Matrix::Zero(2 * count, count);
-        a.topRows(count) = local_.r;
-        a.bottomRows(count).diagonal().setConstant(std::sqrt(damping));
         Vector b = Vector::Zero(2 * count);
-        b.head(count) = projected;
+        for (Index j = 0; j < count; ++j) {
+            for (Index i = 0; i < count; ++i) a(i, j) = local_.r(i, j);
+            a(count + j, j) = std::sqrt(damping);
+            b[j] = projected[j];
+        }
         return bounded_least_squares(a, b, low_, high_);
     }
 
@@ -145,4 +148,4 @@ inline Solution levenberg_marquardt(VariableProjection& problem, Solution best,
     return best;
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

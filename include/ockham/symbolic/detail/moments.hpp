@@ -5,7 +5,7 @@
 #include <ockham/symbolic/detail/derivatives.hpp>
 #include <ockham/symbolic/detail/sample.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// How a row of trees predicts the target.
 enum class Form {
@@ -27,10 +27,11 @@ inline List<Unknown> unknowns_of(const Expression& forest) {
     for (const Nodes nodes : trees_of(forest)) {
         for (const Node& node : nodes) {
             if (!node.fitted) continue;
-            const auto same = std::ranges::find_if(unknowns, [&](const Unknown& other) {
+            const Index same = find_if(unknowns, [&](const Unknown& other) {
                 return node.index >= 0 && forest[other.node].index == node.index;
             });
-            const Index parameter = same != unknowns.end() ? same->parameter : parameters++;
+            const Index parameter =
+                same < unknowns.size() ? unknowns[same].parameter : parameters++;
             unknowns.push_back({&node - forest.data(), tree, parameter});
         }
         ++tree;
@@ -39,7 +40,9 @@ inline List<Unknown> unknowns_of(const Expression& forest) {
 }
 
 inline Index parameters_in(const List<Unknown>& unknowns) {
-    return unknowns.empty() ? 0 : std::ranges::max(unknowns, {}, &Unknown::parameter).parameter + 1;
+    Index count = 0;
+    for (const Unknown& unknown : unknowns) count = std::max(count, unknown.parameter + 1);
+    return count;
 }
 
 /// The weighted cross products of [terms, derivatives by the parameters, target] over a sample.
@@ -209,4 +212,4 @@ private:
     double work_ = 0;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <ockham/core/detail/text.hpp>
+#include <ockham/symbolic/detail/sequences.hpp>
 #include <ockham/symbolic/operation.hpp>
 
 #include <algorithm>
 #include <unordered_set>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 inline bool is_identifier(std::string_view name) {
-    return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, in_identifier);
+    return !name.empty() && !is_digit(name[0]) && all_of(name, in_identifier);
 }
 
 /// Whether a variable of this name would be misread, by us or as Python. The functions beyond the
@@ -22,9 +23,8 @@ inline bool is_reserved(std::string_view name) {
         "for",   "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal",
         "not",   "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"};
     const Operation operation = find_operation(name);
-    const bool function =
-        arity(operation) == 1 && std::ranges::count(default_functions(), operation) > 0;
-    return function || name == "pow" || std::ranges::count(words, name) > 0;
+    const bool function = arity(operation) == 1 && contains(default_functions(), operation);
+    return function || name == "pow" || contains(words, name);
 }
 
 /// Distinct identifiers for columns' names. A name that is one already is kept; in the others,
@@ -58,4 +58,4 @@ inline std::vector<std::string> identifiers_for(const List<std::string>& names,
     return result;
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

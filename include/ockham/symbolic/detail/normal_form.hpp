@@ -2,11 +2,9 @@
 
 // An expression as a sum of products of powers, in which like terms and like factors meet.
 
-#include <ockham/symbolic/expression.hpp>
+#include <ockham/symbolic/detail/expression.hpp>
 
-#include <tuple>
-
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// The product and the sum of two numbers. A result is fitted if either of them is.
 inline Node times(const Node& a, const Node& b) {
@@ -36,14 +34,19 @@ using Sum = List<Product>;
 /// A fixed order of trees: the shorter first.
 inline bool precedes(const Expression& a, const Expression& b) {
     if (a.size() != b.size()) return a.size() < b.size();
-    return std::ranges::lexicographical_compare(
-        a, b, {}, [](const Node& node) { return std::tie(node.operation, node.index, node.value); },
-        [](const Node& node) { return std::tie(node.operation, node.index, node.value); });
+    for (Index i = 0; i < a.size(); ++i) {
+        if (a[i].operation != b[i].operation) return a[i].operation < b[i].operation;
+        if (a[i].index != b[i].index) return a[i].index < b[i].index;
+        if (a[i].value != b[i].value) return a[i].value < b[i].value;
+    }
+    return false;
 }
 
 inline void multiply_by(Product& product, Factor factor) {
     List<Factor>& factors = product.factors;
-    auto place = std::ranges::lower_bound(factors, factor.base, precedes, &Factor::base);
+    auto place = factors.begin() + find_if(factors, [&](const Factor& own) {
+                     return !precedes(own.base, factor.base);
+                 });
     if (place != factors.end() && place->base == factor.base) {
         place->exponent = plus(place->exponent, factor.exponent);
     } else {
@@ -53,7 +56,8 @@ inline void multiply_by(Product& product, Factor factor) {
 }
 
 inline void add_to(Sum& sum, Product term) {
-    auto like = std::ranges::find(sum, term.factors, &Product::factors);
+    auto like =
+        sum.begin() + find_if(sum, [&](const Product& own) { return own.factors == term.factors; });
     if (like != sum.end()) {
         like->coefficient = plus(like->coefficient, term.coefficient);
     } else {
@@ -81,10 +85,8 @@ private:
     static Product take_common_part(Sum& sum) {
         Product common;
         for (const Factor& factor : List<Factor>(sum[0].factors)) {
-            const auto has_it = [&](const Product& term) {
-                return std::ranges::count(term.factors, factor) > 0;
-            };
-            if (!std::ranges::all_of(sum, has_it)) continue;
+            const auto has_it = [&](const Product& term) { return contains(term.factors, factor); };
+            if (!all_of(sum, has_it)) continue;
             for (Product& term : sum) std::erase(term.factors, factor);
             common.factors.push_back(factor);
         }
@@ -93,7 +95,7 @@ private:
             return magnitude(term.coefficient) == shared;
         };
         const auto varies = [](const Product& term) { return !term.factors.empty(); };
-        if (std::ranges::all_of(sum, shares) && std::ranges::count_if(sum, varies) > 1) {
+        if (all_of(sum, shares) && count_if(sum, varies) > 1) {
             common.coefficient = shared;
             for (Product& term : sum) {
                 term.coefficient = literal(std::copysign(1, term.coefficient.value));
@@ -104,14 +106,17 @@ private:
 
     /// The number comes last, unless it is needed to start without a sign.
     Expression write_terms(Sum& sum) const {
-        std::ranges::sort(sum, [](const Product& a, const Product& b) {
+        std::sort(sum.data(), sum.data() + sum.size(), [](const Product& a, const Product& b) {
             if (a.factors.empty() || b.factors.empty()) return a.factors.size() > b.factors.size();
-            return std::ranges::lexicographical_compare(a.factors, b.factors, precedes,
-                                                        &Factor::base, &Factor::base);
+            const auto by_base = [](const Factor& x, const Factor& y) {
+                return precedes(x.base, y.base);
+            };
+            return std::lexicographical_compare(a.factors.begin(), a.factors.end(),
+                                                b.factors.begin(), b.factors.end(), by_base);
         });
-        const auto lead = std::ranges::find_if(
-            sum, [](const Product& term) { return term.coefficient.value > 0; });
-        if (lead != sum.end()) std::rotate(sum.begin(), lead, lead + 1);
+        const Index lead =
+            find_if(sum, [](const Product& term) { return term.coefficient.value > 0; });
+        for (Index k = lead; lead < sum.size() && k > 0; --k) std::swap(sum[k], sum[k - 1]);
         Expression result = write(sum[0]);
         for (Index k = 1; k < sum.size(); ++k) {
             const bool subtract = sum[k].coefficient.value < 0 && allowed_.has(Operation::subtract);
@@ -127,13 +132,13 @@ private:
         const Node& coefficient = product.coefficient;
         Expression above, below;
         const bool negated = coefficient == literal(-1) && allowed_.has(Operation::negate) &&
-                             std::ranges::any_of(product.factors, is_above);
+                             any_of(product.factors, is_above);
         if (coefficient != literal(1) && !negated) above = coefficient;
         List<Node> written;
         for (const Factor& lead : product.factors) {
             const Node exponent = magnitude(lead.exponent);
             const bool alone = exponent == literal(1);
-            if (!alone && std::ranges::count(written, exponent) > 0) continue;
+            if (!alone && contains(written, exponent)) continue;
             written.push_back(exponent);
             Expression up, down;
             for (const Factor& factor : product.factors) {
@@ -180,4 +185,4 @@ private:
     OperationSet allowed_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

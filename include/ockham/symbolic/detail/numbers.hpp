@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// `value` to some significant digits.
 inline double round_to_digits(double value, int digits) {
@@ -92,4 +92,4 @@ inline std::optional<ExactNumber> exact_number_near(double value, double toleran
     return std::nullopt;
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -6,11 +6,11 @@
 
 #include <memory>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// The rows that a curve is fitted to. Its error is Σ (root_weight × (y − f))².
 struct Observations {
-    std::shared_ptr<const gp::Sample<double>> x;
+    std::shared_ptr<const Sample<double>> x;
     Vector y;
     /// √weight / unit.
     Vector root_weight;
@@ -39,7 +39,7 @@ struct Observations {
 
     Observations subset(const List<Index>& rows) const {
         const auto cell = [&](Index i, Index j) { return at(rows[i], j); };
-        Observations some{std::make_shared<gp::Sample<double>>(rows.size(), x->cols(), cell),
+        Observations some{std::make_shared<Sample<double>>(rows.size(), x->cols(), cell),
                           Vector(rows.size()), Vector(rows.size()), unit};
         for (Index i = 0; i < rows.size(); ++i) {
             some.y[i] = y[rows[i]];
@@ -52,7 +52,7 @@ struct Observations {
     Observations relative_to(const Vector& fitted) const {
         Observations relative{x, y, root_weight * unit};
         for (Index i = 0; i < size(); ++i)
-            relative.root_weight[i] /= gp::relative_divisor(y[i], fitted[i]);
+            relative.root_weight[i] /= relative_divisor(y[i], fitted[i]);
         return relative;
     }
 };
@@ -61,7 +61,7 @@ struct Observations {
 template <Real T>
 Observations observations_of(const Dataset<T>& data, const List<Index>& columns) {
     const auto cell = [&](Index i, Index j) { return data.features()(i, columns[j]); };
-    Observations rows{std::make_shared<gp::Sample<double>>(data.rows(), columns.size(), cell),
+    Observations rows{std::make_shared<Sample<double>>(data.rows(), columns.size(), cell),
                       data.target().template cast<double>(), Vector::Ones(data.rows())};
     if (data.has_weights()) rows.root_weight = data.weights().template cast<double>().cwiseSqrt();
     const double largest = rows.y.cwiseProduct(rows.root_weight).cwiseAbs().maxCoeff();
@@ -78,10 +78,9 @@ inline Observations sorted(const Observations& rows) {
     const auto distinct = [&](Index j) {
         List<double> cells(glance);
         for (Index i = 0; i < glance; ++i) cells[i] = rows.at(i * rows.size() / glance, j);
-        std::ranges::sort(cells);
-        return std::unique(cells.begin(), cells.end()) - cells.begin();
+        return distinct_values(std::move(cells)).size();
     };
-    const Index axis = std::ranges::max(first_indices(rows.x->cols()), {}, distinct);
+    const Index axis = min_by(first_indices(rows.x->cols()), [&](Index j) { return -distinct(j); });
     List<Index> order = first_indices(rows.size());
     sort_by(order, [&](Index i) { return rows.at(i, axis); });
     return rows.subset(order);
@@ -94,7 +93,8 @@ public:
         const double total = chances_.sum(), even = 1 / static_cast<double>(chances_.size());
         const bool usable = std::isnormal(total);
         double sum = 0;
-        for (double& chance : chances_) {
+        for (Index i = 0; i < chances_.size(); ++i) {
+            double& chance = chances_[i];
             chance = usable ? (even + chance / total) / 2 : even;
             cumulative_.push_back(sum += chance);
         }
@@ -104,7 +104,8 @@ public:
 
     /// The row at which the cumulative chance passes `share`.
     Index row_at(double share) const {
-        const Index row = std::ranges::upper_bound(cumulative_, share) - cumulative_.begin();
+        const double* first = cumulative_.data();
+        const Index row = std::upper_bound(first, first + cumulative_.size(), share) - first;
         return std::min(row, cumulative_.size() - 1);
     }
 
@@ -143,4 +144,4 @@ inline bool is_patterned(const Vector& residuals) {
     return std::abs(lagged) * std::sqrt(static_cast<double>(n)) > 2.2 * residuals.squaredNorm();
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

@@ -3,7 +3,7 @@
 #include <ockham/symbolic/detail/global_search.hpp>
 #include <ockham/symbolic/detail/plain_solution.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// A finished fit.
 struct Optimum : Solution {
@@ -37,7 +37,8 @@ inline bool is_well_determined(const Curve& curve, const Observations& rows, con
     Vector variances = Vector::Zero(qr.size());
     for (Index j = 0; j < qr.size(); ++j) {
         if (!qr.independent(j)) return false;
-        variances += qr.back_substitute(deviation * Vector::Unit(qr.size(), j)).cwiseAbs2();
+        const Vector column = qr.inverse_column(j, deviation);
+        for (Index k = 0; k <= j; ++k) variances[k] += column[k] * column[k];
     }
     for (Index j = 0; const Index k : curve.nonlinear()) {
         if (std::sqrt(variances[j++]) > std::abs(end.values[k]) && curve.inside(k, end.values[k]))
@@ -50,10 +51,10 @@ inline bool is_well_determined(const Curve& curve, const Observations& rows, con
 /// noise is taken from differences of neighbouring residuals, which a smooth feature hardly moves.
 inline bool explains_another_feature(const Solution& local, const Solution& lowest) {
     const Vector& r = lowest.residuals;
-    const Index gaps = r.size() - 1;
-    const double variance =
-        (r.head(gaps) - r.tail(gaps)).squaredNorm() / static_cast<double>(2 * gaps);
-    return local.converged && r.dot(r - local.residuals) > 25 * variance;
+    double variance = 0;
+    for (Index i = 1; i < r.size(); ++i) variance += std::pow(r[i] - r[i - 1], 2);
+    variance /= static_cast<double>(2 * (r.size() - 1));
+    return local.converged && r.dot(r) - r.dot(local.residuals) > 25 * variance;
 }
 
 /// The best fit to sorted rows. `given` has a value to start from, or NaN, for each parameter.
@@ -85,4 +86,4 @@ inline Optimum find_optimum(const Curve& curve, const Observations& rows, const 
     return {plain(curve, rows, std::move(best), given), rows, passed_over};
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

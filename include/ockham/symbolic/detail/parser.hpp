@@ -1,12 +1,12 @@
 #pragma once
 
+#include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/detail/names.hpp>
-#include <ockham/symbolic/expression.hpp>
 
 #include <charconv>
 #include <numbers>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Reads infix by recursive descent, with Python's precedence: -x**2 is -(x**2).
 class Parser {
@@ -119,7 +119,7 @@ private:
     /// column.
     bool take_base_e(std::string_view sign) {
         const std::size_t start = at_;
-        if (take("e") && take(sign) && std::ranges::count(variables_, "e") == 0) return true;
+        if (take("e") && take(sign) && !contains(variables_, "e")) return true;
         at_ = start;
         return false;
     }
@@ -138,7 +138,8 @@ private:
         const int first = peek();
         if (first == '.' || is_digit(static_cast<char>(first))) return read_number();
         const std::string_view rest = text_.substr(at_);
-        const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, in_identifier));
+        const Index length = find_if(rest, [](char c) { return !in_identifier(c); });
+        const std::string_view name = rest.substr(0, static_cast<std::size_t>(length));
         if (name.empty()) refuse("expected a number, a name or '('");
         const std::size_t start = std::exchange(at_, at_ + name.size());
         if (take("(")) return read_call(name, start);
@@ -157,26 +158,26 @@ private:
     }
 
     Node leaf_named(std::string_view name) {
-        const auto found = std::ranges::find(variables_, name);
-        if (found != variables_.end()) return variable(found - variables_.begin());
+        if (contains(variables_, name)) return variable(position_of(variables_, name));
         if (name == "pi") return literal(std::numbers::pi);
         // A parameter's name is never printed in a formula, so it may be a keyword such as lambda.
         if (parameters_ == nullptr ||
             (is_reserved(name) && find_operation(name) != Operation::number)) {
             refuse("'", name, "' is not one of the variables ", listed(variables_));
         }
-        const auto position = std::ranges::find(*parameters_, name) - parameters_->begin();
+        const Index position = position_of(*parameters_, name);
         if (position == std::ssize(*parameters_)) parameters_->emplace_back(name);
         return {.fitted = true, .index = static_cast<std::int32_t>(position), .value = 1};
     }
 
     void read_call(std::string_view name, std::size_t start) {
-        const auto custom = std::ranges::find(customs_, name, &CustomFunction::name);
+        const Index custom =
+            find_if(customs_, [&](const CustomFunction& one) { return one.name == name; });
         Operation operation = find_operation(name);
         std::int32_t index = -1;
-        if (custom != customs_.end()) {
-            operation = custom->unary ? Operation::custom_unary : Operation::custom_binary;
-            index = static_cast<std::int32_t>(custom - customs_.begin());
+        if (custom < customs_.size()) {
+            operation = customs_[custom].unary ? Operation::custom_unary : Operation::custom_binary;
+            index = static_cast<std::int32_t>(custom);
         } else if (arity(operation) != 1 && operation < Operation::power) {
             at_ = start;
             refuse("there is no function '", name, "'");
@@ -200,4 +201,4 @@ private:
     Expression nodes_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

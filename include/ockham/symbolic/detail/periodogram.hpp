@@ -7,7 +7,7 @@
 #include <complex>
 #include <numbers>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 inline constexpr double full_turn = 2 * std::numbers::pi;
 
@@ -29,7 +29,7 @@ inline void scrambled_fourier_transform(List<std::complex<double>>& values) {
 
 /// The least distance between two of `points` that differ; infinite if none do.
 inline double least_gap(Vector points) {
-    std::sort(points.begin(), points.end());
+    sort_ascending(points);
     const double rounding = 1e-9 * (points[points.size() - 1] - points[0]);
     double least = infinity;
     for (Index i = 1; i < points.size(); ++i) {
@@ -88,4 +88,4 @@ inline Periodogram periodogram(const Vector& times, const Vector& values, Index 
     return result;
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

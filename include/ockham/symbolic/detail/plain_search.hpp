@@ -4,7 +4,7 @@
 #include <ockham/symbolic/detail/grammar.hpp>
 #include <ockham/symbolic/detail/polisher.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Genetic programming and no more: one population, whose trees are scored as they stand.
 class PlainSearch {
@@ -39,4 +39,4 @@ private:
     Population<Grammar> population_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

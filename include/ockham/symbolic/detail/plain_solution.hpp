@@ -6,7 +6,7 @@
 #include <ockham/symbolic/detail/periodogram.hpp>
 #include <ockham/symbolic/detail/variable_projection.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 class PlainSolution {
 public:
@@ -144,7 +144,7 @@ private:
         const Expression& tree = curve_.shape();
         for (Index root = 2; root < tree.size(); ++root) {
             const Nodes part = tree.at(root);
-            if (is_sum(gp::top(part)) && part.size() == 3 && gp::has_variables(part) &&
+            if (is_sum(top(part)) && part.size() == 3 && has_variables(part) &&
                 contains(curve_.nonlinear_in(part), k))
                 return turns_[k] == 0;
         }
@@ -158,8 +158,8 @@ private:
         std::erase_if(a, [&](Index k) { return contains(second, k); });
         std::erase_if(b, [&](Index k) { return contains(first, k); });
         if (a.empty() || a.size() != b.size()) return;
-        const auto place = std::ranges::find_if(a, [&](Index k) { return is_place(k); });
-        const Index key = place == a.end() ? 0 : place - a.begin();
+        const Index place = find_if(a, [&](Index k) { return is_place(k); });
+        const Index key = place < a.size() ? place : 0;
         Vector swapped = now_.values;
         for (Index j = 0; j < a.size(); ++j) std::swap(swapped[a[j]], swapped[b[j]]);
         const auto distance = [&](const Vector& values) {
@@ -180,4 +180,4 @@ private:
     Vector turns_;
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

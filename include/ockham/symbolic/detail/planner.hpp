@@ -5,7 +5,7 @@
 #include <ockham/symbolic/detail/scorer.hpp>
 #include <ockham/symbolic/detail/separability.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// How an island searches.
 struct Plan {
@@ -66,11 +66,7 @@ private:
     static bool is_noisy(const Front& front) { return front.best().error > 2e-5; }
 
     Link product_link() const {
-        return std::ranges::count(links_, Link::logarithm) > 0 ? Link::logarithm : Link::identity;
-    }
-
-    static bool is_sum(Nodes tree) {
-        return top(tree) == Operation::add || top(tree) == Operation::subtract;
+        return contains(links_, Link::logarithm) ? Link::logarithm : Link::identity;
     }
 
     Plan explore(Link link, const Front& front, Random& generator) const {
@@ -91,7 +87,7 @@ private:
     /// Goes on from the whole front.
     Plan refine(std::optional<Link> link, const Front& front, Random& generator) const {
         Plan plan = from_front(front, generator);
-        const bool sum = is_sum(Grammar::pick(front.entries(), generator).expression);
+        const bool sum = is_sum(top(Grammar::pick(front.entries(), generator).expression));
         plan.link =
             link.value_or(generator.chance(sum ? 0.1 : 0.7) ? product_link() : Link::identity);
         for (const Entry& entry : front.entries()) plan.migrants.push_back(entry.expression);
@@ -111,11 +107,10 @@ private:
         }
         if (used.empty()) return refine({}, front, generator);
         Plan plan = from_front(front, generator);
-        plan.link = is_sum(formula) ? Link::identity : product_link();
+        plan.link = is_sum(top(formula)) ? Link::identity : product_link();
         plan.migrants.push_back(without(variable(Grammar::pick(used, generator)), formula,
-                                        is_sum(formula), plan.focus));
-        std::ranges::sort(plan.focus);
-        plan.focus.erase(std::ranges::unique(plan.focus).begin(), plan.focus.end());
+                                        is_sum(top(formula)), plan.focus));
+        plan.focus = distinct_values(std::move(plan.focus));
         plan.parsimony.max_size =
             plan.migrants[0].size() + std::lrint(log_uniform(6, 20, generator));
         plan.migrants[0] = simplified(plan.migrants[0], problem_.language);
@@ -137,12 +132,11 @@ private:
 
     /// `tree` with 1 for each term, or factor, that has `unwanted`. Their variables go to `freed`.
     static Expression without(const Node& unwanted, Nodes tree, bool sum, List<Index>& freed) {
-        if (sum ? is_sum(tree)
-                : top(tree) == Operation::multiply || top(tree) == Operation::divide) {
+        if (sum ? is_sum(top(tree)) : is_product(top(tree))) {
             const Expression first = without(unwanted, left(tree), sum, freed);
             return join(top(tree), first, without(unwanted, right(tree), sum, freed));
         }
-        if (std::ranges::count(tree, unwanted) == 0) return tree;
+        if (!contains(tree, unwanted)) return tree;
         for (const Node& node : tree) {
             if (node.operation == Operation::variable) freed.push_back(node.index);
         }
@@ -155,4 +149,4 @@ private:
     List<List<Index>> factor_groups_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -7,9 +7,8 @@
 #include <ockham/symbolic/detail/fitter.hpp>
 #include <ockham/symbolic/detail/front.hpp>
 #include <ockham/symbolic/detail/problem.hpp>
-#include <ockham/symbolic/poles.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// The error of `rival` over that of `formula`, once the `few` rows that the rival fits worst are
 /// held out and both are refitted.
@@ -54,9 +53,11 @@ inline Expression plane_for(Expression formula, const Problem& problem) {
 inline List<Expression> with_a_pole_removed(const Expression& formula, const Problem& problem) {
     List<Expression> variants;
     const auto flatten = [&](Index root) {
-        Eigen::VectorXd values = problem.predictions(formula.at(root));
-        std::ranges::sort(values, {}, [](double value) { return std::abs(value); });
-        variants.push_back(replaced(formula, root, Expression(fitted(values[values.size() / 2]))));
+        const Eigen::VectorXd values = problem.predictions(formula.at(root));
+        List<Index> rows = first_indices(values.size());
+        sort_by(rows, [&](Index i) { return std::abs(values[i]); });
+        variants.push_back(
+            replaced(formula, root, Expression(fitted(values[rows[rows.size() / 2]]))));
     };
     for (Index root = 0; root < formula.size(); ++root) {
         const Nodes part = formula.at(root);
@@ -65,7 +66,7 @@ inline List<Expression> with_a_pole_removed(const Expression& formula, const Pro
         const List<Expression> zeros =
             singular_parts(part, problem.language.box, problem.language.customs);
         for (Index inner = root + 1 - std::ssize(part); inner < root; ++inner) {
-            if (std::ranges::count(zeros, Expression(formula.at(inner))) > 0) flatten(inner);
+            if (contains(zeros, Expression(formula.at(inner)))) flatten(inner);
         }
     }
     return variants;
@@ -76,15 +77,15 @@ inline List<Expression> with_a_pole_removed(const Expression& formula, const Pro
 inline bool poles_are_borne_out(const Entry& entry, const Front& front, const Problem& problem) {
     if (!entry.has_pole || front.is_exact(entry)) return true;
     const Expression& formula = entry.expression;
-    const Entry& smooth = *std::ranges::min_element(front.entries(), {}, [&](const Entry& other) {
+    const Entry& smooth = min_by(front.entries(), [&](const Entry& other) {
         return other.has_pole || other.expression.size() > formula.size() ? infinity : other.error;
     });
     List<Expression> rivals = with_a_pole_removed(formula, problem);
     rivals.push_back(plane_for(formula, problem));
     rivals.push_back(smooth.expression);
-    return std::ranges::all_of(rivals, [&](const Expression& rival) {
+    return all_of(rivals, [&](const Expression& rival) {
         return wins_without_few_rows(formula, rival, problem);
     });
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -6,7 +6,7 @@
 #include <ockham/symbolic/detail/problem.hpp>
 #include <ockham/symbolic/detail/rebalance.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Marks all numbers as fitted, but for whole exponents. Returns whether that frees any.
 inline bool free_numbers(Expression& tree) {
@@ -129,9 +129,7 @@ private:
     /// Whether the node at `i` is a term of the outermost sum.
     static bool is_addend(const Expression& tree, Index i) {
         for (Index parent = i + 1; parent < tree.size(); ++parent) {
-            const Operation operation = tree[parent].operation;
-            const bool sum = operation == Operation::add || operation == Operation::subtract;
-            if (parent - tree[parent].size < i && !sum) return false;
+            if (parent - tree[parent].size < i && !is_sum(tree[parent].operation)) return false;
         }
         return true;
     }
@@ -145,7 +143,7 @@ private:
         double most_saved = -infinity;
         for (const Unknown& unknown : unknowns_of(expression)) {
             const double value = expression[unknown.node].value;
-            if (std::ranges::count(refused, value) > 0) continue;
+            if (contains(refused, value)) continue;
             const double variance = spread[unknown.parameter];
             const bool exponent = is_exponent(expression, unknown.node);
             const double tolerance = std::sqrt(allowance_for(exponent, fit.error) * variance);
@@ -168,4 +166,4 @@ private:
     Fitter<double> fitter_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/detail/numbers.hpp>
-#include <ockham/symbolic/expression.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 enum class Notation { python, latex };
 
@@ -154,4 +154,4 @@ private:
     const Customs& customs_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -5,9 +5,9 @@
 #include <ockham/symbolic/detail/dimensions.hpp>
 #include <ockham/symbolic/detail/sample.hpp>
 #include <ockham/symbolic/detail/simplify.hpp>
-#include <ockham/symbolic/poles.hpp>
+#include <ockham/symbolic/detail/singularities.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// What a search is given. Its errors are mean squared errors over `unit`², so near 1 - R², or on
 /// the relative scale the mean of (residual / target)².
@@ -26,8 +26,8 @@ struct Problem {
           mean(data.target_summary().mean),
           rows(sample_of(data, draw_rows(data.rows(), judged_rows, generator), unit, scale)),
           independent_rows(data.rows()) {
+        language.box = box_of(columns);
         for (Index j = 0; j < columns.size(); ++j) {
-            language.box.push_back({columns.summary(j).low, columns.summary(j).high});
             if (data.schema().summary(j).deviation > 0) variables.push_back(j);
         }
         // Double targets come from longer arithmetic than a float's one rounding.
@@ -38,12 +38,14 @@ struct Problem {
         if (scale == ErrorScale::absolute) return;
         // A row in which large terms nearly cancel loses many of its own digits.
         floor = 256 * rounding * rounding;
-        const Eigen::ArrayXd weights =
-            Eigen::Map<const Eigen::VectorXd>(rows.root_weight().data(), rows.rows())
-                .stableNormalized()
-                .array()
-                .square();
-        mean = (weights * target().array()).sum();
+        const double heaviest = min_by(rows.root_weight(), std::negate{});
+        double total = 0, sum = 0;
+        for (Index i = 0; i < rows.rows(); ++i) {
+            const double weight = std::pow(rows.root_weight()[i] / heaviest, 2);
+            total += weight;
+            sum += weight * rows.target()[i];
+        }
+        mean = sum / total;
     }
 
     static double unit_of(const ColumnSummary& target) {
@@ -62,12 +64,14 @@ struct Problem {
     Eigen::Map<const Eigen::VectorXd> target() const { return {rows.target().data(), rows.rows()}; }
 
     Eigen::VectorXd predictions(Nodes formula) const {
-        return Eigen::VectorXd::NullaryExpr(
-            rows.rows(), [&](Index i) { return rows.value_of(formula, i, language.customs); });
+        Eigen::VectorXd values(rows.rows());
+        for (Index i = 0; i < rows.rows(); ++i)
+            values[i] = rows.value_of(formula, i, language.customs);
+        return values;
     }
 
     bool has_pole(Nodes formula) const {
-        return gp::has_pole(formula, language.box, language.customs);
+        return symbolic::has_pole(formula, language.box, language.customs);
     }
 
     /// Whether `formula` has a pole that could be chasing rows. One that is only beside them is no
@@ -80,8 +84,7 @@ struct Problem {
     /// Whether `formula` has so many numbers that it could pass through the rows whatever they
     /// were.
     bool could_interpolate(Nodes formula) const {
-        return 2 * std::ranges::count(formula, Operation::number, &Node::operation) >
-               independent_rows + 1;
+        return 2 * count_of(Operation::number, formula) > independent_rows + 1;
     }
 
     /// The nats that it takes to write down a formula that has this error.
@@ -124,13 +127,17 @@ private:
     /// The error from rounding the target to its last decimal place, δ²/12; 0 if it has many.
     double rounding_error() const {
         constexpr int most_digits = 10;
-        const double first = std::floor(std::log10(target().cwiseAbs().maxCoeff()));
+        const double first =
+            std::floor(std::log10(std::max(target().maxCoeff(), -target().minCoeff())));
         for (int digits = 0; digits < most_digits; ++digits) {
             const double step = std::pow(10, first - digits);
-            const Eigen::ArrayXd steps = target() / step;
-            if (!((steps - steps.round()).abs() < 1e-4).all()) continue;
-            const Eigen::Map<const Eigen::VectorXd> roots(rows.root_weight().data(), rows.rows());
-            return (step * roots).squaredNorm() / 12;
+            const auto is_multiple = [&](double y) {
+                return std::abs(y / step - std::round(y / step)) < 1e-4;
+            };
+            if (!all_of(rows.target(), is_multiple)) continue;
+            double error = 0;
+            for (const double root : rows.root_weight()) error += std::pow(step * root, 2) / 12;
+            return error;
         }
         return 0;
     }
@@ -144,11 +151,11 @@ private:
         std::erase_if(parts, [&](const Expression& part) {
             return !range_of(part, language.box, language.customs).holds(0);
         });
-        return !parts.empty() && std::ranges::all_of(parts, [&](Expression part) {
+        return !parts.empty() && all_of(parts, [&](Expression part) {
             Eigen::VectorXd values = predictions(part);
             if (!values.allFinite() || renumber_variables(part).size() < 2) return false;
             values *= std::copysign(1, values[0]);
-            std::ranges::sort(values);
+            sort_ascending(values);
             return values[0] > values[values.size() / 2] / 20;
         });
     }
@@ -157,7 +164,9 @@ private:
     /// standardised column z, and with z².
     void rank_variables(const Schema& columns) {
         List<double> promise(rows.cols(), 0.0);
-        const double level = target().array().abs().log().mean();
+        double level = 0;
+        for (Index i = 0; i < rows.rows(); ++i) level += std::log(std::abs(rows.target()[i]));
+        level /= static_cast<double>(rows.rows());
         for (const Index j : variables) {
             double line = 0, curve = 0, curve_size = 0;
             for (Index i = 0; i < rows.rows(); ++i) {
@@ -179,4 +188,4 @@ private:
     }
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -6,7 +6,7 @@
 #include <ockham/symbolic/curve_statistics.hpp>
 #include <ockham/symbolic/detail/optimum.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// Follows the profile of one parameter to one side.
 class Profile {
@@ -33,7 +33,8 @@ public:
                                                  (here.rise - inner_.rise);
             if (here.rise < rise) {
                 if (distance >= std::min(room_, 1e6 * guess)) break;
-                slope_ = side_ * (here.values - inner_.values) / (distance - inner_.distance);
+                slope_ = here.values - inner_.values;
+                slope_ *= side_ / (distance - inner_.distance);
                 inner_ = std::move(here);
             } else {
                 outer = std::move(here);
@@ -96,7 +97,8 @@ inline std::vector<ParameterInterval> profile_intervals(const Curve& curve, cons
             intervals[k] = {value - t * error, value + t * error};
             return;
         }
-        Vector slope = root * (root.row(k).transpose() / error) / error;
+        Vector slope =
+            product(root, Vector(statistics.covariance_root.row(k).transpose()) / error) / error;
         double guess = t * error;
         if (status == ParameterStatus::at_bound) {
             Jacobian jacobian(curve.customs());
@@ -111,4 +113,4 @@ inline std::vector<ParameterInterval> profile_intervals(const Curve& curve, cons
     return intervals;
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

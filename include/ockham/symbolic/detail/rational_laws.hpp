@@ -8,19 +8,19 @@
 #include <ockham/symbolic/detail/problem.hpp>
 #include <ockham/symbolic/detail/rational_relation.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// The polynomial in `variables`, with (u ± v)² in place of each u² ± 2uv + v².
 inline Expression with_squares_completed(Polynomial terms, const List<Expression>& variables) {
-    const auto product = [&](const Eigen::ArrayXi& exponents) {
+    const auto product = [&](const List<Index>& exponents, double power = 1) {
         Expression result = literal(1);
         for (Index j = 0; j < variables.size(); ++j)
-            result =
-                std::move(result) * join(Operation::power, variables[j], literal(exponents[j]));
+            result = std::move(result) * join(Operation::power, variables[j],
+                                              literal(power * static_cast<double>(exponents[j])));
         return result;
     };
     const auto is_square = [](const Monomial& term) {
-        return term.coefficient != 0 && (term.exponents / 2 * 2 == term.exponents).all();
+        return term.coefficient != 0 && all_of(term.exponents, [](Index e) { return e % 2 == 0; });
     };
     const auto alike = [](double a, double b) { return std::abs(a - b) < 1e-5 * std::abs(a); };
     const auto number = [&](double value) {
@@ -30,15 +30,17 @@ inline Expression with_squares_completed(Polynomial terms, const List<Expression
     for (Monomial& u : terms) {
         for (Monomial& v : terms) {
             if (&u >= &v || !is_square(u) || !is_square(v)) continue;
-            const auto cross = std::ranges::find_if(terms, [&](const Monomial& term) {
-                return (2 * term.exponents == u.exponents + v.exponents).all() &&
-                       alike(term.coefficient / u.coefficient,
-                             4 * v.coefficient / term.coefficient);
-            });
+            List<Index> middle = u.exponents;
+            for (Index j = 0; j < middle.size(); ++j) middle[j] = (middle[j] + v.exponents[j]) / 2;
+            const auto cross =
+                terms.begin() + find_if(terms, [&](const Monomial& term) {
+                    return term.exponents == middle && alike(term.coefficient / u.coefficient,
+                                                             4 * v.coefficient / term.coefficient);
+                });
             if (cross == terms.end()) continue;
             const Expression root =
-                product(u.exponents / 2) +
-                number(cross->coefficient / u.coefficient / 2) * product(v.exponents / 2);
+                product(u.exponents, 0.5) +
+                number(cross->coefficient / u.coefficient / 2) * product(v.exponents, 0.5);
             sum = std::move(sum) + number(u.coefficient) * call(Operation::square, root);
             u.coefficient = v.coefficient = cross->coefficient = 0;
         }
@@ -70,7 +72,9 @@ public:
             forms[0].factor = forms[0].factor * join(Operation::power, x, literal(*exponent));
         }
         forms[1].factor = forms[0].factor;
-        forms.erase(std::ranges::unique(forms, {}, &Guess::variables).begin(), forms.end());
+        for (Index k = forms.size() - 1; k > 0; --k) {
+            if (forms[k].variables == forms[k - 1].variables) forms[k].variables.clear();
+        }
         std::erase_if(forms, [](const Guess& form) {
             return form.variables.empty() || form.variables.size() > most_variables;
         });
@@ -161,16 +165,18 @@ private:
     /// Empty if the guess is wrong.
     Expression law_for(const Guess& guess) const {
         const Sample<double>& all = problem_.rows;
-        Eigen::ArrayXXd z(rows_.size(), guess.variables.size());
-        Eigen::ArrayXd t(rows_.size());
+        Eigen::MatrixXd z(rows_.size(), guess.variables.size());
+        Eigen::VectorXd t(rows_.size());
         for (Index i = 0; i < rows_.size(); ++i) {
             t[i] = all.target()[rows_[i]] / all.value_of(guess.factor, rows_[i], {});
             for (Index j = 0; j < z.cols(); ++j)
                 z(i, j) = all.value_of(guess.variables[j], rows_[i], {});
         }
         const double sign = std::copysign(1, t[0]);
-        if (guess.root && (sign * t < 0).any()) return {};
-        if (guess.root) t *= t;
+        for (Index i = 0; guess.root && i < t.size(); ++i) {
+            if (sign * t[i] < 0) return {};
+            t[i] *= t[i];
+        }
         std::optional<Ratio> ratio = RationalRelation::find(z, t);
         if (!ratio || ratio->above.size() + ratio->below.size() > most_terms) return {};
 
@@ -193,4 +199,4 @@ private:
     Index tried_ = 0;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -6,12 +6,12 @@
 
 #include <ockham/detail/linalg/cholesky.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// coefficient × Π z_j^exponents[j].
 struct Monomial {
     double coefficient = 1;
-    Eigen::ArrayXi exponents = {};
+    List<Index> exponents = {};
 };
 
 using Polynomial = List<Monomial>;
@@ -22,12 +22,14 @@ struct Ratio {
 };
 
 /// The exponents of the first `count` monomials in some variables, by degree.
-inline List<Eigen::ArrayXi> graded_monomials(Index variables, Index count) {
-    List<Eigen::ArrayXi> all(1, Eigen::ArrayXi::Zero(variables));
+inline List<List<Index>> graded_monomials(Index variables, Index count) {
+    List<List<Index>> all(1, List<Index>(variables, 0));
     for (Index parent = 0; parent < all.size() && all.size() < count; ++parent) {
         // Raising no variable before the parent's last one makes each monomial once.
         for (Index j = variables - 1; j >= 0 && all.size() < count; --j) {
-            all.push_back(all[parent] + Eigen::VectorXi::Unit(variables, j).array());
+            List<Index> child = all[parent];
+            ++child[j];
+            all.push_back(std::move(child));
             if (all[parent][j] > 0) break;
         }
     }
@@ -41,34 +43,51 @@ public:
     static constexpr Index most_rows = 288;
 
     /// `z` has a column for each variable.
-    static std::optional<Ratio> find(const Eigen::ArrayXXd& z, const Eigen::ArrayXd& t) {
+    static std::optional<Ratio> find(const Eigen::MatrixXd& z, const Eigen::VectorXd& t) {
         return RationalRelation(z, t).first_relation();
     }
 
 private:
     /// Column 2k is monomial k, and column 2k + 1 is t times that. Rows and then columns are scaled
     /// to length 1, so that no large value hides the rest.
-    RationalRelation(const Eigen::ArrayXXd& z, const Eigen::ArrayXd& t)
+    RationalRelation(const Eigen::MatrixXd& z, const Eigen::VectorXd& t)
         : monomials_(graded_monomials(
               z.cols(), std::min({most_monomials, 12 * z.cols() * z.cols(), z.rows() * 4 / 9}))),
           columns_(z.rows(), 2 * monomials_.size()),
           divisors_(columns_.cols()),
           triangle_(Eigen::MatrixXd::Zero(columns_.cols(), columns_.cols())) {
-        const double t_size = std::exp((t.abs() + 1e-9 * t.abs().mean()).log().mean());
+        const Index rows = z.rows();
+        const auto mean = [&](const auto& value) {
+            double sum = 0;
+            for (Index i = 0; i < rows; ++i) sum += value(i);
+            return sum / static_cast<double>(rows);
+        };
+        const double offset = 1e-9 * mean([&](Index i) { return std::abs(t[i]); });
+        const double t_size =
+            std::exp(mean([&](Index i) { return std::log(std::abs(t[i]) + offset); }));
+        List<double> row_squares(rows, 0.0);
         for (Index k = 0; k < monomials_.size(); ++k) {
-            auto plain = columns_.col(2 * k).setOnes().array();
+            double *plain = &columns_(0, 2 * k), *times_t = &columns_(0, 2 * k + 1);
+            std::fill_n(plain, rows, 1.0);
             for (Index j = 0; j < z.cols(); ++j) {
-                for (int power = 0; power < monomials_[k][j]; ++power) plain *= z.col(j);
+                for (Index power = 0; power < monomials_[k][j]; ++power) {
+                    for (Index i = 0; i < rows; ++i) plain[i] *= z(i, j);
+                }
             }
-            divisors_[2 * k] = plain.abs().mean();
+            divisors_[2 * k] = mean([&](Index i) { return std::abs(plain[i]); });
             divisors_[2 * k + 1] = divisors_[2 * k] * t_size;
-            plain /= divisors_[2 * k];
-            columns_.col(2 * k + 1) = plain * t / t_size;
+            for (Index i = 0; i < rows; ++i) {
+                plain[i] /= divisors_[2 * k];
+                times_t[i] = plain[i] * t[i] / t_size;
+                row_squares[i] += plain[i] * plain[i] + times_t[i] * times_t[i];
+            }
         }
-        for (auto row : columns_.rowwise()) row.normalize();
         for (Index k = 0; k < columns_.cols(); ++k) {
-            divisors_[k] *= columns_.col(k).norm();
-            columns_.col(k).normalize();
+            double* column = &columns_(0, k);
+            for (Index i = 0; i < rows; ++i) column[i] /= std::sqrt(row_squares[i]);
+            const double length = std::sqrt(dot(column, column, rows));
+            divisors_[k] *= length;
+            if (length > 0) columns_.col(k) /= length;
         }
     }
 
@@ -115,7 +134,8 @@ private:
         };
         const double noise = residual / std::sqrt(static_cast<double>(columns_.rows() - k));
         for (const Index column : kept_) {
-            Eigen::VectorXd inverse_row = Eigen::VectorXd::Unit(k, column);
+            Eigen::VectorXd inverse_row = Eigen::VectorXd::Zero(k);
+            inverse_row[column] = 1;
             for (const Index j : kept_) {
                 if (j < column) continue;
                 inverse_row[j] -= dot(inverse_row.data(), triangle_.col(j).data(), j);
@@ -128,11 +148,11 @@ private:
         return ratio;
     }
 
-    List<Eigen::ArrayXi> monomials_;
+    List<List<Index>> monomials_;
     Eigen::MatrixXd columns_;   // those that are kept become Q
     Eigen::VectorXd divisors_;  // what each column was divided by
     Eigen::MatrixXd triangle_;  // R
     List<Index> kept_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

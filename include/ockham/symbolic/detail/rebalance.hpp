@@ -2,7 +2,7 @@
 
 #include <ockham/symbolic/detail/simplify.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Moves factors into and out of the sums in a product, while that shortens it: b (a / b + 1)
 /// becomes a + b. A search in products finds the first form, since its power law is free.
@@ -21,8 +21,7 @@ private:
         constexpr Index largest = 100;  // the trials take cubic time
         if (tree.size() > largest) return std::nullopt;
         for (Index root = 0; root < tree.size(); ++root) {
-            const Operation operation = tree[root].operation;
-            if (operation != Operation::add && operation != Operation::subtract) continue;
+            if (!is_sum(tree[root].operation)) continue;
             const Sum sum = simplify_.normal_form(tree.at(root));
             for (const Product& term : sum) {
                 for (const Factor& factor : term.factors) {
@@ -53,4 +52,4 @@ private:
     Simplifier simplify_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

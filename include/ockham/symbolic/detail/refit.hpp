@@ -4,9 +4,10 @@
 
 #include <ockham/symbolic/detail/fitter.hpp>
 #include <ockham/symbolic/detail/problem.hpp>
-#include <ockham/symbolic/symbolic_model.hpp>
+#include <ockham/symbolic/fixed_formula.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham {
+namespace detail::symbolic {
 
 /// `formula` with its errors and poles on `terms`, which has a column for each of its variables.
 template <Real T>
@@ -65,4 +66,38 @@ private:
     Sample<double> rows_;
 };
 
-}  // namespace ockham::detail::gp
+/// Each of the model's variables among `terms`. The indicator of an absent level is 0.
+template <Real T>
+List<Expression> variables_in(const Schema& terms, const OneHotModel<T>& encoding) {
+    const std::vector<std::string> names = terms.names();
+    List<Expression> variables;
+    for (const std::string& name : encoding.output_schema().names()) {
+        const bool absent_level = encoding.level(variables.size()) >= 0 && !contains(names, name);
+        variables.push_back(absent_level ? literal(0) : variable(terms.find(name)));
+    }
+    return variables;
+}
+
+}  // namespace detail::symbolic
+
+template <Real T>
+SymbolicModel<T> FixedFormula<T>::fit(const Dataset<T>& given) const {
+    using namespace detail::symbolic;
+    const Dataset<T> rows = detail::training_rows(given);
+    const OneHotModel<T> encoding = OneHot{}.fit(rows);
+    const Dataset<T> terms = encoding.transform(rows);
+    const Vocabulary words(terms.names(), model.expression().vocabulary().functions());
+    const ErrorScale scale = scales_to_try(model.error_scale(), terms).front();
+    const detail::List<Expression> variables = variables_in(terms.schema(), model.encoding());
+    const Refitter refit(terms, scale, words.functions());
+
+    detail::List<ScoredFormula> front = model.front();
+    parallel_for(front.size(), [&](Index k) {
+        const Expression formula = substituted(front[k].formula.nodes(), variables);
+        front[k] = scored_on(Formula(refit(formula, 20), words), terms, scale);
+        front[k].units = model.front().begin()[k].units;
+    });
+    return {encoding, std::move(front), model.chosen(), model.stop_reason(), {}, scale};
+}
+
+}  // namespace ockham

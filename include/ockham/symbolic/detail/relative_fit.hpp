@@ -3,7 +3,7 @@
 #include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/optimum.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// Finds the best fit to rows with some weights.
 using Optimiser = std::function<Optimum(const Observations&, const Budget&)>;
@@ -21,7 +21,10 @@ inline Optimum relative_optimum(const Curve& curve, const Observations& rows,
         const Vector before = fit.rows.root_weight;
         fit.rows = rows.relative_to(fitted_by(curve, fit));
         static_cast<Solution&>(fit) = polish(curve, fit.rows, fit.values, budget);
-        if ((fit.rows.root_weight.array() / before.array() - 1).abs().maxCoeff() < 1e-9) break;
+        const auto settled = [&](Index i) {
+            return std::abs(fit.rows.root_weight[i] / before[i] - 1) < 1e-9;
+        };
+        if (all_of(first_indices(rows.size()), settled)) break;
     }
     return fit;
 }
@@ -31,14 +34,14 @@ inline Optimum relative_optimum(const Curve& curve, const Observations& rows,
 inline bool may_be_relative(const Optimum& absolute) {
     const Vector sizes = absolute.rows.y.cwiseAbs();
     if (!absolute.finite() || sizes.maxCoeff() < 100 * sizes.minCoeff()) return false;
-    const Index gaps = sizes.size() - 1;
-    const Vector jumps =
-        (absolute.residuals.head(gaps) - absolute.residuals.tail(gaps)).cwiseAbs2();
-    List<Index> order = first_indices(gaps);
+    List<Index> order = first_indices(sizes.size() - 1);
     sort_by(order, [&](Index i) { return sizes[i] + sizes[i + 1]; });
-    double small = 0;
-    for (Index k = 0; k < gaps / 2; ++k) small += jumps[order[k]];
-    return gaps < 32 || small < jumps.sum() / 4;
+    double smaller_half = 0, all = 0;
+    for (Index k = 0; k < order.size(); ++k) {
+        all += std::pow(absolute.residuals[order[k] + 1] - absolute.residuals[order[k]], 2);
+        if (k < order.size() / 2) smaller_half = all;
+    }
+    return order.size() < 32 || smaller_half < all / 4;
 }
 
 /// The fit on one of `scales`, or on the likelier of two.
@@ -54,12 +57,11 @@ inline std::pair<Optimum, ErrorScale> likeliest_fit(const Curve& curve, const Ob
         return {std::move(first), absolute};
     Optimum second = relative_optimum(curve, rows, optimise, budget.scaled(0.4));
     const auto nats = [&](const Optimum& fit, ErrorScale scale) {
-        return gp::negative_log_likelihood(rows.y, fitted_by(curve, fit), scale);
+        return negative_log_likelihood(rows.y.data(), fitted_by(curve, fit), scale);
     };
-    const ErrorScale scale = second.converged
-                                 ? gp::likelier_scale(nats(first, absolute), nats(second, relative))
-                                 : absolute;
+    const ErrorScale scale =
+        second.converged ? likelier_scale(nats(first, absolute), nats(second, relative)) : absolute;
     return {scale == relative ? std::move(second) : std::move(first), scale};
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

@@ -3,9 +3,9 @@
 #include <ockham/core/dataset.hpp>
 #include <ockham/core/random.hpp>
 #include <ockham/symbolic/detail/evaluator.hpp>
-#include <ockham/symbolic/error_scale.hpp>
+#include <ockham/symbolic/detail/noise.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Rows in the evaluator's layout: blocks of `block_rows`, each stored column by column. The last
 /// block is padded with copies of a row, at weight 0.
@@ -96,4 +96,4 @@ Sample<double> sample_of(const Dataset<T>& data, const List<Index>& rows, double
     return sample;
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// A search on one error scale or, while the noise could be either, one on each. Which is likelier
 /// depends on the formulas, so it is judged anew after each round. The likelier search gets three
@@ -72,7 +72,7 @@ private:
     static double nats(const Search& search) {
         const Problem& problem = search.problem();
         const Entry& choice = search.front().shortest();
-        return choice.cost + negative_log_likelihood(problem.target(),
+        return choice.cost + negative_log_likelihood(problem.rows.target().data(),
                                                      problem.predictions(choice.expression),
                                                      problem.scale);
     }
@@ -82,4 +82,4 @@ private:
     Index rounds_ = 0;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// What a genome pays for its size.
 struct Parsimony {
@@ -129,7 +129,7 @@ private:
             parts.push_back(simplified(transform_.part_of(terms[k]), transform_.language()));
         }
         if (parts.empty()) return literal(1);
-        std::ranges::sort(parts, precedes);
+        std::sort(parts.data(), parts.data() + parts.size(), precedes);
         for (Index k = 1; k < parts.size(); ++k) {
             parts[0] = join(transform_.joint(), std::move(parts[0]), parts[k]);
         }
@@ -159,4 +159,4 @@ private:
     Index tidied_ = 0;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

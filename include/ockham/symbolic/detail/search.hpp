@@ -2,11 +2,12 @@
 
 #include <ockham/symbolic/detail/archipelago.hpp>
 #include <ockham/symbolic/detail/estimate.hpp>
+#include <ockham/symbolic/detail/parser.hpp>
 #include <ockham/symbolic/detail/plain_search.hpp>
 #include <ockham/symbolic/detail/small_formulas.hpp>
-#include <ockham/symbolic/options.hpp>
+#include <ockham/symbolic/symbolic.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 inline bool is_guided(const Symbolic& options) {
     const OperationSet allowed(options.functions);
@@ -150,4 +151,4 @@ private:
     double shortest_ = infinity;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -2,7 +2,7 @@
 
 #include <ockham/symbolic/detail/target_transform.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Groups of variables that can be searched apart, because the target is a sum, or a product, of
 /// one function of each group (Udrescu and Tegmark, 2020). The test needs no more than the rows:
@@ -16,7 +16,7 @@ inline List<List<Index>> separate(const TargetTransform& transform, const List<I
     List<bool> relevant(count, false);
     Expression forest = literal(1);
     for (const Index j : variables) {
-        const bool by_logarithm = std::ranges::count(transform.power_law_variables(), j) > 0;
+        const bool by_logarithm = contains(transform.power_law_variables(), j);
         Expression value = variable(j);
         if (by_logarithm) value = call(Operation::log, call(Operation::abs, value));
         centred.push_back(value - literal(transform.sample().value_of(value, 0, {})));
@@ -38,12 +38,12 @@ inline List<List<Index>> separate(const TargetTransform& transform, const List<I
 
     List<Index> group = first_indices(count);
     for (Index a = 0, term = count + 1; a < count; ++a) {
-        const bool free = std::ranges::count(transform.power_law_variables(), variables[a]) > 0;
+        const bool free = contains(transform.power_law_variables(), variables[a]);
         if (!free && significant(1 + a)) relevant[a] = true;
         for (Index b = 0; b <= a; ++b) {
             if (!significant(term++)) continue;
             relevant[a] = relevant[b] = true;
-            std::ranges::replace(group, Index{group[a]}, Index{group[b]});
+            std::replace(group.data(), group.data() + count, Index{group[a]}, Index{group[b]});
         }
     }
     List<List<Index>> groups(count);
@@ -54,4 +54,4 @@ inline List<List<Index>> separate(const TargetTransform& transform, const List<I
     return groups;
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -3,7 +3,7 @@
 #include <ockham/symbolic/detail/interval_arithmetic.hpp>
 #include <ockham/symbolic/detail/normal_form.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// What expressions are made of: operations, the user's functions and the variables' ranges.
 struct Language {
@@ -122,7 +122,7 @@ private:
             return !term.factors.empty() && !term.coefficient.fitted;
         };
         Node scale = literal(1);
-        if (std::ranges::none_of(sum, bare)) {
+        if (!any_of(sum, bare)) {
             Product& lead = sum[sum[0].factors.empty() ? 1 : 0];
             scale = magnitude(lead.coefficient);
             for (Product& term : sum) {
@@ -130,14 +130,12 @@ private:
                 term.coefficient = &term == &lead ? literal(share) : fitted(share);
             }
         }
-        if (std::ranges::all_of(sum, is_negative)) {
+        if (all_of(sum, is_negative)) {
             sum = scaled(std::move(sum), literal(-1));
             scale.value *= -1;
         }
         Expression written = write_(std::move(sum));
-        const bool still_sum =
-            top(written) == Operation::add || top(written) == Operation::subtract;
-        Sum factored = still_sum ? atom(std::move(written)) : read(written);
+        Sum factored = is_sum(top(written)) ? atom(std::move(written)) : read(written);
         if (factored.size() != 1) factored = atom(write_(std::move(factored)));
         return std::move(scaled(std::move(factored), scale)[0]);
     }
@@ -150,8 +148,7 @@ private:
         const auto absorbs = [](const Product& term) {
             return term.factors.empty() || magnitude(term.coefficient) != literal(1);
         };
-        if (is_constant(a) &&
-            (magnitude(constant_of(a)) == literal(1) || std::ranges::all_of(b, absorbs))) {
+        if (is_constant(a) && (magnitude(constant_of(a)) == literal(1) || all_of(b, absorbs))) {
             return scaled(std::move(b), constant_of(a));
         }
         Product product = as_product(std::move(a)), other = as_product(std::move(b));
@@ -187,7 +184,7 @@ private:
             return (odd && base.factors.size() == 1) || never_negative(factor.base);
         };
         const bool whole = is_whole(power);
-        if (!whole && (is_negative(base) || !std::ranges::all_of(base.factors, splits))) {
+        if (!whole && (is_negative(base) || !all_of(base.factors, splits))) {
             const Node scale = magnitude(base.coefficient);
             base.coefficient = literal(std::copysign(1, base.coefficient.value));
             base = std::move(atom(write_(only(std::move(base))))[0]);
@@ -203,7 +200,8 @@ private:
 
     /// Removes the number from `sum`, and returns it.
     static Node take_number(Sum& sum) {
-        const auto found = std::ranges::find(sum, List<Factor>(), &Product::factors);
+        const auto found =
+            sum.begin() + find_if(sum, [](const Product& term) { return term.factors.empty(); });
         if (found == sum.end()) return literal(0);
         const Node number = found->coefficient;
         sum.erase(found);
@@ -256,7 +254,7 @@ private:
 
     /// f(-u) = -f(u) for an odd function, and f(u) for cos and abs.
     Sum with_sign_outside(Operation operation, Sum operand) const {
-        const bool flip = std::ranges::all_of(operand, is_negative);
+        const bool flip = all_of(operand, is_negative);
         const bool even = operation == Operation::cos || operation == Operation::abs;
         if (flip) operand = scaled(std::move(operand), literal(-1));
         return scaled(atom(call(operation, write_(std::move(operand)))),
@@ -272,4 +270,4 @@ inline Expression simplified(Nodes tree, const Language& language) {
     return Simplifier(language)(tree);
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -9,7 +9,7 @@
 
 #include <unordered_set>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// The shortest terms that differ on the rows, each with at most one number inside it.
 class SmallTerms {
@@ -20,8 +20,11 @@ public:
         for (const Index j : problem.favoured()) terms.add(variable(j));
         for (Index size = 2; size <= largest; ++size) terms.add_all_of(size);
         List<Expression> all;
-        for (const List<Expression>& some : terms.by_size_)
-            std::ranges::remove_copy_if(some, std::back_inserter(all), only_scales_or_shifts);
+        for (const List<Expression>& some : terms.by_size_) {
+            for (const Expression& term : some) {
+                if (!only_scales_or_shifts(term)) all.push_back(term);
+            }
+        }
         sort_by(all, [&](Nodes term) { return cost_of_shape(term, problem.variables.size()); });
         all.resize(std::min(all.size(), count));
         return all;
@@ -61,10 +64,10 @@ private:
     /// Each number starts from several values on the scale of `term`, as its fit is only local.
     void add_with_number(const Expression& term) {
         if (room_ <= 0 || count_fitted(term) > 0) return;
-        Eigen::ArrayXd values = problem_.predictions(term);
+        Eigen::VectorXd values = problem_.predictions(term);
         const double low = values.minCoeff(), high = values.maxCoeff(), margin = (high - low) / 8;
-        values = values.abs();
-        std::ranges::sort(values);
+        values = values.cwiseAbs();
+        sort_ascending(values);
         const double typical = values[values.size() * 3 / 4];
         for (const double sign : {1, -1}) {
             add(Expression(fitted(sign / typical)) * term);
@@ -83,7 +86,11 @@ private:
             return;
         }
         const Eigen::VectorXd values = problem_.predictions(term);
-        const double signature = values.dot(Eigen::VectorXd::LinSpaced(values.size(), 1, 2));
+        // A random projection, in effect: terms with equal values have equal signatures.
+        double signature = 0;
+        for (Index i = 0; i < values.size(); ++i)
+            signature += values[i] * static_cast<double>(values.size() - 1 + i);
+        signature /= static_cast<double>(values.size() - 1);
         if (!std::isfinite(signature) || values.minCoeff() == values.maxCoeff() ||
             !signatures_.insert(round_to_digits(signature, 12)).second) {
             return;
@@ -143,4 +150,4 @@ inline void try_small_formulas(Index count, const Problem& problem, Front& front
     for (const Front& news : found) front.offer_all(news);
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -10,7 +10,7 @@
 #include <ockham/symbolic/detail/observations.hpp>
 #include <ockham/symbolic/detail/periodogram.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 class StartingValues {
 public:
@@ -64,7 +64,7 @@ private:
         return node.operation == Operation::number && contains(open_, node.index);
     }
     bool has_open(Nodes part) const {
-        return std::ranges::any_of(part, [&](const Node& node) { return is_open(node); });
+        return any_of(part, [&](const Node& node) { return is_open(node); });
     }
     double value_of(Nodes part, Index row) const {
         return rows_.x->value_of(part, row, curve_.customs());
@@ -73,17 +73,17 @@ private:
     /// Whether open parameters can give `part` any size.
     bool scalable(Nodes part) const {
         if (part.size() == 1) return is_open(part[0]);
-        if (!gp::has_variables(part)) return has_open(part);
-        switch (gp::top(part)) {
+        if (!has_variables(part)) return has_open(part);
+        switch (top(part)) {
             case Operation::multiply:
-            case Operation::divide: return scalable(gp::left(part)) || scalable(gp::right(part));
+            case Operation::divide: return scalable(left(part)) || scalable(right(part));
             case Operation::add:
-            case Operation::subtract: return scalable(gp::left(part)) && scalable(gp::right(part));
-            case Operation::power: return scalable(gp::left(part));
+            case Operation::subtract: return scalable(left(part)) && scalable(right(part));
+            case Operation::power: return scalable(left(part));
             case Operation::negate:
             case Operation::square:
             case Operation::sqrt:
-            case Operation::abs: return scalable(gp::right(part));
+            case Operation::abs: return scalable(right(part));
             default: return false;
         }
     }
@@ -91,25 +91,25 @@ private:
     /// Whether the right operand is settled first, and the left then fitted to it.
     bool right_leads(Nodes part) const {
         const auto rank = [&](Nodes side) {
-            return (scalable(side) ? 2 : 0) + (gp::has_variables(side) ? 0 : 1);
+            return (scalable(side) ? 2 : 0) + (has_variables(side) ? 0 : 1);
         };
-        return rank(gp::right(part)) < rank(gp::left(part));
+        return rank(right(part)) < rank(left(part));
     }
 
     void steer(Nodes part, Wish wish) {
         if (!has_open(part)) return;
         if (part.size() == 1) return assign(part[0].index, wish);
-        const Nodes last = gp::right(part);
+        const Nodes last = right(part);
         const double magnitude = std::abs(wish.value);
-        const bool constant = !gp::has_variables(part);
-        switch (gp::top(part)) {
+        const bool constant = !has_variables(part);
+        switch (top(part)) {
             case Operation::add:
             case Operation::subtract:
             case Operation::min:
             case Operation::max: return steer_sum(part, wish);
             case Operation::multiply:
             case Operation::divide: return steer_product(part, wish);
-            case Operation::power: return steer_power(gp::left(part), last, wish);
+            case Operation::power: return steer_power(left(part), last, wish);
             case Operation::negate: return steer(last, {-wish.value, wish.kind});
             case Operation::abs: return steer(last, {magnitude});
             case Operation::square: return steer(last, {std::sqrt(magnitude)});
@@ -126,7 +126,7 @@ private:
             case Operation::tan: return steer(last, {1, Wish::angle});
             case Operation::asin:
             case Operation::acos: return steer(last, {between(0.02, 1)});
-            case Operation::custom_binary: steer(gp::left(part), {moderate()}); [[fallthrough]];
+            case Operation::custom_binary: steer(left(part), {moderate()}); [[fallthrough]];
             default: return steer(last, {moderate()});
         }
     }
@@ -154,16 +154,16 @@ private:
 
     void steer_sum(Nodes part, Wish wish) {
         const bool swapped = right_leads(part);
-        const Nodes lead = swapped ? gp::right(part) : gp::left(part);
-        const Nodes other = swapped ? gp::left(part) : gp::right(part);
+        const Nodes lead = swapped ? right(part) : left(part);
+        const Nodes other = swapped ? left(part) : right(part);
         steer(lead, wish);
         if (!has_open(other)) return;
         // A linear parameter will be solved for, so the size of its side says nothing.
-        const bool unrelated = gp::count_fitted(part) > 0 || !scalable(other);
+        const bool unrelated = count_fitted(part) > 0 || !scalable(other);
         if (unrelated || wish.kind == Wish::angle) return steer(other, wish);
 
-        const double cancelling = gp::top(part) == Operation::add ? -1 : 1;
-        const bool shifts = gp::has_variables(lead) && !gp::has_variables(other);
+        const double cancelling = top(part) == Operation::add ? -1 : 1;
+        const bool shifts = has_variables(lead) && !has_variables(other);
         if (!shifts) return steer(other, {measure(lead) * moderate()});
         const double choice = generator_.uniform();
         if (choice < (cancelling > 0 ? 0.7 : 0.3))
@@ -173,17 +173,17 @@ private:
     }
 
     void steer_product(Nodes part, Wish wish) {
-        const bool swapped = right_leads(part), divides = gp::top(part) == Operation::divide;
-        const Nodes lead = swapped ? gp::right(part) : gp::left(part);
-        const Nodes other = swapped ? gp::left(part) : gp::right(part);
-        const bool amplitude = gp::count_fitted(lead) > 0;
+        const bool swapped = right_leads(part), divides = top(part) == Operation::divide;
+        const Nodes lead = swapped ? right(part) : left(part);
+        const Nodes other = swapped ? left(part) : right(part);
+        const bool amplitude = count_fitted(lead) > 0;
         steer(lead, amplitude ? wish : Wish{moderate()});
         if (!has_open(other)) return;
 
         // The wish is for lead × other, other / lead or lead / other.
         const bool lead_divides = divides && swapped, other_divides = divides && !swapped;
         double rest = wish.value;
-        if (wish.kind == Wish::angle && gp::has_variables(lead) && !lead_divides) {
+        if (wish.kind == Wish::angle && has_variables(lead) && !lead_divides) {
             rest *= frequency_in(lead);
             wish.kind = Wish::exact;
         } else if (!amplitude) {
@@ -194,13 +194,12 @@ private:
 
     void steer_power(Nodes base, Nodes exponent, Wish wish) {
         const double logarithm = std::log(std::abs(wish.value));
-        if (!gp::has_variables(base) && !has_open(base)) {
+        if (!has_variables(base) && !has_open(base)) {
             const double unit = std::log(std::abs(value_of(base, 0)));
-            return steer(exponent, gp::has_variables(exponent)
-                                       ? Wish{moderate() / unit}
-                                       : Wish{logarithm / unit, Wish::exact});
+            return steer(exponent, has_variables(exponent) ? Wish{moderate() / unit}
+                                                           : Wish{logarithm / unit, Wish::exact});
         }
-        if (gp::has_variables(exponent) && !gp::has_variables(base)) {
+        if (has_variables(exponent) && !has_variables(base)) {
             steer(exponent, {moderate()});
             const double rate = any_sign(0.5) * moderate() / measure(exponent);
             return steer(base, {std::exp(rate), Wish::exact});
@@ -227,7 +226,7 @@ private:
     /// The value of `part` at a row, or its change from the anchor to there. Rows near the anchor
     /// are favoured, so that every scale from their spacing to their span gets its turn.
     double measure(Nodes part) {
-        if (!gp::has_variables(part)) return value_of(part, 0);
+        if (!has_variables(part)) return value_of(part, 0);
         for (int attempt = 0; attempt < 4; ++attempt) {
             const auto reach = static_cast<Index>(between(1, static_cast<double>(rows_.size())));
             Index row = anchor_ + (generator_.chance(0.5) ? reach : -reach);
@@ -290,4 +289,4 @@ private:
     Index anchor_ = 0;
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

@@ -5,7 +5,7 @@
 
 #include <ockham/symbolic/detail/variation.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 class Starts {
 public:
@@ -159,4 +159,4 @@ private:
     Random& generator_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -3,12 +3,16 @@
 // Formulas in a model file. They are kept in postfix, which no change to the parser can reread.
 
 #include <ockham/family/field_reader.hpp>
+#include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
 
 namespace ockham::detail {
 
 inline void require_known_functions(const Formula& formula, const char* fate) {
-    if (std::ranges::none_of(formula.nodes(), gp::is_custom, &FormulaNode::operation)) return;
+    if (!symbolic::any_of(formula.nodes(), [](const FormulaNode& node) {
+            return symbolic::is_custom(node.operation);
+        }))
+        return;
     fail("the formula ", formula.text(), " calls a function of your own, so it cannot be ", fate);
 }
 
@@ -29,7 +33,7 @@ inline Formula load_formula(const FieldReader& postfix, const Vocabulary& words)
         if (entry.has("term")) {
             const Index term = entry["term"].whole();
             entry["term"].expect(term < std::ssize(words.variables()), "one of the terms");
-            return gp::variable(term);
+            return symbolic::variable(term);
         }
         const std::string name = entry["apply"].text();
         return {name == name_of(Operation::negate) ? Operation::negate : operation_named(name)};

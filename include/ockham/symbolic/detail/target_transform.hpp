@@ -15,20 +15,19 @@
 
 #include <array>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 enum class Link { identity, logarithm, square, reciprocal, exponential, already_logarithm };
 
 /// Whether the operations can undo `link`, and it is one to one on most of the target.
 inline bool is_usable(Link link, const Problem& problem) {
-    const std::span target(problem.rows.target().begin(),
-                           problem.rows.target().begin() + problem.rows.rows());
-    const auto [low, high] = std::ranges::minmax(target);
+    const double low = problem.target().minCoeff(), high = problem.target().maxCoeff();
+    const auto is_zero = [&](Index i) { return problem.rows.target()[i] == 0; };
     const OperationSet& allowed = problem.language.allowed;
     switch (link) {
         case Link::logarithm:
             return allowed.has(Operation::divide) &&
-                   2 * std::ranges::count(target, 0.0) < std::ssize(target);
+                   2 * count_if(first_indices(problem.rows.rows()), is_zero) < problem.rows.rows();
         case Link::square: return allowed.has(Operation::sqrt) && low > 0 && high < 1e100;
         case Link::reciprocal: return allowed.has(Operation::divide) && (low > 0 || high < 0);
         case Link::exponential: return allowed.has(Operation::log) && std::max(-low, high) < 30;
@@ -119,11 +118,11 @@ private:
         if (!multiplies()) return;
         for (const Index j : problem.favoured()) {
             const auto is_zero = [&](Index i) { return sample_.at(i, j) == 0; };
-            if (std::ranges::none_of(first_indices(rows.size()), is_zero)) powers_.push_back(j);
+            if (!any_of(first_indices(rows.size()), is_zero)) powers_.push_back(j);
         }
         generator.shuffle(powers_);
         powers_.resize(std::min(powers_.size(), rows.size() / 3));
-        std::ranges::sort(powers_);
+        sort_ascending(powers_);
         for (const Index j : powers_) append_logarithm(fixed_, Expression(variable(j)));
     }
 
@@ -141,19 +140,17 @@ private:
         }
         if (link_ == Link::logarithm) {
             first_sign_ = std::copysign(1, all.target()[rows[0]]);
-            changes_sign_ = std::ranges::any_of(
-                rows, [&](Index row) { return first_sign_ * all.target()[row] < 0; });
+            changes_sign_ =
+                any_of(rows, [&](Index row) { return first_sign_ * all.target()[row] < 0; });
         }
         // Rows where g is flat would decide alone, so no slope counts as less than half the median.
-        List<double> sorted = slopes;
-        std::ranges::nth_element(sorted, sorted.begin() + sorted.size() / 2);
-        const double least = sorted[sorted.size() / 2] / 2;
+        List<double> reordered = slopes;
+        const double least = order_statistic(reordered, slopes.size() / 2) / 2;
         const double share =
             std::sqrt(static_cast<double>(all.rows()) / static_cast<double>(rows.size()));
         // Any larger level would round away the small values, which relative error weighs most.
         const auto magnitude = [](double value) { return std::abs(value); };
-        level_ = problem.scale == ErrorScale::relative ? std::ranges::min(values, {}, magnitude)
-                                                       : values[0];
+        level_ = problem.scale == ErrorScale::relative ? min_by(values, magnitude) : values[0];
         for (Index i = 0; i < rows.size(); ++i) {
             const double root = all.root_weight()[rows[i]] * spread(rows[i]);
             sample_.set_target(i, values[i] - level_, share * root / std::max(slopes[i], least));
@@ -182,7 +179,7 @@ private:
         const Operation operation = top(tree);
         if (operation == Operation::negate) return append_unscaled(forest, right(tree));
         if (is_number(tree)) return forest.push_back(literal(1));
-        if (operation != Operation::multiply && operation != Operation::divide) {
+        if (!is_product(operation)) {
             return forest.append(tree);
         }
         if (is_number(right(tree))) return append_unscaled(forest, left(tree));
@@ -193,7 +190,7 @@ private:
     }
 
     static void append_addends(Expression& forest, Nodes tree) {
-        if (top(tree) == Operation::add || top(tree) == Operation::subtract) {
+        if (is_sum(top(tree))) {
             append_addends(forest, left(tree));
             append_addends(forest, right(tree));
         } else if (has_variables(tree)) {
@@ -215,7 +212,7 @@ private:
                 if (is_number(right(tree))) return append_factors(forest, left(tree));
                 break;
             case Operation::variable:
-                if (std::ranges::count(powers_, tree.back().index) > 0) return;
+                if (contains(powers_, tree.back().index)) return;
                 break;
             default: break;
         }
@@ -232,4 +229,4 @@ private:
     bool changes_sign_ = false;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -7,7 +7,7 @@
 #include <ockham/symbolic/detail/levenberg_marquardt.hpp>
 #include <ockham/symbolic/detail/starting_values.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// The best of `count` draws of the parameters `open`. A draw costs far less than a descent.
 inline Solution best_of(Index count, VariableProjection& problem, StartingValues& draws,
@@ -58,21 +58,21 @@ public:
 private:
     void add_summands(Index root) {
         const Nodes part = curve_.shape().at(root);
-        if (is_sum(gp::top(part))) {
-            add_summands(gp::first_operand(curve_.shape().data(), root));
+        if (is_sum(top(part))) {
+            add_summands(first_operand(curve_.shape().data(), root));
             return add_summands(root - 1);
         }
         const auto is_open = [&](Index k) { return contains(open_, k); };
-        if (gp::has_variables(part) && std::ranges::any_of(curve_.nonlinear_in(part), is_open))
+        if (has_variables(part) && any_of(curve_.nonlinear_in(part), is_open))
             roots_.push_back(root);
     }
 
     /// The curve with 0 for the terms that end at `roots`. Parameters that only they have are held.
     Curve without(List<Index> roots, const Vector& values) const {
-        std::ranges::sort(roots, std::greater{});
+        sort_ascending(roots);
         Expression shape = curve_.shape();
-        for (const Index root : roots)
-            shape = gp::replaced(shape, root, Expression(gp::literal(0)));
+        for (Index k = roots.size() - 1; k >= 0; --k)
+            shape = replaced(shape, roots[k], Expression(literal(0)));
         Vector low = values, high = values;
         for (const Node& node : shape) {
             if (!node.fitted) continue;
@@ -89,4 +89,4 @@ private:
     double work_ = 0;
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <ockham/core/types.hpp>
+#include <ockham/symbolic/detail/sequences.hpp>
 
 #include <algorithm>
 #include <cmath>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 using Vector = Eigen::VectorXd;
 using Matrix = Eigen::MatrixXd;
@@ -13,7 +13,28 @@ using Matrix = Eigen::MatrixXd;
 /// ‖v‖, also where the squares would overflow or underflow.
 inline double length_of(const Eigen::Ref<const Vector>& v) {
     const double plain = v.norm();
-    return plain > 1e-140 && plain < 1e140 ? plain : v.blueNorm();
+    if ((plain > 1e-140 && plain < 1e140) || std::isnan(plain)) return plain;
+    double length = 0;
+    for (Index i = 0; i < v.size(); ++i) length = std::hypot(length, v[i]);
+    return length;
+}
+
+/// Ax and Aᵀx. Eigen's own products are slow to compile, and no faster on a few columns.
+inline Vector product(const Matrix& a, const Vector& x) {
+    Vector y = Vector::Zero(a.rows());
+    for (Index j = 0; j < x.size(); ++j) y += x[j] * a.col(j);
+    return y;
+}
+inline Vector transposed_product(const Matrix& a, const Vector& x) {
+    Vector y(a.cols());
+    for (Index j = 0; j < a.cols(); ++j) y[j] = a.col(j).dot(x);
+    return y;
+}
+
+inline Vector clamp_each(Vector values, const Vector& low, const Vector& high) {
+    for (Index k = 0; k < values.size(); ++k)
+        values[k] = std::min(std::max(values[k], low[k]), high[k]);
+    return values;
 }
 
 /// A = QR, a column at a time, by Gram-Schmidt with reorthogonalisation (Daniel, Gragg, Kaufman and
@@ -50,7 +71,8 @@ public:
         }
         v *= left > resolution ? 1 / left : 0;
         shares[j] = left;
-        for (double& share : shares) {
+        for (Index k = 0; k <= j; ++k) {
+            double& share = shares[k];
             const bool rounding = left <= resolution && std::abs(share) <= resolution;
             share = rounding ? 0 : share * length;
         }
@@ -72,9 +94,16 @@ public:
     Vector back_substitute(Vector c) const {
         for (Index j = c.size() - 1; j >= 0; --j) {
             c[j] = independent(j) ? c[j] / r_(j, j) : 0;
-            c.head(j) -= c[j] * r_.col(j).head(j);
+            for (Index k = 0; k < j; ++k) c[k] -= c[j] * r_(k, j);
         }
         return c;
+    }
+
+    /// The first j + 1 entries of column j of `scale` × R⁻¹. The others are 0.
+    Vector inverse_column(Index j, double scale) const {
+        Vector unit = Vector::Zero(j + 1);
+        unit[j] = scale;
+        return back_substitute(std::move(unit));
     }
 
     /// The x that minimises ‖Ax − b‖.
@@ -89,12 +118,12 @@ private:
 inline Vector bounded_least_squares(const Matrix& a, const Vector& b, const Vector& low,
                                     const Vector& high) {
     const Index count = a.cols();
-    Vector x = low.cwiseMax(0.0).cwiseMin(high);
+    Vector x = clamp_each(Vector::Zero(count), low, high);
     List<Index> free = first_indices(count);
     for (Index round = 0; round < 4 * count; ++round) {
         ThinQr qr(a.rows(), free.size());
         for (const Index j : free) qr.append(a.col(j));
-        const Vector step = qr.solve(b - a * x);
+        const Vector step = qr.solve(b - product(a, x));
 
         // Go as far as the first bound, and hold that unknown there.
         double reach = 1;
@@ -113,17 +142,17 @@ inline Vector bounded_least_squares(const Matrix& a, const Vector& b, const Vect
         if (free.size() == count) break;
 
         // Release an unknown that the gradient pulls away from its bound.
-        const Vector residual = b - a * x;
+        const Vector residual = b - product(a, x);
         const auto stays = [&](Index j) {
             const double pull = a.col(j).dot(residual);
-            return std::ranges::count(free, j) > 0 || (x[j] == low[j] ? pull <= 0 : pull >= 0);
+            return contains(free, j) || (x[j] == low[j] ? pull <= 0 : pull >= 0);
         };
         Index j = 0;
         while (j < count && stays(j)) ++j;
         if (j == count) break;
         free.push_back(j);
     }
-    return x.cwiseMax(low).cwiseMin(high);
+    return clamp_each(x, low, high);
 }
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

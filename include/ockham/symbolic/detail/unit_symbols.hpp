@@ -9,12 +9,12 @@
 #include <cmath>
 #include <numbers>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 inline constexpr std::string_view base_symbols[] = {"kg", "m", "s", "A", "K", "mol", "cd"};
 
 /// The exponents of those seven and, last, of e. So multiplying units adds these.
-using SiExponents = Eigen::Array<double, 8, 1, Eigen::DontAlign>;
+using SiExponents = std::array<double, 8>;
 
 struct UnitSymbol {
     /// Its spellings, each between spaces.
@@ -107,7 +107,7 @@ inline SiExponents in_si(std::string_view symbol) {
     };
     const auto exponents = [](const UnitSymbol& known, int decades) {
         SiExponents si;
-        std::ranges::copy(known.exponents, si.begin());
+        for (std::size_t k = 0; k < known.exponents.size(); ++k) si[k] = known.exponents[k];
         si[7] = std::log(known.size) + decades * std::numbers::ln10;
         return si;
     };
@@ -124,4 +124,4 @@ inline SiExponents in_si(std::string_view symbol) {
          "': use symbols such as kg, m, s, K, N, J or mol, and 1 for a pure number");
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

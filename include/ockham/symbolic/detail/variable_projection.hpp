@@ -8,7 +8,7 @@
 #include <ockham/symbolic/detail/jacobian.hpp>
 #include <ockham/symbolic/detail/observations.hpp>
 
-namespace ockham::detail::curve {
+namespace ockham::detail::symbolic::curve {
 
 /// Values for all parameters, and how well they fit.
 struct Solution {
@@ -58,7 +58,7 @@ public:
             low[j] = curve_.low()[linear[j]];
             high[j] = curve_.high()[linear[j]];
         }
-        if (best != best.cwiseMax(low).cwiseMin(high))
+        if (best != clamp_each(best, low, high))
             best = bounded_least_squares(qr.r(), projected, low, high);
         for (Index j = 0; j < linear.size(); ++j) {
             values[linear[j]] = best[j];
@@ -112,4 +112,4 @@ private:
     double work_ = 0;
 };
 
-}  // namespace ockham::detail::curve
+}  // namespace ockham::detail::symbolic::curve

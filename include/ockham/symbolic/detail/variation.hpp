@@ -3,7 +3,7 @@
 #include <ockham/symbolic/detail/grammar.hpp>
 #include <ockham/symbolic/detail/target_transform.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// The `Encoding` of the guided search. To the plain operators it adds small steps that keep most
 /// of what a parent has learned, and it draws new numbers on the scale of what they meet.
@@ -177,4 +177,4 @@ private:
     const TargetTransform* transform_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -8,7 +8,7 @@
 
 #include <numbers>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 template <class V>
 using BitsOf = Pack<std::uint32_t, lane_count<V>>;
@@ -147,4 +147,4 @@ template <class V>
     x = OCKHAM_SELECT(x < 0, for_negative, result);
 }
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -3,7 +3,7 @@
 #include <ockham/symbolic/detail/numbers.hpp>
 #include <ockham/symbolic/detail/problem.hpp>
 
-namespace ockham::detail::gp {
+namespace ockham::detail::symbolic {
 
 /// The variables as the search in float sees them: (x - origin) / scale. Only a column that a float
 /// could not carry is changed, because sin(x) is simpler than sin(c x).
@@ -49,4 +49,4 @@ private:
     List<Expression> as_own_;
 };
 
-}  // namespace ockham::detail::gp
+}  // namespace ockham::detail::symbolic

@@ -2,22 +2,11 @@
 
 // Where a formula is unbounded or undefined, and how near to that its training rows came.
 
-#include <ockham/core/dataset.hpp>
-#include <ockham/symbolic/formula.hpp>
+#include <ockham/symbolic/detail/interval_arithmetic.hpp>
+#include <ockham/symbolic/detail/normal_form.hpp>
+#include <ockham/symbolic/symbolic_model.hpp>
 
-namespace ockham {
-
-/// The points at which a part of a formula is 0, and the formula unbounded or undefined.
-struct Pole {
-    /// That part, such as a denominator.
-    Formula zero_of;
-    /// A point is near the pole if the part lies between these. They leave out all but the nearest
-    /// 1% of the training rows on each side, and are infinite on a side that had none.
-    double low = -detail::infinity;
-    double high = detail::infinity;
-};
-
-namespace detail::gp {
+namespace ockham::detail::symbolic {
 
 /// Adds the factors of `tree` that can make it 0: x − 1, for 2 (x − 1)² / y.
 inline void add_vanishing_factors(Nodes tree, List<Expression>& factors) {
@@ -32,7 +21,7 @@ inline void add_vanishing_factors(Nodes tree, List<Expression>& factors) {
         case Operation::power: return add_vanishing_factors(left(tree), factors);
         case Operation::exp: return;
         default:
-            if (std::ranges::count(factors, Expression(tree)) == 0) factors.emplace_back(tree);
+            if (!contains(factors, Expression(tree))) factors.emplace_back(tree);
     }
 }
 
@@ -85,10 +74,7 @@ template <Real T>
 std::vector<Pole> poles_of(const Formula& formula, const Dataset<T>& terms) {
     const Customs& customs = formula.vocabulary().functions();
     const auto first_percentile = [](List<double>& distances) {
-        if (distances.empty()) return infinity;
-        const auto place = distances.begin() + distances.size() / 100;
-        std::ranges::nth_element(distances, place);
-        return *place;
+        return distances.empty() ? infinity : order_statistic(distances, distances.size() / 100);
     };
     std::vector<Pole> poles;
     for (const Expression& part :
@@ -104,5 +90,4 @@ std::vector<Pole> poles_of(const Formula& formula, const Dataset<T>& terms) {
     return poles;
 }
 
-}  // namespace detail::gp
-}  // namespace ockham
+}  // namespace ockham::detail::symbolic

@@ -3,35 +3,11 @@
 // Expressions as flat postfix arrays. Each node knows the size of its subtree, so a subtree is a
 // span and replacing one is a splice.
 
-#include <ockham/symbolic/operation.hpp>
-
 #include <algorithm>
-#include <span>
+#include <ockham/symbolic/detail/point_evaluation.hpp>
+#include <ockham/symbolic/detail/sequences.hpp>
 
-namespace ockham {
-
-/// One step of a formula in postfix order.
-struct FormulaNode {
-    Operation operation = Operation::number;
-    /// Whether a number is a parameter, fitted to the data, rather than exact.
-    bool fitted = false;
-    /// The nodes in the subtree that ends here. `Formula` works it out.
-    std::uint16_t size = 1;
-    /// Which variable or custom function. Fitted numbers with one index of 0 or more are one
-    /// parameter.
-    std::int32_t index = -1;
-    double value = 0;
-
-    bool operator==(const FormulaNode&) const = default;
-};
-
-namespace detail::gp {
-
-using Node = FormulaNode;
-using Nodes = std::span<const Node>;
-using Customs = List<CustomFunction>;
-
-inline constexpr Index most_nodes = 2000;
+namespace ockham::detail::symbolic {
 
 /// One tree, or several in a row.
 struct Expression : List<Node> {
@@ -62,23 +38,31 @@ inline Node variable(Index j) {
 
 inline Operation top(Nodes tree) { return tree.back().operation; }
 inline bool is_number(Nodes tree) { return top(tree) == Operation::number; }
-inline bool is_custom(Operation operation) {
-    return operation == Operation::custom_unary || operation == Operation::custom_binary;
+
+inline bool is_sum(Operation operation) {
+    return operation == Operation::add || operation == Operation::subtract;
 }
-inline bool has_variables(Nodes nodes) {
-    return std::ranges::count(nodes, Operation::variable, &Node::operation) > 0;
+inline bool is_product(Operation operation) {
+    return operation == Operation::multiply || operation == Operation::divide;
 }
+
+inline Index count_of(Operation operation, Nodes nodes) {
+    return count_if(nodes, [&](const Node& node) { return node.operation == operation; });
+}
+inline bool has_variables(Nodes nodes) { return count_of(Operation::variable, nodes) > 0; }
 inline bool has_finite_numbers(Nodes nodes) {
-    return std::ranges::all_of(nodes, [](const Node& node) { return std::isfinite(node.value); });
+    return all_of(nodes, [](const Node& node) { return std::isfinite(node.value); });
 }
-inline Index count_fitted(Nodes nodes) { return std::ranges::count(nodes, true, &Node::fitted); }
+inline Index count_fitted(Nodes nodes) {
+    return count_if(nodes, [](const Node& node) { return node.fitted; });
+}
 
 /// Numbers the variables from 0 as they appear, and returns their old numbers.
 inline List<Index> renumber_variables(std::span<Node> nodes) {
     List<Index> used;
     for (Node& node : nodes) {
         if (node.operation != Operation::variable) continue;
-        const Index place = std::ranges::find(used, node.index) - used.begin();
+        const Index place = position_of(used, node.index);
         if (place == used.size()) used.push_back(node.index);
         node = variable(place);
     }
@@ -128,7 +112,7 @@ inline List<Nodes> trees_of(Nodes forest) {
     for (; !forest.empty(); forest = forest.first(forest.size() - forest.back().size)) {
         trees.push_back(forest.last(forest.back().size));
     }
-    std::ranges::reverse(trees);
+    std::reverse(trees.data(), trees.data() + trees.size());
     return trees;
 }
 
@@ -169,32 +153,6 @@ inline Index depth(Nodes tree) {
     return 1 + std::max(arity(top(tree)) == 2 ? depth(left(tree)) : 0, depth(right(tree)));
 }
 
-inline double apply(const Node& node, double a, double b, const Customs& customs) {
-    if (!is_custom(node.operation)) return apply(node.operation, a, b);
-    const CustomFunction& custom = customs[node.index];
-    return custom.unary ? custom.unary(a) : custom.binary(a, b);
-}
-
-/// The value of `tree` where variable j is `value_of(j)`.
-template <std::invocable<Index> Variables>
-double evaluate(Nodes tree, const Variables& value_of, const Customs& customs) {
-    // Each operand that waits is a leaf, and at most half of the nodes are leaves.
-    double stack[most_nodes / 2 + 1];
-    double* waiting = stack;
-    double last = 0;
-    for (const Node& node : tree) {
-        if (arity(node.operation) == 0) {
-            *waiting++ = last;
-            last = node.operation == Operation::number
-                       ? node.value
-                       : static_cast<double>(value_of(Index{node.index}));
-        } else {
-            last = apply(node, arity(node.operation) == 2 ? *--waiting : last, last, customs);
-        }
-    }
-    return last;
-}
-
 /// The operations that a formula may use.
 class OperationSet {
 public:
@@ -205,7 +163,7 @@ public:
 
     bool has(Operation operation) const { return (bits_ & bit(operation)) != 0; }
     bool covers(Nodes nodes) const {
-        return std::ranges::all_of(nodes, [&](const Node& node) { return has(node.operation); });
+        return all_of(nodes, [&](const Node& node) { return has(node.operation); });
     }
 
 private:
@@ -215,5 +173,4 @@ private:
                      bit(Operation::custom_unary) | bit(Operation::custom_binary);
 };
 
-}  // namespace detail::gp
-}  // namespace ockham
+}  // namespace ockham::detail::symbolic

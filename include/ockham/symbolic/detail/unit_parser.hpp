@@ -1,9 +1,12 @@
 #pragma once
 
+#include <ockham/symbolic/detail/numbers.hpp>
+#include <ockham/symbolic/detail/sequences.hpp>
+#include <ockham/symbolic/detail/unit_symbols.hpp>
 #include <ockham/symbolic/unit.hpp>
 
 namespace ockham {
-namespace detail::gp {
+namespace detail::symbolic {
 
 /// Reads a unit by recursive descent:
 ///
@@ -27,14 +30,14 @@ private:
         Unit unit = factor(nesting);
         for (bool divided = false; !at_end_of_product();) {
             if (take("/")) {
-                unit = std::move(unit) / factor(nesting);
+                unit = unit / factor(nesting);
                 divided = true;
                 continue;
             }
             // Some read J/kg*K as J/(kg*K), and some as (J/kg)*K.
             expect(!divided, "needs parentheses around the product after its '/'");
             if (!take("*")) take("·");
-            unit = std::move(unit) * factor(nesting);
+            unit = unit * factor(nesting);
         }
         return unit;
     }
@@ -60,7 +63,7 @@ private:
             return rest_.substr(length).starts_with(sign);
         };
         constexpr std::string_view signs[] = {" ", "*", "·", "/", "^", "(", ")", "²", "³"};
-        while (length < rest_.size() && std::ranges::none_of(signs, ends_it)) ++length;
+        while (length < rest_.size() && !any_of(signs, ends_it)) ++length;
         expect(length > 0, "lacks a symbol");
         return std::exchange(rest_, rest_.substr(length)).substr(0, length);
     }
@@ -111,9 +114,71 @@ private:
     std::string_view rest_;
 };
 
-}  // namespace detail::gp
+}  // namespace detail::symbolic
 
-/// Reads a unit such as "m/s^2", "kg m**-3", "J/(mol*K)" or "1". An unknown symbol is an error.
-inline Unit parse_unit(std::string_view text) { return detail::gp::UnitParser(text).parse(); }
+OCKHAM_INLINE Unit parse_unit(std::string_view text) {
+    return detail::symbolic::UnitParser(text).parse();
+}
+
+OCKHAM_INLINE Unit Unit::named(std::string_view symbol) {
+    Unit unit;
+    unit.powers_.push_back({std::string(symbol), 1});
+    unit.si_ = detail::symbolic::in_si(symbol);
+    return unit;
+}
+
+OCKHAM_INLINE Unit Unit::operator*(const Unit& other) const {
+    Unit product = *this;
+    for (std::size_t k = 0; k < si_.size(); ++k) product.si_[k] += other.si_[k];
+    for (const Power& factor : other.powers_) {
+        const Index k = detail::symbolic::find_if(
+            product.powers_, [&](const Power& own) { return own.symbol == factor.symbol; });
+        if (k == product.powers_.size()) product.powers_.push_back({factor.symbol, 0});
+        product.powers_[k].exponent += factor.exponent;
+    }
+    return product;
+}
+
+OCKHAM_INLINE Unit Unit::pow(double exponent) const {
+    Unit unit = *this;
+    for (double& entry : unit.si_) entry *= exponent;
+    for (Power& power : unit.powers_) power.exponent *= exponent;
+    return unit;
+}
+
+OCKHAM_INLINE double Unit::highest_power() const {
+    double highest = 0;
+    for (std::size_t k = 0; k + 1 < si_.size(); ++k) highest = std::max(highest, std::abs(si_[k]));
+    for (const Power& power : powers_) highest = std::max(highest, std::abs(power.exponent));
+    return highest;
+}
+
+OCKHAM_INLINE bool Unit::operator==(const Unit& other) const {
+    return detail::symbolic::all_of((*this / other).si_,
+                                    [](double entry) { return std::abs(entry) <= rounding; });
+}
+
+OCKHAM_INLINE std::string Unit::text() const {
+    detail::List<Power> own = powers_, base;
+    for (std::size_t k = 0; const std::string_view symbol : detail::symbolic::base_symbols)
+        base.push_back({std::string(symbol), si_[k++]});
+    const auto cancels = [](const Power& power) { return std::abs(power.exponent) <= 1e-12; };
+    std::erase_if(own, cancels);
+    std::erase_if(base, cancels);
+    const bool coherent = std::abs(si_.back()) <= rounding;
+    return written(coherent && base.size() < own.size() ? base : own);
+}
+
+OCKHAM_INLINE std::string Unit::written(const std::vector<Power>& powers) {
+    std::string above, below;
+    for (const auto& [symbol, exponent] : powers) {
+        const double size = detail::symbolic::round_to_digits(std::abs(exponent), 14);
+        const std::string factor = size == 1 ? symbol : symbol + "^" + detail::shortest(size);
+        std::string& side = exponent > 0 ? above : below;
+        side += side.empty() ? factor : "*" + factor;
+    }
+    if (below.find('*') != std::string::npos) below = "(" + below + ")";
+    return (above.empty() ? "1" : above) + (below.empty() ? "" : "/" + below);
+}
 
 }  // namespace ockham
