@@ -1,6 +1,6 @@
 #include "symbolic/random_trees.hpp"
 
-#include <ockham/symbolic/detail/moments.hpp>
+#include <ockham/symbolic/detail/gram_matrix.hpp>
 
 namespace ockham::testing {
 namespace {
@@ -43,7 +43,7 @@ template <Real S>
 void check_derivatives(double tolerance) {
     RandomTrees trees;
     const symbolic::Sample<S> rows = rows_in<S>(trees.problem.rows);
-    symbolic::Evaluator<S> forward(trees.problem.language.customs);
+    symbolic::Evaluator<S> forward(trees.problem.primitives.customs);
     symbolic::Derivatives<S> backward;
     Index compared = 0;
     for (int trial = 0; trial < 3000; ++trial) {
@@ -56,7 +56,7 @@ void check_derivatives(double tolerance) {
         if (!trees.is_tame(tree, row)) continue;
         CAPTURE(trees.text(tree));
         REQUIRE_THAT(forward.result()[row], near(trees.at(tree, row), tolerance));
-        for (const symbolic::Unknown& unknown : symbolic::unknowns_of(tree)) {
+        for (const symbolic::FittedNumber& unknown : symbolic::fitted_numbers_of(tree)) {
             const auto moved = [&](double step) {
                 symbolic::Expression other = tree;
                 other[unknown.node].value += step;

@@ -1,6 +1,6 @@
 #include "symbolic/random_trees.hpp"
 
-#include <ockham/symbolic/detail/rebalance.hpp>
+#include <ockham/symbolic/detail/factorize.hpp>
 
 namespace ockham::testing {
 namespace {
@@ -92,7 +92,7 @@ TEST_CASE("Simplifying a random formula keeps its values, and never lengthens it
         Index compared = 0, shortened = 0;
         for (int trial = 0; trial < 4000; ++trial) {
             const detail::symbolic::Expression tree = trees.next();
-            const auto simple = detail::symbolic::Rebalancer(trees.problem.language)(tree);
+            const auto simple = detail::symbolic::Factorizer(trees.problem.primitives)(tree);
             REQUIRE(simple.size() <= tree.size());
             shortened += simple.size() < tree.size() ? 1 : 0;
             for (Index row = 0; row < 6; ++row) {
@@ -111,7 +111,7 @@ TEST_CASE("Intervals hold every value of a random formula") {
     RandomTrees trees;
     for (int trial = 0; trial < 2000; ++trial) {
         const detail::symbolic::Expression tree = trees.next();
-        const auto range = detail::symbolic::range_of(tree, trees.problem.language.box, {});
+        const auto range = detail::symbolic::range_of(tree, trees.problem.primitives.box, {});
         if (range.may_diverge || range.may_be_undefined) continue;
         const double value = trees.at(tree, trial % 40);
         CAPTURE(trees.text(tree), value, range.low, range.high);

@@ -2,7 +2,7 @@
 
 #include "symbolic/expressions.hpp"
 
-#include <ockham/symbolic/detail/grammar.hpp>
+#include <ockham/symbolic/detail/tree_encoding.hpp>
 
 namespace ockham::testing {
 
@@ -14,7 +14,7 @@ public:
           problem(data, data.schema(), {}, Random(0)) {}
 
     detail::symbolic::Expression next() {
-        detail::symbolic::Expression tree = detail::symbolic::Grammar(problem).draw_tree(
+        detail::symbolic::Expression tree = detail::symbolic::TreeEncoding(problem).draw_tree(
             2 + generator_.below(4), false, generator_);
         for (FormulaNode& node : tree) {
             if (node.fitted && generator_.chance(0.5)) {

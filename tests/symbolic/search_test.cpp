@@ -1,6 +1,7 @@
 #include "support/conformance.hpp"
 #include "symbolic/expressions.hpp"
 
+#include <ockham/stats/metrics.hpp>
 #include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/detail/rational_relation.hpp>
 

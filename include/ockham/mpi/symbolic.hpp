@@ -9,7 +9,7 @@
 namespace ockham {
 namespace detail::symbolic {
 
-inline std::string front_bytes(const Front& front) {
+inline std::string front_bytes(const ParetoFront& front) {
     ByteWriter out;
     out.put(front.entries().size());
     for (const Entry& entry : front.entries()) {
@@ -23,7 +23,7 @@ inline std::string front_bytes(const Front& front) {
 }
 
 /// `front` after it has been offered each entry in `bytes`.
-inline Front with_entries(Front front, std::string_view bytes) {
+inline ParetoFront with_entries(ParetoFront front, std::string_view bytes) {
     ByteReader in(bytes);
     for (Index left = in.count(); left > 0; --left) {
         Entry entry{
@@ -36,8 +36,8 @@ inline Front with_entries(Front front, std::string_view bytes) {
 }
 
 /// Fronts merge in rank order, and so in the order of the islands, as they do in one process.
-inline Front front_of_all(const Ranks& ranks, const Front& mine) {
-    Front empty = mine;
+inline ParetoFront front_of_all(const Ranks& ranks, const ParetoFront& mine) {
+    ParetoFront empty = mine;
     empty.clear();
     const auto merge = [&](const std::string& lower, const std::string& higher) {
         return front_bytes(with_entries(with_entries(empty, lower), higher));

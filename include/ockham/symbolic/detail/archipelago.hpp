@@ -5,15 +5,15 @@
 
 namespace ockham::detail::symbolic {
 
-/// The guided search: islands with different plans, each replaced when it stalls. Formulas migrate
-/// by way of the front.
+/// The guided search, as an island model: several populations evolve apart, each by its own plan,
+/// and one that stalls is replaced. They exchange formulas only through the Pareto front.
 class Archipelago {
 public:
     Archipelago(const Problem& problem, const Breeding& breeding, std::uint64_t seed,
                 const IslandPartition& partition)
         : problem_(problem),
-          units_(problem.language),
-          planner_(problem, units_, Random(seed)),
+          scaling_(problem.primitives),
+          planner_(problem, scaling_, Random(seed)),
           breeding_(breeding),
           first_(partition.first()) {
         for (Index k = first_; k < partition.last(); ++k) {
@@ -21,40 +21,42 @@ public:
         }
     }
 
-    /// One round, in which every island does `shifts` times the same amount of work. Each sees the
-    /// front as it stood before the round, so the result does not depend on the threads.
-    void advance(Front& front, Index shifts) {
-        List<Front> found(sites_.size(), front);
+    /// One round, in which every island spends `quanta` fixed amounts of counted work. Each starts
+    /// from a copy of the front, and the copies are merged in order, so threads do not affect the
+    /// result.
+    void advance(ParetoFront& front, Index quanta) {
+        List<ParetoFront> found(sites_.size(), front);
         parallel_for(sites_.size(), [&](Index k) {
             auto& [generator, island, credit] = sites_[k];
-            for (credit += work_per_shift * static_cast<double>(shifts); credit > 0;) {
+            for (credit += work_quantum * static_cast<double>(quanta); credit > 0;) {
                 if (island && !island->finished()) {
                     credit += island->work();
                 } else {
-                    const Plan plan = planner_(first_ + k, !island, found[k], generator);
-                    island = std::make_unique<Island>(problem_, units_, plan, breeding_,
+                    const IslandPlan plan = planner_(first_ + k, !island, found[k], generator);
+                    island = std::make_unique<Island>(problem_, scaling_, plan, breeding_,
                                                       Random(generator.bits()));
                 }
                 island->advance(found[k]);
                 credit -= island->work();
             }
         });
-        for (const Front& news : found) front.offer_all(news);
+        for (const ParetoFront& candidates : found) front.offer_all(candidates);
     }
 
 private:
-    static constexpr double work_per_shift = 2.5e6;
+    static constexpr double work_quantum = 2.5e6;
 
+    /// The place of one island, and of each successor to it.
     struct Site {
         Random generator;
         std::unique_ptr<Island> island = {};
-        /// The work that it may still do. An overrun is taken from the next round.
+        /// The work that its island may still do in this round. An overrun is repaid in the next.
         double credit = 0;
     };
 
     const Problem& problem_;
-    WorkingUnits units_;
-    Planner planner_;
+    VariableScaling scaling_;
+    IslandPlanner planner_;
     Breeding breeding_;
     Index first_;  // the number of the first island
     List<Site> sites_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// From the terms of a transform and their least-squares fit to one formula for the target.
+// Turns the linear fit g(y) = Σ cₖ termₖ of a target transform back into one formula for y.
 
 #include <ockham/symbolic/detail/target_transform.hpp>
 
@@ -10,11 +10,11 @@ namespace ockham::detail::symbolic {
 class Coefficients {
 public:
     explicit Coefficients(const Fit& fit)
-        : terms_(fit.coefficients.size()), moments_(terms_ + 1), values_(terms_, fitted(0)) {
+        : terms_(fit.coefficients.size()), gram_(terms_ + 1), values_(terms_, fitted(0)) {
         for (Index j = 0; j <= terms_; ++j) {
-            const double* row = fit.moments[j < terms_ ? j : fit.moments.size() - 1];
-            std::copy_n(row, j + 1, moments_[j]);
-            if (j == terms_) moments_[j][j] = row[fit.moments.size() - 1];
+            const double* row = fit.gram[j < terms_ ? j : fit.gram.size() - 1];
+            std::copy_n(row, j + 1, gram_[j]);
+            if (j == terms_) gram_[j][j] = row[fit.gram.size() - 1];
         }
         solve();
     }
@@ -23,18 +23,21 @@ public:
     Index size() const { return terms_; }
     double error() const { return error_; }
 
-    /// What fixing coefficient k at `value` would add to the error.
+    /// What fixing cₖ at `value` and refitting the others adds to the error: (value − cₖ)² /
+    /// (XᵀX)⁻¹ₖₖ.
     double cost_of(Index k, double value) const {
         const double move = value - values_[k].value;
-        return spread_[k] > 0 ? move * move / spread_[k] : value == 0 ? 0 : infinity;
+        return inverse_diagonal_[k] > 0 ? move * move / inverse_diagonal_[k]
+               : value == 0             ? 0
+                                        : infinity;
     }
 
-    /// Takes value × term from the target, and the term from the fit.
+    /// Fixes cₖ: y becomes y − value × termₖ in the Gram matrix, and the term leaves the fit.
     void fix(Index k, double value) {
-        double* target = moments_[terms_];
-        target[terms_] += value * (value * moments_[k][k] - 2 * target[k]);
+        double* target = gram_[terms_];
+        target[terms_] += value * (value * gram_[k][k] - 2 * target[k]);
         for (Index j = 0; j < terms_; ++j) {
-            target[j] -= value * std::exchange(moments_[std::max(j, k)][std::min(j, k)], 0);
+            target[j] -= value * std::exchange(gram_[std::max(j, k)][std::min(j, k)], 0);
         }
         values_[k] = literal(value);
         solve();
@@ -42,22 +45,22 @@ public:
 
 private:
     void solve() {
-        const Cholesky<double> factors = factor<float>(moments_);
+        const Cholesky<double> factors = factor<float>(gram_);
         for (Index k = 0; k < terms_; ++k) {
             if (values_[k].fitted) values_[k].value = factors.slope(k);
         }
-        spread_ = factors.inverse_diagonal();
+        inverse_diagonal_ = factors.inverse_diagonal();
         error_ = factors.residual_norm() * factors.residual_norm();
     }
 
     Index terms_;
-    Square<double> moments_;
+    Square<double> gram_;
     List<Node> values_;
-    Eigen::VectorXd spread_;
+    Eigen::VectorXd inverse_diagonal_;
     double error_ = 0;
 };
 
-/// The error that a float search cannot tell from none.
+/// Errors below this are rounding in float, and count as 0.
 inline constexpr double float_floor = 1e-11;
 
 /// Drops terms, and rounds exponents to halves, while each step adds less than `share` of the
@@ -82,22 +85,22 @@ inline void round_coefficients(Coefficients& numbers, const List<Nodes>& terms,
 
 /// Whether `part` is ever negative, and ever positive, on the first rows of the transform.
 inline std::pair<bool, bool> signs_of(Nodes part, const TargetTransform& transform) {
-    const Interval range = range_of(part, transform.language().box, transform.language().customs);
+    const Interval range =
+        range_of(part, transform.primitives().box, transform.primitives().customs);
     if (!range.holds(0)) return {range.low < 0, range.low > 0};
     std::pair seen = {false, false};
     for (Index i = 0; i < std::min<Index>(transform.sample().rows(), 128); ++i) {
-        (transform.sample().value_of(part, i, transform.language().customs) < 0 ? seen.first
-                                                                                : seen.second) =
-            true;
+        const double value = transform.sample().value_of(part, i, transform.primitives().customs);
+        (value < 0 ? seen.first : seen.second) = true;
     }
     return seen;
 }
 
-/// ±e^c₀ Π partₖ^cₖ. A part that changes sign passes its sign on to the target, by a whole
-/// exponent, unless the target has but one.
+/// ±e^c₀ Π partₖ^cₖ, from a fit of log |y|. A part that changes sign needs a whole exponent if y
+/// changes sign too, and is otherwise put in abs().
 inline Expression assemble_product(Coefficients& numbers, const List<Nodes>& terms,
                                    const TargetTransform& transform) {
-    const OperationSet& allowed = transform.language().allowed;
+    const OperationSet& allowed = transform.primitives().allowed;
     List<Expression> bases(terms.size());
     for (Index k = 1; k < terms.size(); ++k) {
         if (numbers[k].value == 0 || !transform.is_logarithm(terms[k])) continue;
@@ -125,7 +128,7 @@ inline Expression assemble_product(Coefficients& numbers, const List<Nodes>& ter
                                     : join(Operation::power, bases[k], numbers[k]));
     }
     if (transform.first_sign() *
-            transform.sample().value_of(product, 0, transform.language().customs) <
+            transform.sample().value_of(product, 0, transform.primitives().customs) <
         0) {
         product[0].value *= -1;
     }

@@ -14,13 +14,13 @@ struct StepCounter {
 struct Budget {
     /// The most starts of a global search.
     Index starts = 256;
-    /// Scales the work that a global search is allowed, and the starts that it must make.
+    /// Multiplies the work that a global search may do, and the starts that must agree.
     double effort = 1;
     StepCounter* counter = nullptr;
 
     bool stopped() const { return counter != nullptr && counter->reason.has_value(); }
 
-    /// Counts a step from this mean squared error, unless a limit has been reached.
+    /// Records a step that starts at this mean squared error. False if a limit had been reached.
     bool take_step(double error) const {
         if (stopped()) return false;
         if (counter != nullptr) counter->reason = counter->monitor.record(error);

@@ -47,7 +47,7 @@ inline Expr slope_of(Program& code, Operation operation, bool second, const Expr
 template <Real T>
 List<std::optional<Expr>> gradient(Program& code, const SymbolicModel<T>& model,
                                    const Cells& cells) {
-    const Cells terms = translate(code, model.encoding(), cells);
+    const Cells terms = EncodingTraits<T>::to_c(code, model.encoding(), cells);
     const symbolic::Expression nodes = model.expression().nodes();
     Cells values;
     for (Index i = 0; const FormulaNode& node : nodes) {

@@ -2,7 +2,7 @@
 
 // Formulas in C: the same operations in the same order, with no guards.
 
-#include <ockham/prepare/detail/c_source.hpp>
+#include <ockham/prepare/traits.hpp>
 #include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
 
@@ -48,7 +48,7 @@ inline Expr applied(Program& code, Operation operation, const Expr& a, const Exp
 
 template <Real T>
 Expr translate(Program& code, const SymbolicModel<T>& model, const Cells& cells) {
-    const Cells terms = translate(code, model.encoding(), cells);
+    const Cells terms = EncodingTraits<T>::to_c(code, model.encoding(), cells);
     Cells stack;
     for (const FormulaNode& node : model.expression().nodes()) {
         const Index operands = arity(node.operation);

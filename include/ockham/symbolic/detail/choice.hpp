@@ -17,18 +17,18 @@ struct Finalist : Entry {
     double score = infinity;
 };
 
-/// Akaike's criterion on rows that the search has not seen. Those guard against overfitting
-/// themselves, so a node costs only what a parameter does.
+/// Akaike's criterion, m log MSE + 2 × nodes, on m rows that the search has not seen. Those rows
+/// already expose overfitting, so a node is charged only as one parameter.
 inline double held_out_score(Expression formula, const Sample<double>& rows,
                              const Problem& problem) {
     const double error =
-        Fitter<double>(problem.language.customs)(formula, rows, Form::whole, {}).error;
+        Fitter<double>(problem.primitives.customs)(formula, rows, Form::whole, {}).error;
     return static_cast<double>(rows.rows()) * std::log(std::max(error, problem.floor)) +
            2 * static_cast<double>(formula.size());
 }
 
-/// Whether a formula does no more than fit noise: its description is no shorter than that of a
-/// single node, or the odds against it, beside any smaller formula, are 100 to 1.
+/// Whether a formula only fits noise: its description is no shorter than that of a single node, or
+/// longer than that of some smaller formula by decisive odds.
 inline bool fits_only_noise(const Finalist& one, const List<Finalist>& finalists) {
     return any_of(finalists, [&](const Finalist& other) {
         const Index size = other.expression.size();
@@ -40,23 +40,26 @@ inline bool fits_only_noise(const Finalist& one, const List<Finalist>& finalists
 /// Whether all that a formula gains over a constant comes from the two most outlying rows, as when
 /// a steep exponential passes through one of them. Description length assumes normal noise, and
 /// would take that for strong evidence.
-inline bool only_chases_outliers(const Entry& entry, const Front& front, const Problem& problem) {
+inline bool only_fits_outliers(const Entry& entry, const ParetoFront& front,
+                               const Problem& problem) {
     const Index rows = problem.rows.rows();
     if (entry.expression.size() == 1 || front.is_exact(entry) || rows < 8) return false;
     const Expression constant = plane_for(fitted(0), problem);
-    return gain_without(2, entry.expression, constant, problem) <
+    return trimmed_error_ratio(2, entry.expression, constant, problem) <
            std::exp(decisive_odds / static_cast<double>(rows));
 }
 
-/// The positions to list, with the choice first. Errors must fall as sizes rise, and where two
-/// formulas break that rule, the choice or else the shorter description stays.
-inline List<Index> shortlist(List<Finalist> finalists, const Front& front, const Problem& problem) {
+/// The positions of the formulas to list, the chosen one first. In the list, error must fall as
+/// size rises. Of two formulas that break this rule, the chosen one or else the shorter description
+/// stays.
+inline List<Index> shortlist(List<Finalist> finalists, const ParetoFront& front,
+                             const Problem& problem) {
     const bool has_constant = any_of(finalists, [](const Finalist& one) {
         return one.expression.size() == 1 && std::isfinite(one.error);
     });
     std::erase_if(finalists, [&](const Finalist& one) {
-        return !std::isfinite(one.error) || !poles_are_borne_out(one, front, problem) ||
-               (has_constant && only_chases_outliers(one, front, problem));
+        return !std::isfinite(one.error) || !poles_are_supported(one, front, problem) ||
+               (has_constant && only_fits_outliers(one, front, problem));
     });
     require(!finalists.empty(), "no formula has a finite error: rescale the target");
     sort_by(finalists, &Finalist::nats);

@@ -10,7 +10,8 @@
 
 namespace ockham::detail::symbolic::curve {
 
-/// Each column that earlier ones explain, with those that do; sets that overlap are joined.
+/// The sets of parameters whose columns of J are linearly dependent. Each dependent column is put
+/// with the earlier ones that make it up, and sets that overlap are joined.
 inline std::vector<std::vector<Index>> confounded_sets(const ThinQr& qr, const List<Index>& names) {
     List<Index> set_of = first_indices(qr.size());
     for (Index j = 0; j < qr.size(); ++j) {
@@ -69,7 +70,8 @@ inline void add_covariance(const Curve& curve, const Observations& rows, const V
 
     Vector residuals = (rows.y - jacobian.values()).cwiseProduct(rows.root_weight);
     if (residuals.norm() < 1e5 * rows.rounding() && rows.size() * tree.size() < 20'000) {
-        // What the parameters' own rounding adds lies in the span of J.
+        // Rounding the parameters to doubles moves the residuals within the span of J, so that part
+        // is projected out.
         const Vector finer = decimal_residuals(tree, rows, curve.customs());
         if (finer.allFinite()) residuals = finer - product(qr.q(), qr.project(finer));
     }

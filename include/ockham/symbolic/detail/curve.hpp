@@ -25,9 +25,9 @@ inline int degree_in(Nodes tree, const List<bool>& chosen) {
     }
 }
 
-/// A formula whose fitted numbers are parameters 0, 1, ..., each between two bounds. One whose
-/// bounds are equal is held there; the others are split into those that can be solved for together,
-/// and the rest.
+/// A formula whose fitted numbers are parameters 0, 1, ..., each between two bounds. A parameter
+/// with equal bounds is fixed. The others are split into those in which the formula is jointly
+/// linear, which least squares solves for, and the nonlinear rest.
 class Curve {
 public:
     /// `customs` must outlive it.

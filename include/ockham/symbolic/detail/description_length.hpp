@@ -16,7 +16,7 @@ inline bool is_exponent(const Expression& tree, Index i) {
     return i + 1 < tree.size() && tree[i + 1].operation == Operation::power;
 }
 
-/// No node costs less.
+/// The cost of the cheapest node, in nats.
 inline constexpr double least_node_cost = 1.4;
 
 /// −log of a rough share of the nodes in scientific formulas. The shares sum to about 1, so however
@@ -68,8 +68,9 @@ inline double cost_of_shape(Nodes tree, Index variables, bool inside = false) {
     return cost + cost_of_shape(right(tree), variables, inside);
 }
 
-/// The nats for the digits that matter in a fitted number, where the error is a share of the
-/// target's variance, or relative. So n numbers gain nothing by passing through n rows.
+/// The nats for the significant digits of a fitted number, ½ log(n / error): its standard error is
+/// about √(error / n) of its size, where the error is relative to the target. This term is why n
+/// numbers gain nothing by passing through n rows.
 inline double cost_of_digits(double error, Index rows) {
     return std::log(static_cast<double>(rows) / std::min(error, 1.0)) / 2;
 }
@@ -97,8 +98,8 @@ inline double cost_of_exponents(const Expression& formula) {
     return cost;
 }
 
-/// The nats for its waves. A wave that makes k half turns in `box` was the best of about k
-/// frequencies that fit quite differently.
+/// The nats for choosing the frequency of each sine and cosine. One that makes k half turns in
+/// `box` is the best of about k distinguishable frequencies, which costs log(1 + k).
 inline double cost_of_waves(const Expression& formula, const Box& box, const Customs& customs) {
     double cost = 0;
     for (Index i = 1; i < formula.size(); ++i) {

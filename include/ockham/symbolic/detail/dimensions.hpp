@@ -33,8 +33,8 @@ public:
         }
     }
 
-    /// The same function, with a factor of 1 wherever no number could take the unit that is
-    /// lacking. Nature does not make a number with a unit exact, so each counts as fitted.
+    /// The same function, with a factor of 1 inserted wherever a unit is lacking and no number can
+    /// carry it. A number with a unit is a measured quantity, so it is marked as fitted.
     SoundFormula made_sound(Nodes tree) const {
         SoundFormula sound;
         write(tree, target_, true, sound);
@@ -42,13 +42,13 @@ public:
     }
 
 private:
-    /// What in a tree could give it another unit, from the least suited to the most.
-    enum class Slack { none, exact_number, fitted_number };
+    /// Whether a tree has a number that could carry a missing unit. A fitted one is preferred.
+    enum class Carrier { none, exact_number, fitted_number };
 
-    struct Natural {
+    struct InferredUnit {
         /// The tree's unit if its numbers are pure.
         Unit unit = {};
-        Slack slack = Slack::none;
+        Carrier carrier = Carrier::none;
     };
 
     static bool needs_like_operands(Operation operation) {
@@ -70,28 +70,29 @@ private:
         }
     }
 
-    Natural natural(Nodes tree) const {
+    InferredUnit inferred(Nodes tree) const {
         const Node& node = tree.back();
-        if (is_number(tree)) return {{}, node.fitted ? Slack::fitted_number : Slack::exact_number};
+        if (is_number(tree))
+            return {{}, node.fitted ? Carrier::fitted_number : Carrier::exact_number};
         if (node.operation == Operation::variable) return {variables_[node.index]};
         if (const auto power = as_power(tree)) {
-            const Natural base = natural(power->first);
-            return {base.unit.pow(power->second), base.slack};
+            const InferredUnit base = inferred(power->first);
+            return {base.unit.pow(power->second), base.carrier};
         }
         const bool divides = node.operation == Operation::divide;
         const bool product = is_product(node.operation);
         if (!product && !needs_like_operands(node.operation)) return {};
-        const Natural a = natural(left(tree)), b = natural(right(tree));
-        if (!product) return b.slack < a.slack ? b : a;
-        return {divides ? a.unit / b.unit : a.unit * b.unit, std::max(a.slack, b.slack)};
+        const InferredUnit a = inferred(left(tree)), b = inferred(right(tree));
+        if (!product) return b.carrier < a.carrier ? b : a;
+        return {divides ? a.unit / b.unit : a.unit * b.unit, std::max(a.carrier, b.carrier)};
     }
 
     /// Appends `tree`, in a form that has the unit `wanted`.
     void write(Nodes tree, const Unit& wanted, bool fit_scale, SoundFormula& sound) const {
         const Node& node = tree.back();
         if (is_number(tree)) return write_number(node, wanted, fit_scale, sound);
-        const Natural own = natural(tree);
-        if (own.slack == Slack::none && own.unit != wanted) {
+        const InferredUnit own = inferred(tree);
+        if (own.carrier == Carrier::none && own.unit != wanted) {
             write_number(literal(1), wanted / own.unit, fit_scale, sound);
             write(tree, own.unit, fit_scale, sound);
             return sound.expression.close(Operation::multiply);
@@ -114,11 +115,12 @@ private:
         sound.expression.close(node.operation, node.index);
     }
 
-    /// The operand with more slack takes what the other's unit leaves of `wanted`.
+    /// One operand keeps its own unit, and the one with the better carrier makes up the rest of
+    /// `wanted`.
     void write_factors(Nodes tree, const Unit& wanted, bool fit_scale, SoundFormula& sound) const {
         const double sign = top(tree) == Operation::divide ? -1 : 1;
-        const Natural a = natural(left(tree)), b = natural(right(tree));
-        const bool first = a.slack >= b.slack;
+        const InferredUnit a = inferred(left(tree)), b = inferred(right(tree));
+        const bool first = a.carrier >= b.carrier;
         write(left(tree), first ? wanted / b.unit.pow(sign) : a.unit, fit_scale, sound);
         write(right(tree), first ? b.unit : (wanted / a.unit).pow(sign), fit_scale, sound);
     }

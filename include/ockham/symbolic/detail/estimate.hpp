@@ -6,8 +6,8 @@
 
 namespace ockham::detail::symbolic {
 
-/// `shape`, whose fitted numbers are parameters 0 to `count` - 1, with values that suit the rows of
-/// a search.
+/// `shape` with its fitted numbers, parameters 0 to `count` − 1, estimated by the global curve fit
+/// on the rows of a search. This gives values to a start such as "a*exp(-b*t)".
 inline Expression estimated(const Expression& shape, Index count, const Problem& problem,
                             Random generator) {
     using curve::Vector;
@@ -17,7 +17,7 @@ inline Expression estimated(const Expression& shape, Index count, const Problem&
         std::make_shared<Sample<double>>(sample.rows(), sample.cols(), cell),
         Vector::Map(sample.target().data(), sample.rows()),
         Vector::Map(sample.root_weight().data(), sample.rows())};
-    const auto law = curve::Curve::unbounded(shape, problem.language.customs, count);
+    const auto law = curve::Curve::unbounded(shape, problem.primitives.customs, count);
     const curve::Solution found =
         curve::search_globally(law, curve::sorted(rows), Vector::Constant(count, not_a_number),
                                {.effort = 0.25}, generator);

@@ -2,9 +2,9 @@
 
 // Checks, reads, writes and simplifies a `Formula`.
 
+#include <ockham/symbolic/detail/factorize.hpp>
 #include <ockham/symbolic/detail/parser.hpp>
 #include <ockham/symbolic/detail/printer.hpp>
-#include <ockham/symbolic/detail/rebalance.hpp>
 #include <ockham/symbolic/formula.hpp>
 
 namespace ockham {
@@ -57,8 +57,8 @@ OCKHAM_INLINE std::string Formula::latex() const {
 }
 
 OCKHAM_INLINE Formula Formula::simplified() const {
-    const detail::symbolic::Language language{.customs = vocabulary_.functions()};
-    return {detail::symbolic::Rebalancer(language)(nodes()), vocabulary_};
+    const detail::symbolic::PrimitiveSet primitives{.customs = vocabulary_.functions()};
+    return {detail::symbolic::Factorizer(primitives)(nodes()), vocabulary_};
 }
 
 OCKHAM_INLINE Formula Formula::rounded(int digits) const {

@@ -5,7 +5,8 @@
 // wrong frequency. Starts go on until several have agreed on the best.
 
 #include <ockham/symbolic/detail/budget.hpp>
-#include <ockham/symbolic/detail/term_by_term.hpp>
+#include <ockham/symbolic/detail/matching_pursuit.hpp>
+#include <ockham/symbolic/detail/probabilities.hpp>
 
 namespace ockham::detail::symbolic::curve {
 
@@ -37,7 +38,7 @@ public:
         }
     }
 
-    /// Searches from nothing.
+    /// Searches with no earlier result to start from.
     Solution explore() {
         restart(2 + static_cast<Index>(6 * budget_.effort));
         // A formula in plain units may need no more than ones.
@@ -54,7 +55,7 @@ public:
     }
 
 private:
-    /// About 3 ms and 300 ms.
+    /// Counted work, of about 3 ms and 300 ms.
     static constexpr double least_work = 5e6, most_work = 5e8;
 
     double work() const {
@@ -64,11 +65,11 @@ private:
         return best_.error <= exact_ || budget_.stopped() || work() > most_work;
     }
 
-    /// Whether the best is still running off, or leaves a pattern in its residuals.
-    bool is_suspect() const { return !best_.converged || is_patterned(best_.residuals); }
+    /// Whether the best has not converged, or has autocorrelated residuals.
+    bool is_suspect() const { return !best_.converged || is_autocorrelated(best_.residuals); }
 
-    /// Ends once `enough` starts have reached the best, or half as many after four times as many
-    /// tries. A best that is suspect triples both.
+    /// Makes new starts until `enough` of them have reached the best minimum, or half as many after
+    /// four times as many tries. Both counts are tripled while the best is suspect.
     Solution restart(Index enough) {
         for (Index start = 0, agreed = 0; start < budget_.starts && !exhausted(); ++start) {
             const Index needed = is_suspect() ? 3 * enough : enough;
@@ -87,7 +88,7 @@ private:
         return consider(descend(problem_.solve(builder_(origin_, generator_))));
     }
 
-    /// Draws all parameters, then each term in turn against what the others leave.
+    /// Draws all parameters, and then redraws each term against the residuals of the others.
     Solution drawn_start() {
         draws_.aim_at(rows_.centred());
         Solution start = best_draw(origin_, open_);
@@ -107,9 +108,10 @@ private:
         for (Index turn = 0, idle = 0; idle < count && now.finite() && !exhausted(); ++turn) {
             const List<Index>& term = terms_[turn % count];
             draws_.aim_at(now.residuals);
-            const bool gained = try_from(
-                generator_.chance(0.25) ? split(now.values, term) : best_draw(now.values, term),
-                now);
+            const bool gained =
+                try_from(generator_.chance(chance::start::split_term) ? split(now.values, term)
+                                                                      : best_draw(now.values, term),
+                         now);
             idle = gained ? 0 : idle + 1;
         }
         if (count == 0 && now.finite() && !exhausted()) {
@@ -119,8 +121,8 @@ private:
         return now;
     }
 
-    /// Smaller and larger changes than a term's: each parameter alone, two terms at once, and hops
-    /// of a few standard errors, which pass the small minima that a kink makes at each row.
+    /// Other neighbourhoods than one term: each parameter alone, two terms at once, and random hops
+    /// of a few standard errors, which escape the small local minima that a kink makes at each row.
     void vary(Solution now) {
         if (!now.finite()) return;
         draws_.aim_at(now.residuals);
@@ -168,7 +170,7 @@ private:
         return gained;
     }
 
-    /// A rough descent, which is finished only if it may be the best.
+    /// A short descent, which is continued only if it comes within 1% of the best error.
     Solution descend(Solution start, double rival = infinity) {
         const auto proceed = [this](double error) {
             return !(best_.finite() && exhausted()) && budget_.take_step(rows_.mean_square(error));
@@ -211,7 +213,7 @@ private:
     VariableProjection problem_;
     StartingValues draws_;
     List<Index> open_;
-    TermByTerm builder_;
+    MatchingPursuit builder_;
     Vector origin_;
     double exact_;
     List<List<Index>> terms_;

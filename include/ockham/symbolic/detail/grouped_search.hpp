@@ -6,7 +6,8 @@
 
 namespace ockham::detail::symbolic::curve {
 
-/// Searches one group at a time, where a term is a term again, and descends on all together.
+/// Fits a law with parameters for each group. The global search runs on one group's rows at a time,
+/// where the formula has its plain structure, and a local descent then refines all groups jointly.
 class GroupedSearch {
 public:
     /// Its arguments must outlive it. `joint` and `given` are of the joint formula.
@@ -37,12 +38,13 @@ public:
         if (!best_.finite()) return {};
         descend_from(best_.values);
 
-        best_ = plain(joint_, rows_, polish(joint_, rows_, best_.values, budget_), given_);
+        best_ = canonical(joint_, rows_, polish(joint_, rows_, best_.values, budget_), given_);
         Vector values = best_.values;
         for (Index g = 0; g < law_.count(); ++g) {
             const Curve curve = own_curve(g, values);
             const Solution part = VariableProjection(curve, parts_[g]).solve(of_group(values, g));
-            if (part.finite()) put(plain(curve, parts_[g], part, of_group(given_, g)), g, values);
+            if (part.finite())
+                put(canonical(curve, parts_[g], part, of_group(given_, g)), g, values);
         }
         Optimum result{VariableProjection(joint_, rows_).solve(values), rows_};
         result.converged = best_.converged;

@@ -141,8 +141,9 @@ inline bool undefined_somewhere(Nodes tree, const Box& box, const Customs& custo
     return false;
 }
 
-/// Whether `tree` may be unbounded in `box`, or is seen to be undefined there. Halving the box
-/// tightens the bounds; after `halvings` of them, a doubt counts as a pole.
+/// Whether `tree` may be unbounded in `box`, or is found to be undefined there. Bisecting the box
+/// tightens the bounds; if they are still infinite after `halvings` bisections, it counts as a
+/// pole.
 inline bool has_pole(Nodes tree, const Box& box, const Customs& customs, Index halvings = 64) {
     const Interval whole = range_of(tree, box, customs);
     if (whole.may_be_undefined && undefined_somewhere(tree, box, customs)) return true;

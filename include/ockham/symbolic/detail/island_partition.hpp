@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/limits.hpp>
-#include <ockham/symbolic/detail/front.hpp>
+#include <ockham/symbolic/detail/pareto_front.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
 
 namespace ockham {
@@ -12,16 +12,17 @@ namespace detail::symbolic {
 
 inline constexpr Index usual_islands = 8;
 
-/// Which of a search's islands this process runs. Under MPI each rank has a part, and otherwise one
-/// process has them all.
+/// The share of the islands that one process runs. Under MPI each rank is one of `parts`; without
+/// it there is one part, which runs them all.
 struct IslandPartition {
-    /// The number of islands over all parts. This one runs those from `first()` up to `last()`.
+    /// The number of islands in all parts together. This part runs [`first()`, `last()`).
     Index islands = usual_islands;
     Index part = 0;
     Index parts = 1;
-    /// Called by every part after each round. The first returns the Pareto front of all parts, and
-    /// the second a reason to stop if any part has one, so that all stop together.
-    std::function<Front(const Front&)> merge_fronts = std::identity{};
+    /// Collective operations, which every part calls after each round. `merge_fronts` takes this
+    /// part's Pareto front and returns that of all parts. `agree_to_stop` takes this part's reason
+    /// to stop, if it has one, and returns one if any part has, so that all stop in the same round.
+    std::function<ParetoFront(const ParetoFront&)> merge_fronts = std::identity{};
     std::function<std::optional<StopReason>(std::optional<StopReason>)> agree_to_stop =
         std::identity{};
 

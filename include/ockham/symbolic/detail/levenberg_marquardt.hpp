@@ -7,9 +7,10 @@ namespace ockham::detail::symbolic::curve {
 /// When a descent ends.
 struct Stopping {
     Index steps = 500;
-    /// It has converged once a Gauss-Newton step promises less than this share of the error.
+    /// It has converged once a Gauss-Newton step is predicted to gain less than this share of the
+    /// error.
     double tolerance = 1e-22;
-    /// It gives up once it is settling at an error above this.
+    /// It gives up once it is converging to an error above this.
     double rival = infinity;
     /// Is told the error before each step, and returns whether to take it.
     std::function<bool(double)> proceed = {};
@@ -41,16 +42,16 @@ public:
     /// Minimises ‖r − Jz‖² + damping ‖z‖² within the bounds.
     Vector step(double damping) const { return towards(gradient_, damping); }
 
-    /// The same for the residuals that the step z would have had to start from, to end where it did
-    /// if it were straight. This second-order correction follows a curved valley, as geodesic
-    /// acceleration does (Transtrum and Sethna, 2012), with no further derivative.
+    /// The step z, corrected for the curvature that it met: the residuals r are replaced by r(z) +
+    /// Jz. Like geodesic acceleration (Transtrum and Sethna, 2012) this follows a curved valley,
+    /// but it needs no second derivative.
     Vector corrected(const Vector& z, const Solution& reached, double damping) const {
         return towards(transposed_product(local_.q, reached.residuals) + product(local_.r, z),
                        damping);
     }
 
     /// The fall in the error that the linearisation predicts.
-    double promise(const Vector& z) const {
+    double predicted_gain(const Vector& z) const {
         const Vector change = product(local_.r, z);
         return change.dot(Vector(gradient_ + gradient_ - change));
     }
@@ -87,26 +88,28 @@ private:
 };
 
 /// Takes one step, with more damping until the error falls; nothing if no step lowers it. A change
-/// in the error of less than `blur` is rounding, so a step that promises no more is taken on trust.
+/// in the error below `rounding_error` cannot be measured, so a step that is predicted to gain no
+/// more is accepted unless it does harm.
 inline std::optional<Solution> damped_step(VariableProjection& problem, const Steps& steps,
-                                           const Solution& from, double blur, double& damping) {
+                                           const Solution& from, double rounding_error,
+                                           double& damping) {
     for (int failures = 0; damping < 1e40; ++failures) {
         const Vector z = steps.step(damping);
-        const double promise = steps.promise(z);
+        const double predicted_gain = steps.predicted_gain(z);
         Solution next = problem.solve(steps.values_after(z));
-        if (promise <= blur) {
+        if (predicted_gain <= rounding_error) {
             damping = std::max(damping / 100, 1e-30);
-            if (next.error <= from.error + blur) return next;
+            if (next.error <= from.error + rounding_error) return next;
             break;
         }
-        if (next.finite() && from.error - next.error < promise / 2) {
+        if (next.finite() && from.error - next.error < predicted_gain / 2) {
             const Vector bent = steps.corrected(z, next, damping);
             if ((bent - z).norm() < z.norm()) {
                 Solution other = problem.solve(steps.values_after(bent));
                 if (other.error < next.error) next = std::move(other);
             }
         }
-        const double gain = (from.error - next.error) / promise;
+        const double gain = (from.error - next.error) / predicted_gain;
         if (gain > 0) {
             const double factor = gain > 0.9 ? 0.05 : gain > 0.6 ? 0.3 : gain > 0.25 ? 1 : 3;
             damping = std::max(damping * factor, 1e-30);
@@ -117,31 +120,32 @@ inline std::optional<Solution> damped_step(VariableProjection& problem, const St
     return std::nullopt;
 }
 
-/// Descends from `best` to the nearest minimum. Convergence is judged by what an undamped step
-/// promises, which a narrow valley does not shrink as it does the steps themselves.
+/// Descends from `best` to the nearest minimum. Convergence is judged by the predicted gain of an
+/// undamped step, since in a narrow valley the damped steps are tiny long before the minimum.
 inline Solution levenberg_marquardt(VariableProjection& problem, Solution best,
                                     const Stopping& stopping = {}) {
     if (!best.finite()) return best;
     const double rounding = problem.rows().rounding();
     Vector scale = Vector::Zero(problem.curve().nonlinear().size());
-    double damping = 1e-3, last_promise = infinity;
+    double damping = 1e-3, last_gain = infinity;
     best.converged = false;
     for (Index step = 0, idle = 0; scale.size() > 0; ++step) {
         const Steps steps(problem, best, scale);
-        const double promise = steps.promise(steps.step(0));
-        const double blur = rounding * (2 * std::sqrt(best.error) + rounding);
-        if (promise <= stopping.tolerance * best.error || idle == 30) break;
-        if (promise <= blur && promise >= last_promise) break;
-        if (promise < 0.01 * best.error && best.error - 10 * promise > stopping.rival) return best;
+        const double predicted_gain = steps.predicted_gain(steps.step(0));
+        const double rounding_error = rounding * (2 * std::sqrt(best.error) + rounding);
+        if (predicted_gain <= stopping.tolerance * best.error || idle == 30) break;
+        if (predicted_gain <= rounding_error && predicted_gain >= last_gain) break;
+        if (predicted_gain < 0.01 * best.error && best.error - 10 * predicted_gain > stopping.rival)
+            return best;
         if (step == stopping.steps || (stopping.proceed && !stopping.proceed(best.error))) {
             // The criterion of R's `nls`, which is looser than ours, is good enough at a limit.
-            if (promise <= std::max(blur, 1e-10 * best.error)) break;
+            if (predicted_gain <= std::max(rounding_error, 1e-10 * best.error)) break;
             return best;
         }
-        std::optional<Solution> next = damped_step(problem, steps, best, blur, damping);
+        std::optional<Solution> next = damped_step(problem, steps, best, rounding_error, damping);
         if (!next) break;
-        idle = best.error - next->error > blur ? 0 : idle + 1;
-        last_promise = promise;
+        idle = best.error - next->error > rounding_error ? 0 : idle + 1;
+        last_gain = predicted_gain;
         best = *std::move(next);
     }
     best.converged = true;

@@ -67,9 +67,9 @@ inline void add_to(Sum& sum, Product term) {
 }
 
 /// Turns the normal form into a short expression, with the allowed operations where it can.
-class Writer {
+class NormalFormWriter {
 public:
-    explicit Writer(OperationSet allowed) : allowed_(allowed) {}
+    explicit NormalFormWriter(OperationSet allowed) : allowed_(allowed) {}
 
     Expression operator()(Sum sum) const {
         if (sum.empty()) return literal(0);

@@ -72,8 +72,8 @@ struct ExactNumber {
     double saving = 0;
 };
 
-/// The simplest number within `tolerance` of `value`, unless chance alone would have put one so
-/// simple there: about e^c numbers cost c or less.
+/// The simplest number within `tolerance` of `value`, unless one so simple would be that near by
+/// chance. About e^c numbers cost c nats or less, so c must be well below log(|value| / tolerance).
 inline std::optional<ExactNumber> exact_number_near(double value, double tolerance) {
     const double magnitude = std::abs(value);
     if (magnitude <= tolerance) return ExactNumber{0, infinity};

@@ -25,7 +25,7 @@ struct Observations {
     /// An error as a weighted mean of squares.
     double mean_square(double error) const { return error / root_weight.squaredNorm(); }
 
-    /// What rounding alone leaves of the weighted residuals' length.
+    /// The length that the weighted residuals of an exact fit would have, from rounding.
     double rounding() const {
         return 4 * std::numeric_limits<double>::epsilon() * y.cwiseProduct(root_weight).norm();
     }
@@ -74,10 +74,10 @@ Observations observations_of(const Dataset<T>& data, const List<Index>& columns)
 /// In ascending order of the variable with the most distinct values, so that neighbouring rows are
 /// neighbouring points of the curve.
 inline Observations sorted(const Observations& rows) {
-    const Index glance = std::min<Index>(rows.size(), 1024);
+    const Index sampled = std::min<Index>(rows.size(), 1024);
     const auto distinct = [&](Index j) {
-        List<double> cells(glance);
-        for (Index i = 0; i < glance; ++i) cells[i] = rows.at(i * rows.size() / glance, j);
+        List<double> cells(sampled);
+        for (Index i = 0; i < sampled; ++i) cells[i] = rows.at(i * rows.size() / sampled, j);
         return distinct_values(std::move(cells)).size();
     };
     const Index axis = min_by(first_indices(rows.x->cols()), [&](Index j) { return -distinct(j); });
@@ -138,7 +138,7 @@ inline Observations importance_sample(const Observations& rows, const Vector& re
 
 /// Whether neighbouring residuals are correlated, as when a curve has missed a feature. In white
 /// noise the lag-1 autocorrelation has the deviation 1/√n.
-inline bool is_patterned(const Vector& residuals) {
+inline bool is_autocorrelated(const Vector& residuals) {
     const Index n = residuals.size();
     const double lagged = residuals.head(n - 1).dot(residuals.tail(n - 1));
     return std::abs(lagged) * std::sqrt(static_cast<double>(n)) > 2.2 * residuals.squaredNorm();

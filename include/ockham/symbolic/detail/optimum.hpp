@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ockham/symbolic/detail/canonical_solution.hpp>
 #include <ockham/symbolic/detail/global_search.hpp>
-#include <ockham/symbolic/detail/plain_solution.hpp>
 
 namespace ockham::detail::symbolic::curve {
 
@@ -22,11 +22,11 @@ inline Solution polish(const Curve& curve, const Observations& rows, const Vecto
                                {.steps = rows.size() > 2000 ? 150 : 500, .proceed = proceed});
 }
 
-inline Solution plain(const Curve& curve, const Observations& rows, Solution found,
-                      const Vector& given) {
+inline Solution canonical(const Curve& curve, const Observations& rows, Solution found,
+                          const Vector& given) {
     if (!found.finite()) return found;
     VariableProjection problem(curve, rows);
-    return PlainSolution(problem, std::move(found), given)();
+    return CanonicalSolution(problem, std::move(found), given)();
 }
 
 /// Whether a descent ended where no nonlinear parameter has a standard error above its own size.
@@ -47,8 +47,8 @@ inline bool is_well_determined(const Curve& curve, const Observations& rows, con
     return true;
 }
 
-/// Whether `local` explains a feature that `lowest` does not, by five times the noise or more. The
-/// noise is taken from differences of neighbouring residuals, which a smooth feature hardly moves.
+/// Whether `local` fits a feature that `lowest` leaves in its residuals r: rᵀ(r − r_local) > 25 σ².
+/// σ² comes from differences of neighbouring residuals, which a smooth feature hardly affects.
 inline bool explains_another_feature(const Solution& local, const Solution& lowest) {
     const Vector& r = lowest.residuals;
     double variance = 0;
@@ -70,7 +70,7 @@ inline Optimum find_optimum(const Curve& curve, const Observations& rows, const 
     const auto beyond_doubt = [&](const Solution& end) {
         // A pattern in the residuals takes many rows to show.
         return rows.size() >= 100 && is_well_determined(curve, rows, end) &&
-               !is_patterned(end.residuals);
+               !is_autocorrelated(end.residuals);
     };
     Solution best = search(given);
     double passed_over = not_a_number;
@@ -83,7 +83,7 @@ inline Optimum find_optimum(const Curve& curve, const Observations& rows, const 
             best = std::move(other);
         }
     }
-    return {plain(curve, rows, std::move(best), given), rows, passed_over};
+    return {canonical(curve, rows, std::move(best), given), rows, passed_over};
 }
 
 }  // namespace ockham::detail::symbolic::curve

@@ -1,20 +1,21 @@
 #pragma once
 
-// A pole can pass through any one row and leave the others alone, so a low error says little for
-// it. A true pole also shapes many rows that are not next to it.
+// A formula with a pole can fit any one row exactly without affecting the others, so its low error
+// is weak evidence. A real pole also improves the fit to many rows that are not next to it. So the
+// formula must still win when the few rows that it helps most are left out.
 
 #include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/fitter.hpp>
-#include <ockham/symbolic/detail/front.hpp>
+#include <ockham/symbolic/detail/pareto_front.hpp>
 #include <ockham/symbolic/detail/problem.hpp>
 
 namespace ockham::detail::symbolic {
 
 /// The error of `rival` over that of `formula`, once the `few` rows that the rival fits worst are
 /// held out and both are refitted.
-inline double gain_without(Index few, Expression formula, Expression rival,
-                           const Problem& problem) {
-    Fitter<double> fitter(problem.language.customs);
+inline double trimmed_error_ratio(Index few, Expression formula, Expression rival,
+                                  const Problem& problem) {
+    Fitter<double> fitter(problem.primitives.customs);
     const auto refitted_error = [&](Expression& tree, const Sample<double>& rows) {
         return std::max(fitter(tree, rows, Form::whole, {.steps = 10}).error, problem.floor);
     };
@@ -29,13 +30,13 @@ inline double gain_without(Index few, Expression formula, Expression rival,
     return refitted_error(rival, rest) / refitted_error(formula, rest);
 }
 
-/// Whether `formula` then has under half the error, by decisive odds. It can chase about a row for
-/// each of its numbers.
+/// Whether `formula` has under half the error of `rival`, by decisive odds, without the rows that
+/// it could be fitting singly: about one for each of its numbers.
 inline bool wins_without_few_rows(const Expression& formula, const Expression& rival,
                                   const Problem& problem) {
     const Index rows = problem.rows.rows();
     const Index few = std::min(2 + count_fitted(formula) + rows / 100, rows / 4);
-    return gain_without(few, formula, rival, problem) >
+    return trimmed_error_ratio(few, formula, rival, problem) >
            2 * std::exp(2 * decisive_odds / static_cast<double>(rows - few));
 }
 
@@ -44,7 +45,7 @@ inline Expression plane_for(Expression formula, const Problem& problem) {
     Expression plane = fitted(0);
     for (const Index j : renumber_variables(formula))
         plane = std::move(plane) + Expression(fitted(0)) * variable(j);
-    Fitter<double>(problem.language.customs)(plane, problem.rows, Form::whole, {.steps = 3});
+    Fitter<double>(problem.primitives.customs)(plane, problem.rows, Form::whole, {.steps = 3});
     return plane;
 }
 
@@ -64,7 +65,7 @@ inline List<Expression> with_a_pole_removed(const Expression& formula, const Pro
         if (!has_variables(singular_part(part)) || !problem.has_pole(part)) continue;
         flatten(root);
         const List<Expression> zeros =
-            singular_parts(part, problem.language.box, problem.language.customs);
+            singular_parts(part, problem.primitives.box, problem.primitives.customs);
         for (Index inner = root + 1 - std::ssize(part); inner < root; ++inner) {
             if (contains(zeros, Expression(formula.at(inner)))) flatten(inner);
         }
@@ -72,9 +73,10 @@ inline List<Expression> with_a_pole_removed(const Expression& formula, const Pro
     return variants;
 }
 
-/// Whether the poles of `entry` are borne out. Its rivals are itself without each pole, a plane,
+/// Whether the data support the poles of `entry`. It must beat itself without each pole, a plane,
 /// and the best formula without a pole that is no larger.
-inline bool poles_are_borne_out(const Entry& entry, const Front& front, const Problem& problem) {
+inline bool poles_are_supported(const Entry& entry, const ParetoFront& front,
+                                const Problem& problem) {
     if (!entry.has_pole || front.is_exact(entry)) return true;
     const Expression& formula = entry.expression;
     const Entry& smooth = min_by(front.entries(), [&](const Entry& other) {

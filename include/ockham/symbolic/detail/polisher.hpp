@@ -1,10 +1,10 @@
 #pragma once
 
+#include <ockham/symbolic/detail/factorize.hpp>
 #include <ockham/symbolic/detail/fitter.hpp>
-#include <ockham/symbolic/detail/front.hpp>
 #include <ockham/symbolic/detail/numbers.hpp>
+#include <ockham/symbolic/detail/pareto_front.hpp>
 #include <ockham/symbolic/detail/problem.hpp>
-#include <ockham/symbolic/detail/rebalance.hpp>
 
 namespace ockham::detail::symbolic {
 
@@ -18,41 +18,43 @@ inline bool free_numbers(Expression& tree) {
     return count_fitted(tree) > before;
 }
 
-/// Makes a rough expression fit for the front: simplified, with its numbers fitted in double and
-/// made exact where the fit is no worse.
+/// Prepares a candidate for the front: simplifies it, refits its numbers in double, and snaps them
+/// to exact values where the fit is no worse.
 class Polisher {
 public:
     explicit Polisher(const Problem& problem)
-        : problem_(problem), fitter_(problem.language.customs) {}
+        : problem_(problem), fitter_(problem.primitives.customs) {}
 
     /// Nothing if it shows early that the result would not enter `front`.
-    std::optional<Entry> operator()(const Expression& rough, const Front& front) {
+    std::optional<Entry> operator()(const Expression& rough, const ParetoFront& front) {
         // Snapping may save a few nodes, and fitting rarely more than half of a large error.
         constexpr Index saved = 2;
-        Expression expression = simplified(rough, problem_.language);
+        Expression expression = simplified(rough, problem_.primitives);
         if (expression.size() > problem_.max_size + 4 * saved) return std::nullopt;
         const double first = error_of(expression), small = 1e-9;
-        if (first < small) expression = Rebalancer(problem_.language)(expression);
+        if (first < small) expression = Factorizer(problem_.primitives)(expression);
         const Index size = std::max<Index>(expression.size() - saved, 1);
         const double cost =
             cost_of_shape(expression, problem_.variables.size()) - saved * cost_of(Operation::add);
-        if (!(first < std::max(2 * front.bar(size, cost), small))) return std::nullopt;
-        const double bar = front.bar(size, cost, problem_.has_suspect_pole(expression));
-        if (!(first < std::max(2 * bar, small))) return std::nullopt;
-        Fit fit = refit(expression, first < small ? infinity : bar);
-        if (!(fit.error < std::max(bar, small))) return std::nullopt;
+        if (!(first < std::max(2 * front.error_to_beat(size, cost), small))) return std::nullopt;
+        const double to_beat =
+            front.error_to_beat(size, cost, problem_.has_suspect_pole(expression));
+        if (!(first < std::max(2 * to_beat, small))) return std::nullopt;
+        Fit fit = refit(expression, first < small ? infinity : to_beat);
+        if (!(fit.error < std::max(to_beat, small))) return std::nullopt;
         snap(expression, fit);
-        expression = Rebalancer(problem_.language)(expression);
-        // On a few noisy rows, a 1 that came from breeding or simplifying may fit by chance. Let
-        // the rows decide, and again if that changes the shape.
+        expression = Factorizer(problem_.primitives)(expression);
+        // On a few noisy rows, an exact 1 that came from breeding or simplifying may fit only by
+        // chance. So all numbers are freed, refitted and snapped again, for as long as that
+        // shortens the formula.
         for (Index before = most_nodes; problem_.has_few_rows() && fit.error >= small &&
                                         expression.size() < before && free_numbers(expression);) {
             before = expression.size();
-            expression = simplified(expression, problem_.language);
+            expression = simplified(expression, problem_.primitives);
             fit = refit(expression, infinity);
             if (!std::isfinite(fit.error)) return std::nullopt;
             snap(expression, fit);
-            expression = Rebalancer(problem_.language)(expression);
+            expression = Factorizer(problem_.primitives)(expression);
         }
         if (problem_.dimensions) {
             expression = problem_.dimensions->made_sound(expression).expression;
@@ -68,7 +70,7 @@ public:
             return std::nullopt;
         }
         if (expression.size() > problem_.max_size || depth(expression) > problem_.max_depth ||
-            !problem_.language.allowed.covers(expression) || !has_finite_numbers(expression)) {
+            !problem_.primitives.allowed.covers(expression) || !has_finite_numbers(expression)) {
             return std::nullopt;
         }
         const double error = error_of(expression);
@@ -83,17 +85,18 @@ public:
     double work() const { return fitter_.work(); }
 
 private:
-    Fit refit(Expression& expression, double hopeless) {
+    Fit refit(Expression& expression, double abandon_above) {
         return fitter_(expression, problem_.rows, Form::whole,
                        {.steps = 10,
                         .tolerance = 0.2 / static_cast<double>(problem_.rows.rows()),
-                        .hopeless = hopeless,
+                        .abandon_above = abandon_above,
                         .floor = problem_.floor / 1000,
                         .damping = 1e-10});
     }
 
-    /// What making a number exact may add to `error`: what BIC charges for a parameter, a share
-    /// log n / n. Laws mostly have simple exponents, so one of those may add what its digits cost.
+    /// How much snapping a number may add to `error`: the share (log n) / n that BIC charges for a
+    /// parameter. Laws mostly have simple exponents, so snapping one may add as much as its digits
+    /// cost.
     double allowance_for(bool exponent, double error) const {
         constexpr double simple_number = 3;  // in nats
         const auto rows = static_cast<double>(problem_.rows.rows());
@@ -114,10 +117,10 @@ private:
             const double allowance = allowance_for(is_exponent(expression, node), fit.error);
             Expression trial = expression;
             trial[node] = literal(exact);
-            trial = simplified(trial, problem_.language);
+            trial = simplified(trial, problem_.primitives);
             Fit next = refit(trial, fit.error + allowance);
             if (next.error <= fit.error + allowance) {
-                expression = simplified(trial, problem_.language);
+                expression = simplified(trial, problem_.primitives);
                 fit = expression == trial ? std::move(next) : refit(expression, infinity);
                 if (!std::isfinite(fit.error)) return;
             } else {
@@ -138,10 +141,10 @@ private:
     /// parameter that the others make redundant might as well be 0 in a sum, and else 1.
     std::pair<Index, double> best_snap(const Expression& expression, const Fit& fit,
                                        const List<double>& refused) const {
-        const Eigen::VectorXd spread = factor<double>(fit.moments).inverse_diagonal();
+        const Eigen::VectorXd spread = factor<double>(fit.gram).inverse_diagonal();
         std::pair<Index, double> best = {-1, 0};
         double most_saved = -infinity;
-        for (const Unknown& unknown : unknowns_of(expression)) {
+        for (const FittedNumber& unknown : fitted_numbers_of(expression)) {
             const double value = expression[unknown.node].value;
             if (contains(refused, value)) continue;
             const double variance = spread[unknown.parameter];

@@ -9,32 +9,32 @@
 
 namespace ockham::detail::symbolic {
 
-/// What a search is given. Its errors are mean squared errors over `unit`², so near 1 - R², or on
-/// the relative scale the mean of (residual / target)².
+/// The rows, operations and limits of a search. Its errors are mean squared errors over `unit`², so
+/// about 1 − R², or on the relative scale the mean of (residual / target)².
 struct Problem {
     /// The most rows that formulas are compared on before the end.
-    static constexpr Index judged_rows = 4096;
-    static constexpr Index most_favoured = 12;
+    static constexpr Index sample_rows = 4096;
+    static constexpr Index most_leading = 12;
 
     /// `data` is numeric. Poles are looked for in the ranges of `columns`.
     template <Real T>
-    Problem(const Dataset<T>& data, const Schema& columns, Language words, Random generator,
+    Problem(const Dataset<T>& data, const Schema& columns, PrimitiveSet allowed, Random generator,
             ErrorScale noise = ErrorScale::absolute)
-        : language(std::move(words)),
+        : primitives(std::move(allowed)),
           scale(noise),
           unit(unit_of(data.target_summary())),
           mean(data.target_summary().mean),
-          rows(sample_of(data, draw_rows(data.rows(), judged_rows, generator), unit, scale)),
+          rows(sample_of(data, draw_rows(data.rows(), sample_rows, generator), unit, scale)),
           independent_rows(data.rows()) {
-        language.box = box_of(columns);
+        primitives.box = box_of(columns);
         for (Index j = 0; j < columns.size(); ++j) {
             if (data.schema().summary(j).deviation > 0) variables.push_back(j);
         }
-        // Double targets come from longer arithmetic than a float's one rounding.
+        // A target in double was probably computed in many steps, and one in float rounded once.
         const double rounding =
             (std::same_as<T, float> ? 4 : 256) * std::numeric_limits<T>::epsilon();
         floor = rounding * rounding * (1 + (mean / unit) * (mean / unit));
-        if (variables.size() > most_favoured) rank_variables(data.schema());
+        if (variables.size() > most_leading) rank_variables(data.schema());
         if (scale == ErrorScale::absolute) return;
         // A row in which large terms nearly cancel loses many of its own digits.
         floor = 256 * rounding * rounding;
@@ -56,9 +56,9 @@ struct Problem {
 
     bool has_few_rows() const { return rows.rows() <= 256; }
 
-    /// The variables that get the costly attention: free exponents, and tests for separability.
-    List<Index> favoured() const {
-        return {variables.begin(), variables.begin() + std::min(variables.size(), most_favoured)};
+    /// The variables that get a free exponent and a test for separability, which are costly.
+    List<Index> leading_variables() const {
+        return {variables.begin(), variables.begin() + std::min(variables.size(), most_leading)};
     }
 
     Eigen::Map<const Eigen::VectorXd> target() const { return {rows.target().data(), rows.rows()}; }
@@ -66,17 +66,17 @@ struct Problem {
     Eigen::VectorXd predictions(Nodes formula) const {
         Eigen::VectorXd values(rows.rows());
         for (Index i = 0; i < rows.rows(); ++i)
-            values[i] = rows.value_of(formula, i, language.customs);
+            values[i] = rows.value_of(formula, i, primitives.customs);
         return values;
     }
 
     bool has_pole(Nodes formula) const {
-        return symbolic::has_pole(formula, language.box, language.customs);
+        return symbolic::has_pole(formula, primitives.box, primitives.customs);
     }
 
-    /// Whether `formula` has a pole that could be chasing rows. One that is only beside them is no
-    /// more suspect than one outside their ranges. On a long table, though, imitations without any
-    /// pole are as accurate, and safer.
+    /// Whether `formula` has a pole that could be fitting single rows. On a small table, a pole
+    /// that all rows keep well clear of is harmless. On a long one it is suspect too, since a
+    /// formula without any pole can then be found that is as accurate.
     bool has_suspect_pole(const Expression& formula) const {
         return has_pole(formula) && !(has_few_rows() && poles_are_beside_rows(formula));
     }
@@ -92,19 +92,19 @@ struct Problem {
         constexpr double new_constant_of_nature = 3, pole_beside_rows = 2;
         const auto with_units = dimensions ? dimensions->made_sound(formula).units.size() : 0;
         error = std::max(error, floor);
-        // Rounded rows are interpolated by round numbers, which are cheap. So take back what such a
-        // formula gains by fitting closer than the rounding.
+        // Rounded targets can be interpolated with round numbers, which are cheap to describe. So a
+        // formula with that many numbers gets no credit for an error below that of the rounding.
         const double earned =
             could_interpolate(formula) ? std::max(error, rounding_error()) : error;
         return cost_of_shape(formula, variables.size()) +
                cost_of_numbers(formula, earned, independent_rows) + cost_of_exponents(formula) +
-               cost_of_waves(formula, language.box, language.customs) +
+               cost_of_waves(formula, primitives.box, primitives.customs) +
                new_constant_of_nature * static_cast<double>(with_units) +
                (has_few_rows() && has_pole(formula) ? pole_beside_rows : 0) +
                static_cast<double>(independent_rows) / 2 * std::log(earned / error);
     }
 
-    Language language;
+    PrimitiveSet primitives;
     ErrorScale scale;
     double unit;
     /// The constant with the lowest error.
@@ -149,7 +149,7 @@ private:
         for (const Node& root : formula)
             add_vanishing_factors(singular_part(formula.at(&root - formula.data())), parts);
         std::erase_if(parts, [&](const Expression& part) {
-            return !range_of(part, language.box, language.customs).holds(0);
+            return !range_of(part, primitives.box, primitives.customs).holds(0);
         });
         return !parts.empty() && all_of(parts, [&](Expression part) {
             Eigen::VectorXd values = predictions(part);
@@ -160,10 +160,10 @@ private:
         });
     }
 
-    /// By the covariance of the target, or on the relative scale of its logarithm, with the
-    /// standardised column z, and with z².
+    /// Orders the variables by cov(y, z)² + cov(y, z²)², where z is the standardised column, and y
+    /// the target or, on the relative scale, its logarithm.
     void rank_variables(const Schema& columns) {
-        List<double> promise(rows.cols(), 0.0);
+        List<double> relevance(rows.cols(), 0.0);
         double level = 0;
         for (Index i = 0; i < rows.rows(); ++i) level += std::log(std::abs(rows.target()[i]));
         level /= static_cast<double>(rows.rows());
@@ -182,9 +182,9 @@ private:
                 curve += y * bent;
                 curve_size += bent * bent;
             }
-            promise[j] = line * line + curve * curve / std::max(curve_size, 1.0);
+            relevance[j] = line * line + curve * curve / std::max(curve_size, 1.0);
         }
-        sort_by(variables, [&](Index j) { return -promise[j]; });
+        sort_by(variables, [&](Index j) { return -relevance[j]; });
     }
 };
 

@@ -62,7 +62,7 @@ public:
         // Most promising first: without the variables that seem to be factors, then also without
         // those that seem idle, and then with all.
         List<Guess> forms(3);
-        for (Index k = 0; const Index j : problem.favoured()) {
+        for (Index k = 0; const Index j : problem.leading_variables()) {
             const std::optional<double> exponent = exponents[k++];
             const Expression x = variable(j);
             if (exponent.value_or(0) == 0) forms[0].variables.push_back(x);
@@ -83,7 +83,8 @@ public:
         for (const Guess& form : forms) add_with_angles(form);
     }
 
-    /// What the next guesses find. They are hurried once `lowest_error` shows little noise.
+    /// The laws that the next guesses find: four guesses if `lowest_error` shows little noise, and
+    /// else one.
     List<Expression> next(double lowest_error) {
         List<Expression> laws(
             std::min<Index>(guesses_.size() - tried_, lowest_error < 0.01 ? 4 : 1));
@@ -104,12 +105,12 @@ private:
         bool root = false;
     };
 
-    bool allows(Operation operation) const { return problem_.language.allowed.has(operation); }
+    bool allows(Operation operation) const { return problem_.primitives.allowed.has(operation); }
 
     /// For each favoured variable, the multiple of ½ that is its exponent, if it seems to be just a
     /// factor: log |y| has that slope in log |x|, and no curvature, to 4 standard errors.
     List<std::optional<double>> pure_exponents() const {
-        const List<Index> variables = problem_.favoured();
+        const List<Index> variables = problem_.leading_variables();
         Sample<double> logs = problem_.rows.select(first_indices(problem_.rows.rows()));
         for (Index i = 0; i < logs.rows(); ++i)
             logs.set_target(i, std::log(std::abs(logs.target()[i])), 1);
@@ -120,10 +121,10 @@ private:
             forest.append(centred);
             forest.append(call(Operation::square, centred));
         }
-        const Fit fit = Fitter<double>(problem_.language.customs)(forest, logs, Form::terms, {});
+        const Fit fit = Fitter<double>(problem_.primitives.customs)(forest, logs, Form::terms, {});
         List<std::optional<double>> exponents(variables.size());
         if (!std::isfinite(fit.error)) return exponents;
-        const Eigen::VectorXd variances = factor<double>(fit.moments).inverse_diagonal() *
+        const Eigen::VectorXd variances = factor<double>(fit.gram).inverse_diagonal() *
                                           (fit.error / static_cast<double>(logs.rows()));
         const auto could_be = [&](Index term, double value) {
             return std::abs(fit.coefficients[term] - value) <= 4 * std::sqrt(variances[term]);
@@ -145,7 +146,7 @@ private:
     /// With a wave in place of one variable that could be in radians, or of a difference of two.
     void add_with_angles(const Guess& form) {
         const auto is_angle = [&](Index k) {
-            const Interval& range = problem_.language.box[form.variables[k][0].index];
+            const Interval& range = problem_.primitives.box[form.variables[k][0].index];
             return std::max(-range.low, range.high) < 13 && range.high - range.low > 0.5;
         };
         const auto add_wave = [&](Operation wave, Index k, Index other) {

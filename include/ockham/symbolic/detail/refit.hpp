@@ -36,13 +36,13 @@ public:
     /// A formula keeps its old numbers if the new ones would give it its first pole.
     Expression operator()(const Expression& formula, Index steps) const {
         if (count_fitted(formula) == 0) return formula;
-        const Effort effort{.steps = steps, .tolerance = 1e-5, .floor = 1e-30, .damping = 1e-8};
+        const FitLimits limits{.steps = steps, .tolerance = 1e-5, .floor = 1e-30, .damping = 1e-8};
         Fitter<double> fitter(customs_);
         Expression refitted = formula;
-        const double error = fitter(refitted, rows_, Form::whole, effort).error;
+        const double error = fitter(refitted, rows_, Form::whole, limits).error;
         // The predictions of a fit that is off by half say little about the size of the noise.
         for (int pass = 0; scale_ == ErrorScale::relative && error < 0.25 && pass < 2; ++pass) {
-            fitter(refitted, relative_to(refitted), Form::whole, effort);
+            fitter(refitted, relative_to(refitted), Form::whole, limits);
         }
         const bool worse = has_pole(refitted, box_, customs_) && !has_pole(formula, box_, customs_);
         return worse ? formula : refitted;

@@ -6,7 +6,7 @@
 #include <ockham/symbolic/detail/covariance.hpp>
 #include <ockham/symbolic/detail/rational_laws.hpp>
 #include <ockham/symbolic/detail/refit.hpp>
-#include <ockham/symbolic/detail/scale_contest.hpp>
+#include <ockham/symbolic/detail/scale_selection.hpp>
 #include <ockham/validate/detail/units.hpp>
 #include <ockham/validate/split.hpp>
 
@@ -34,7 +34,7 @@ inline void check(const Symbolic& options) {
 /// The rows that count as evidence. Copies of a row, which groups may hold, count once.
 template <Real T>
 Index independent_rows(const Dataset<T>& data) {
-    if (data.groups().empty() || data.rows() > Problem::judged_rows) return data.rows();
+    if (data.groups().empty() || data.rows() > Problem::sample_rows) return data.rows();
     std::set<std::vector<T>> distinct;
     for (Index i = 0; i < data.rows(); ++i) {
         std::vector<T> row(1, data.target()[i]);
@@ -62,11 +62,11 @@ public:
         const auto [train, test] =
             hold_out ? split(data_, HoldOut{0.25, options_.seed}) : TrainTest<T>{data_, data_};
         const List<Problem> problems = problems_for(train);
-        ScaleContest contest(options_, problems, words_, partition);
-        const StopReason stop = search(contest, partition);
+        ScaleSelection searches(options_, problems, words_, partition);
+        const StopReason stop = search(searches, partition);
 
-        const Front& front = contest.leader().front();
-        const Problem& problem = contest.leader().problem();
+        const ParetoFront& front = searches.leader().front();
+        const Problem& problem = searches.leader().problem();
         const List<ScoredFormula> scored = on_all_rows(front, problem);
         List<Finalist> finalists = finalists_for(scored, front, problem);
         if (hold_out) {
@@ -90,18 +90,18 @@ public:
     }
 
 private:
-    StopReason search(ScaleContest& contest, const IslandPartition& partition) {
+    StopReason search(ScaleSelection& searches, const IslandPartition& partition) {
         constexpr Index easy_rounds = 6;  // in which breeding finds most laws
         std::optional<RationalLaws> rational;
         for (Index round = 1;; ++round) {
-            contest.advance();
-            const Front& front = contest.leader().front();
+            searches.advance();
+            const ParetoFront& front = searches.leader().front();
             if (is_guided(options_) && round >= easy_rounds && !front.is_exact(front.best())) {
-                if (!rational) rational.emplace(contest.leader().problem());
-                for (const Expression& law : rational->next(contest.lowest_error()))
-                    contest.adopt(law);
+                if (!rational) rational.emplace(searches.leader().problem());
+                for (const Expression& law : rational->next(searches.lowest_error()))
+                    searches.adopt(law);
             }
-            if (const auto stop = partition.agree_to_stop(reason_to_stop(contest))) return *stop;
+            if (const auto stop = partition.agree_to_stop(reason_to_stop(searches))) return *stop;
         }
     }
 
@@ -115,7 +115,8 @@ private:
         List<Problem> problems;
         for (const ErrorScale scale : scales_to_try(asked, data_)) {
             Problem& problem = problems.emplace_back(
-                train, data_.schema(), Language{OperationSet(options_.functions), options_.custom},
+                train, data_.schema(),
+                PrimitiveSet{OperationSet(options_.functions), options_.custom},
                 Random(options_.seed, 1), scale);
             problem.max_size = options_.max_size;
             problem.max_depth = options_.max_depth;
@@ -130,13 +131,13 @@ private:
         return problems;
     }
 
-    std::optional<StopReason> reason_to_stop(const ScaleContest& contest) {
-        const Search& search = contest.leader();
-        // The front may give up a formula for a plainer one that fits a little worse.
+    std::optional<StopReason> reason_to_stop(const ScaleSelection& searches) {
+        const Search& search = searches.leader();
+        // The front may replace a formula by a simpler one that fits a little worse.
         const double lowest =
             std::min(monitor_.progress().best_error, lowest_squared_error(search));
         if (const auto stop = monitor_.record(lowest)) return stop;
-        if (contest.converged()) return StopReason::converged;
+        if (searches.converged()) return StopReason::converged;
         if (!options_.limits.patience && search.exhausted()) return StopReason::patience;
         if (must_finish(search.front(), search.problem())) return StopReason::seconds;
         return std::nullopt;
@@ -151,7 +152,7 @@ private:
     }
 
     /// Leaves time for the passes over all rows, at about 6 ns a node and row, but at most half.
-    bool must_finish(const Front& front, const Problem& problem) const {
+    bool must_finish(const ParetoFront& front, const Problem& problem) const {
         const std::optional<double>& limit = options_.limits.seconds;
         double nodes = 0;
         for (const Entry& entry : front.entries())
@@ -164,7 +165,7 @@ private:
 
     /// The front with errors from `predict`. The search fitted numbers only as far as it needed to
     /// rank formulas, and perhaps on a sample, so they are fitted to the end here.
-    List<ScoredFormula> on_all_rows(const Front& front, const Problem& problem) const {
+    List<ScoredFormula> on_all_rows(const ParetoFront& front, const Problem& problem) const {
         const bool sampled = data_.rows() > problem.rows.rows();
         std::optional<Refitter> refit;
         if (is_guided(options_)) refit.emplace(data_, problem.scale, words_.functions());
@@ -190,7 +191,7 @@ private:
         return curve::statistics_of(Formula(nodes, words_), data_, scale, options_.error_bars);
     }
 
-    static List<Finalist> finalists_for(const List<ScoredFormula>& scored, const Front& front,
+    static List<Finalist> finalists_for(const List<ScoredFormula>& scored, const ParetoFront& front,
                                         const Problem& problem) {
         List<Finalist> finalists;
         for (const ScoredFormula& one : scored) {

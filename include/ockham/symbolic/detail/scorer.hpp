@@ -8,7 +8,7 @@
 
 namespace ockham::detail::symbolic {
 
-/// What a genome pays for its size.
+/// Parsimony pressure: the limit on size, and the penalty for it.
 struct Parsimony {
     Index max_size = 0;
     /// The fall in log error that one more node must bring.
@@ -32,25 +32,26 @@ public:
           fitter_(fitter),
           records_(parsimony.max_size + 1) {}
 
-    /// log error + the price of its size, or NaN for a genome that is too large, was seen before,
-    /// or predicts just as a smaller one does. One that beats `bar` is rewritten in its fitted and
-    /// simplified form; no time is spent on one that shows it will not.
-    Fitness operator()(Expression& genome, double bar) {
+    /// log error + `per_node` × size. It is NaN for a genome that is too large, was seen before, or
+    /// predicts the same as a smaller one. A genome whose loss is below `loss_to_beat` is rewritten
+    /// in its fitted and simplified form, and a fit is abandoned once it cannot get there.
+    Fitness operator()(Expression& genome, double loss_to_beat) {
         Expression forest = transform_.terms_of(genome);
         Index size = transform_.size_of(forest);
         if (size > parsimony_.max_size || !seen_.insert(hash_of(forest)).second) return {};
-        const double hopeless = std::exp(bar - parsimony_.per_node * static_cast<double>(size));
-        Fit fit = fitter_(
-            forest, transform_.sample(), Form::terms,
-            {.steps = 8,
-             .tolerance = parsimony_.per_node / 4,
-             .hopeless = std::max(hopeless, records_[size].fit.error < infinity ? 0 : infinity),
-             .floor = float_floor});
+        const double abandon_above =
+            std::exp(loss_to_beat - parsimony_.per_node * static_cast<double>(size));
+        Fit fit = fitter_(forest, transform_.sample(), Form::terms,
+                          {.steps = 8,
+                           .tolerance = parsimony_.per_node / 4,
+                           .abandon_above = std::max(
+                               abandon_above, records_[size].fit.error < infinity ? 0 : infinity),
+                           .floor = float_floor});
         if (!std::isfinite(fit.error)) return {};
-        if (fit.error >= hopeless && fit.error >= records_[size].fit.error) return {};
+        if (fit.error >= abandon_above && fit.error >= records_[size].fit.error) return {};
 
-        ++tidied_;
-        genome = tidied(forest, fit);
+        ++pruned_;
+        genome = pruned(forest, fit);
         if (Expression shorter = transform_.terms_of(genome); shorter != forest) {
             forest = std::move(shorter);
             size = transform_.size_of(forest);
@@ -58,7 +59,7 @@ public:
             seen_.insert(hash_of(forest));
             fit = fitter_(forest, transform_.sample(), Form::terms, {});
         }
-        if (!std::isfinite(fit.error) || is_twin(fit.error, size)) return {};
+        if (!std::isfinite(fit.error) || is_semantic_duplicate(fit.error, size)) return {};
         const double loss = std::log(std::max(fit.error, float_floor)) +
                             parsimony_.per_node * static_cast<double>(size) +
                             (may_have_pole(forest, fit) ? pole_penalty : 0);
@@ -67,7 +68,8 @@ public:
         return loss;
     }
 
-    /// The fresh record with the lowest loss, among those that no smaller one beats.
+    /// The record with the lowest loss that is still to be offered, among those that have a lower
+    /// error than all smaller ones.
     Record* take_record() {
         Record* best = nullptr;
         double lowest_error = infinity;
@@ -81,10 +83,11 @@ public:
     }
 
     /// The genomes that were simplified, which takes longer than scoring them.
-    Index tidied_count() const { return tidied_; }
+    Index pruned_count() const { return pruned_; }
 
 private:
-    /// Intervals overstate, so a doubt costs only what an exact formula easily makes up.
+    /// Interval bounds are too wide, so a possible pole costs little: an exact formula easily
+    /// outweighs it.
     static constexpr double pole_penalty = 0.3;
 
     /// Fitted numbers count only by their sign and rough size, as they will be fitted again.
@@ -101,7 +104,7 @@ private:
     }
 
     /// Equal errors to four digits are taken for equal predictions.
-    bool is_twin(double error, Index size) {
+    bool is_semantic_duplicate(double error, Index size) {
         const auto mark = std::lrint(2e4 * std::log(std::max(error, float_floor)));
         const auto [known, is_new] = smallest_.emplace(mark, size);
         if (is_new) return false;
@@ -110,23 +113,25 @@ private:
         return twin;
     }
 
-    /// The parts that earn their size, each simplified.
-    Expression tidied(const Expression& forest, const Fit& fit) const {
+    /// The genome with each part simplified, and without a part that gains less than its size
+    /// costs.
+    Expression pruned(const Expression& forest, const Fit& fit) const {
         const List<Nodes> terms = transform_.own_terms(forest);
         const Coefficients numbers(fit);
-        // Only the weakest part goes, since two that are alike make each other look useless.
+        // Only the weakest part is dropped: of two collinear parts, each looks useless beside the
+        // other.
         Index weakest = -1;
         double margin = 0;
         for (Index k = 0; k < terms.size(); ++k) {
-            const double price = parsimony_.per_node * static_cast<double>(terms[k].size() + 1);
-            const double spare = std::max(price * fit.error, float_floor) -
+            const double penalty = parsimony_.per_node * static_cast<double>(terms[k].size() + 1);
+            const double spare = std::max(penalty * fit.error, float_floor) -
                                  numbers.cost_of(transform_.fixed_count() + k, 0);
             if (spare > margin) std::tie(margin, weakest) = std::pair(spare, k);
         }
         List<Expression> parts;
         for (Index k = 0; k < terms.size(); ++k) {
             if (k == weakest || fit.coefficients[transform_.fixed_count() + k] == 0) continue;
-            parts.push_back(simplified(transform_.part_of(terms[k]), transform_.language()));
+            parts.push_back(simplified(transform_.part_of(terms[k]), transform_.primitives()));
         }
         if (parts.empty()) return literal(1);
         std::sort(parts.data(), parts.data() + parts.size(), precedes);
@@ -140,8 +145,8 @@ private:
         Index k = transform_.fixed_count();
         for (const Nodes term : transform_.own_terms(forest)) {
             const bool power = transform_.is_logarithm(term);
-            const Interval range = range_of(power ? right(term) : term, transform_.language().box,
-                                            transform_.language().customs);
+            const Interval range = range_of(power ? right(term) : term, transform_.primitives().box,
+                                            transform_.primitives().customs);
             const bool divides = power && fit.coefficients[k] < 0;
             if (range.may_diverge || range.may_be_undefined || (divides && range.holds(0)))
                 return true;
@@ -156,7 +161,7 @@ private:
     List<Record> records_;
     std::unordered_set<std::uint64_t> seen_;
     std::unordered_map<long, Index> smallest_;
-    Index tidied_ = 0;
+    Index pruned_ = 0;
 };
 
 }  // namespace ockham::detail::symbolic

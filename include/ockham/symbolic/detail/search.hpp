@@ -59,52 +59,55 @@ public:
     void advance() {
         const Index size_before = front_.best().expression.size();
         if (islands_) try_small_formulas_if_due();
-        // Short rounds spread the first finds quickly, and long ones keep threads evenly busy.
-        const Index shifts = std::min<Index>(1 + rounds_++ / 8, 4);
-        islands_ ? islands_->advance(front_, shifts) : plain_->advance(front_);
+        // Early rounds are short, so that discoveries migrate soon. Later ones are long, to keep
+        // threads busy.
+        const Index quanta = std::min<Index>(1 + rounds_++ / 8, 4);
+        islands_ ? islands_->advance(front_, quanta) : plain_->advance(front_);
         front_ = partition_.merge_fronts(front_);
         const bool same = front_.best().expression.size() == size_before;
-        exact_shifts_ = same && front_.is_exact(front_.best()) ? exact_shifts_ + shifts : 0;
-        shifts_ += shifts;
+        exact_quanta_ = same && front_.is_exact(front_.best()) ? exact_quanta_ + quanta : 0;
+        quanta_ += quanta;
         const double length = front_.description_length(front_.shortest());
         if (length < shortest_ - 1)
-            std::tie(shortest_, shifts_at_gain_) = std::pair(length, shifts_);
+            std::tie(shortest_, quanta_at_gain_) = std::pair(length, quanta_);
     }
 
-    /// Whether the shortest description has stood for so long that more work would only fit noise.
-    /// Few rows can justify only short formulas, and those are found soon.
+    /// Whether the shortest description has not improved for so long that more work would only fit
+    /// noise. The wait is proportional to the rows, since few rows support only short formulas,
+    /// which are found soon.
     bool exhausted() const {
         const Index size = std::max<Index>(front_.shortest().expression.size(), 6);
         return islands_ &&
-               shifts_ - shifts_at_gain_ >= std::max(size * problem_.independent_rows, Index{24});
+               quanta_ - quanta_at_gain_ >= std::max(size * problem_.independent_rows, Index{24});
     }
 
     /// Whether a formula fits exactly, with too few numbers for that to be interpolation, and there
     /// has been time to find a shorter one.
     bool converged() const {
         const Expression& best = front_.best().expression;
-        return 8 * exact_shifts_ >= best.size() * std::min<Index>(best.size(), 24) &&
+        return 8 * exact_quanta_ >= best.size() * std::min<Index>(best.size(), 24) &&
                !problem_.could_interpolate(best);
     }
 
-    /// Scores an expression as it is, and lets it compete for the front. Islands settle from there.
+    /// Offers an expression to the front as it is. Islands take their migrants from there.
     void admit(Expression expression) {
         if (auto entry = polisher_.entry_for(std::move(expression)))
             front_.offer(std::move(*entry));
     }
 
-    /// Lets a formula from elsewhere compete, with its numbers refitted.
+    /// Offers a formula to the front, with its numbers refitted.
     void adopt(Expression formula) {
-        Fitter<double>(problem_.language.customs)(formula, problem_.rows, Form::whole,
-                                                  {.steps = 50});
+        Fitter<double>(problem_.primitives.customs)(formula, problem_.rows, Form::whole,
+                                                    {.steps = 50});
         if (auto entry = polisher_(formula, front_)) front_.offer(std::move(*entry));
     }
 
     const Problem& problem() const { return problem_; }
-    const Front& front() const { return front_; }
+    const ParetoFront& front() const { return front_; }
 
 private:
-    /// On a small table, three ever wider sweeps, so that a short search stays short.
+    /// On a small table, enumerates small formulas in three ever larger batches, so that a short
+    /// search stays short.
     void try_small_formulas_if_due() {
         constexpr std::pair<Index, Index> sweeps[] = {{0, 48}, {5, 1024}, {12, 8192}};
         if (!problem_.has_few_rows() || front_.is_exact(front_.shortest())) return;
@@ -122,7 +125,7 @@ private:
                 "the start '", text, "' has size ", start.size(), " and depth ", depth(start),
                 ", but max_size is ", problem_.max_size, " and max_depth is ", problem_.max_depth);
         for (const Node& node : start) {
-            require(problem_.language.allowed.has(node.operation), "the start '", text, "' uses ",
+            require(problem_.primitives.allowed.has(node.operation), "the start '", text, "' uses ",
                     name_of(node.operation), ", which is not among the functions");
         }
         if (!names.empty()) {
@@ -140,14 +143,14 @@ private:
 
     const Problem& problem_;
     const IslandPartition& partition_;
-    Front front_;
+    ParetoFront front_;
     Polisher polisher_;
     std::optional<Archipelago> islands_;
     std::optional<PlainSearch> plain_;
     Index rounds_ = 0;
-    Index exact_shifts_ = 0;
-    Index shifts_ = 0;
-    Index shifts_at_gain_ = 0;
+    Index exact_quanta_ = 0;
+    Index quanta_ = 0;
+    Index quanta_at_gain_ = 0;
     double shortest_ = infinity;
 };
 

@@ -26,9 +26,9 @@ inline List<List<Index>> separate(const TargetTransform& transform, const List<I
         for (Index b = 0; b <= a; ++b) forest.append(centred[a] * centred[b]);
     }
     const Fit fit =
-        Fitter<float>(transform.language().customs)(forest, transform.sample(), Form::terms, {});
+        Fitter<float>(transform.primitives().customs)(forest, transform.sample(), Form::terms, {});
     if (!std::isfinite(fit.error)) return {};
-    const Eigen::VectorXd spread = factor<float>(fit.moments).inverse_diagonal();
+    const Eigen::VectorXd spread = factor<float>(fit.gram).inverse_diagonal();
     const double variance =
         std::max(fit.error, 1e-10) / static_cast<double>(transform.sample().rows());
     const auto significant = [&](Index k) {

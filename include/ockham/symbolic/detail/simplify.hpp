@@ -5,8 +5,9 @@
 
 namespace ockham::detail::symbolic {
 
-/// What expressions are made of: operations, the user's functions and the variables' ranges.
-struct Language {
+/// The primitive set of genetic programming: the operations, the user's functions and the
+/// variables, with their ranges.
+struct PrimitiveSet {
     OperationSet allowed = OperationSet();
     Customs customs = {};
     Box box = {};
@@ -30,14 +31,15 @@ struct Language {
 /// box, has the same value up to rounding.
 class Simplifier {
 public:
-    explicit Simplifier(const Language& language) : language_(language), write_(language.allowed) {}
+    explicit Simplifier(const PrimitiveSet& primitives)
+        : primitives_(primitives), write_(primitives.allowed) {}
 
     Expression operator()(Nodes tree) const {
         Expression result = write_(normal_form(tree));
 
-        const bool better = result.size() <= std::ssize(tree) || !language_.allowed.covers(tree);
+        const bool better = result.size() <= std::ssize(tree) || !primitives_.allowed.covers(tree);
         const bool sound = has_finite_numbers(result) && result.size() <= most_nodes &&
-                           language_.allowed.covers(result);
+                           primitives_.allowed.covers(result);
         return better && sound ? result : Expression(tree);
     }
 
@@ -57,7 +59,7 @@ private:
         Sum a = arity(node.operation) == 2 ? read(left(tree)) : Sum();
         if (is_constant(a) && is_constant(b)) {
             const Node y = constant_of(b), x = arity(node.operation) == 2 ? constant_of(a) : y;
-            const double value = apply(node, x.value, y.value, language_.customs);
+            const double value = apply(node, x.value, y.value, primitives_.customs);
             return only({{.fitted = x.fitted || y.fitted, .value = value}});
         }
         switch (node.operation) {
@@ -111,11 +113,12 @@ private:
     }
 
     bool never_negative(Nodes tree) const {
-        return range_of(tree, language_.box, language_.customs).low >= 0;
+        return range_of(tree, primitives_.box, primitives_.customs).low >= 0;
     }
 
-    /// A sum as one factor. It gives up one fitted coefficient, or the sum's scale would be fitted
-    /// twice, and is written with a positive term.
+    /// A sum as one factor of a product. If every term has a fitted coefficient, one is moved
+    /// outside, or the scale would be fitted twice. A sign is moved outside if every term is
+    /// negative.
     Product as_product(Sum sum) const {
         if (sum.size() <= 1) return sum.empty() ? Product{literal(0)} : std::move(sum[0]);
         const auto bare = [](const Product& term) {
@@ -243,7 +246,7 @@ private:
         const double quarters = phase.value / (std::numbers::pi / 2), whole = std::rint(quarters);
         const Operation other = operation == Operation::sin ? Operation::cos : Operation::sin;
         if (!(std::abs(quarters - whole) <= 1e-14 && std::abs(whole) <= 1e3) ||
-            !language_.allowed.has(other)) {
+            !primitives_.allowed.has(other)) {
             add_to(angle, {phase});
             return with_sign_outside(operation, std::move(angle));
         }
@@ -261,13 +264,13 @@ private:
                       literal(flip && !even ? -1 : 1));
     }
 
-    const Language& language_;
-    Writer write_;
+    const PrimitiveSet& primitives_;
+    NormalFormWriter write_;
     mutable Index steps_left_ = 0;
 };
 
-inline Expression simplified(Nodes tree, const Language& language) {
-    return Simplifier(language)(tree);
+inline Expression simplified(Nodes tree, const PrimitiveSet& primitives) {
+    return Simplifier(primitives)(tree);
 }
 
 }  // namespace ockham::detail::symbolic

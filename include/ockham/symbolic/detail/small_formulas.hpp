@@ -1,8 +1,8 @@
 #pragma once
 
-// Exhaustive search (Bartlett, Desmond and Ferreira, 2023). On a few noisy rows, a formula's
-// neighbours say little about it, so breeding is a poor guide. But only short formulas can be
-// justified there, and they are few enough to try them all.
+// Exhaustive search (Bartlett, Desmond and Ferreira, 2023). On a few noisy rows, similar formulas
+// have unrelated errors, which gives evolution little to follow. But those rows support only short
+// formulas, and these are few enough to try them all.
 
 #include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/polisher.hpp>
@@ -17,7 +17,7 @@ public:
     /// About `count` of them, from the cheapest to describe.
     static List<Expression> first(Index count, const Problem& problem) {
         SmallTerms terms(problem, 2 * count);
-        for (const Index j : problem.favoured()) terms.add(variable(j));
+        for (const Index j : problem.leading_variables()) terms.add(variable(j));
         for (Index size = 2; size <= largest; ++size) terms.add_all_of(size);
         List<Expression> all;
         for (const List<Expression>& some : terms.by_size_) {
@@ -44,7 +44,7 @@ private:
 
     void add_all_of(Index size) {
         for (const Expression& term : by_size_[size - 2]) add_with_number(term);
-        for (const Node& node : problem_.language.operations()) {
+        for (const Node& node : problem_.primitives.operations()) {
             if (arity(node.operation) == 1) {
                 for (const Expression& term : by_size_[size - 1])
                     add(call(node.operation, term, node.index));
@@ -57,7 +57,7 @@ private:
                 }
             }
         }
-        if (size != 2 || !problem_.language.allowed.has(Operation::divide)) return;
+        if (size != 2 || !problem_.primitives.allowed.has(Operation::divide)) return;
         for (const Expression& term : by_size_[1]) add(Expression(literal(1)) / term);
     }
 
@@ -82,7 +82,7 @@ private:
 
     void add(const Expression& term) {
         if (room_ <= 0 || count_fitted(term) > 1 || !has_finite_numbers(term) ||
-            !problem_.language.allowed.covers(term)) {
+            !problem_.primitives.allowed.covers(term)) {
             return;
         }
         const Eigen::VectorXd values = problem_.predictions(term);
@@ -105,8 +105,8 @@ private:
     Index room_;
 };
 
-/// The terms of a t, of a t + b, and of sums of two and of three terms without inner numbers, with
-/// an intercept: about `count` of each kind.
+/// The lists of terms for the models a t, a t + b, and b + a sum of two or of three terms that have
+/// no inner number: about `count` of each kind.
 inline List<Expression> small_forests(Index count, const Problem& problem) {
     List<Expression> terms = SmallTerms::first(count, problem), forests;
     const auto with = [](Expression forest, const Expression& term) {
@@ -129,25 +129,25 @@ inline List<Expression> small_forests(Index count, const Problem& problem) {
     return forests;
 }
 
-/// Fits each of those, and offers it to `front`.
-inline void try_small_formulas(Index count, const Problem& problem, Front& front) {
+/// Fits each of those models, and offers it to `front`.
+inline void try_small_formulas(Index count, const Problem& problem, ParetoFront& front) {
     constexpr Index chunk = 512;
     List<Expression> forests = small_forests(count, problem);
-    List<Front> found(divide_up(forests.size(), chunk), front);
+    List<ParetoFront> found(divide_up(forests.size(), chunk), front);
     parallel_chunks(forests.size(), chunk, [&](Index begin, Index end) {
-        Fitter<double> fitter(problem.language.customs);
+        Fitter<double> fitter(problem.primitives.customs);
         Polisher polisher(problem);
-        Front& mine = found[begin / chunk];
+        ParetoFront& mine = found[begin / chunk];
         for (Index i = begin; i < end; ++i) {
             const Fit fit = fitter(forests[i], problem.rows, Form::terms, {.steps = 8});
-            if (!(fit.error < mine.bar(forests[i].size()))) continue;
+            if (!(fit.error < mine.error_to_beat(forests[i].size()))) continue;
             Expression sum = literal(0);
             for (Index k = 0; const Nodes term : trees_of(forests[i]))
                 sum = std::move(sum) + Expression(fitted(fit.coefficients[k++])) * term;
             if (auto entry = polisher(sum, mine)) mine.offer(std::move(*entry));
         }
     });
-    for (const Front& news : found) front.offer_all(news);
+    for (const ParetoFront& candidates : found) front.offer_all(candidates);
 }
 
 }  // namespace ockham::detail::symbolic

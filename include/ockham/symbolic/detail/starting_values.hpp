@@ -1,14 +1,15 @@
 #pragma once
 
-// Draws parameters on the scales of the data, from the formula's structure alone. Each operation
-// asks something of its operands: exp wants an argument near 1 in size, a sine wants a frequency
-// that the residuals have, and the two sides of a sum want to be alike at some row. Passed down
-// through products and powers, that makes m in x - m a place among the rows, s in (x - m)/s a
-// distance between rows, and k in exp(-k*t) the inverse of a time, in any units.
+// Draws starting values on the scales of the data, from the formula's structure alone. A goal for
+// its magnitude is passed from each operation down to its operands: the argument of exp should be
+// near 1, that of a sine should have a frequency found in the residuals, and the two sides of a sum
+// should be comparable at some row. So, in any units, m in x − m becomes a position among the rows,
+// s in (x − m)/s a distance between rows, and k in exp(−k t) the inverse of a time.
 
 #include <ockham/symbolic/detail/curve.hpp>
 #include <ockham/symbolic/detail/observations.hpp>
 #include <ockham/symbolic/detail/periodogram.hpp>
+#include <ockham/symbolic/detail/probabilities.hpp>
 
 namespace ockham::detail::symbolic::curve {
 
@@ -30,8 +31,8 @@ public:
         values_ = std::move(values);
         open_ = open;
         tree_ = curve_.at(values_, curve_.linear());
-        anchor_ = generator_.chance(0.7) ? 0 : any_row();
-        steer(tree_, {rows_.y[any_row()], Wish::size});
+        anchor_ = generator_.chance(chance::start::from_first_row) ? 0 : any_row();
+        propagate(tree_, {rows_.y[any_row()], Goal::size});
         work_ += static_cast<double>(200 * tree_.size());
         return values_;
     }
@@ -40,8 +41,8 @@ public:
     double work() const { return work_; }
 
 private:
-    /// What a part of the formula should come to, if a parameter can scale it.
-    struct Wish {
+    /// The value that a part of the formula should have, if a parameter can scale it.
+    struct Goal {
         enum Kind {
             size,   ///< About ±`value`.
             exact,  ///< `value`, with its sign.
@@ -57,9 +58,12 @@ private:
     }
     double any_sign(double positive) { return generator_.chance(positive) ? 1 : -1; }
     /// Mostly within a decade of 1.
-    double moderate() { return generator_.chance(0.75) ? between(0.2, 5) : between(0.01, 100); }
+    double moderate() {
+        return generator_.chance(chance::start::within_a_decade) ? between(0.2, 5)
+                                                                 : between(0.01, 100);
+    }
 
-    /// A parameter's index outlives its mark, and a literal has none.
+    /// Whether a node is a parameter that is still to be drawn. Other numbers have the index −1.
     bool is_open(const Node& node) const {
         return node.operation == Operation::number && contains(open_, node.index);
     }
@@ -96,45 +100,46 @@ private:
         return rank(right(part)) < rank(left(part));
     }
 
-    void steer(Nodes part, Wish wish) {
+    void propagate(Nodes part, Goal goal) {
         if (!has_open(part)) return;
-        if (part.size() == 1) return assign(part[0].index, wish);
+        if (part.size() == 1) return assign(part[0].index, goal);
         const Nodes last = right(part);
-        const double magnitude = std::abs(wish.value);
+        const double magnitude = std::abs(goal.value);
         const bool constant = !has_variables(part);
         switch (top(part)) {
             case Operation::add:
             case Operation::subtract:
             case Operation::min:
-            case Operation::max: return steer_sum(part, wish);
+            case Operation::max: return propagate_sum(part, goal);
             case Operation::multiply:
-            case Operation::divide: return steer_product(part, wish);
-            case Operation::power: return steer_power(left(part), last, wish);
-            case Operation::negate: return steer(last, {-wish.value, wish.kind});
-            case Operation::abs: return steer(last, {magnitude});
-            case Operation::square: return steer(last, {std::sqrt(magnitude)});
-            case Operation::sqrt: return steer(last, {magnitude * magnitude, Wish::exact});
+            case Operation::divide: return propagate_product(part, goal);
+            case Operation::power: return propagate_power(left(part), last, goal);
+            case Operation::negate: return propagate(last, {-goal.value, goal.kind});
+            case Operation::abs: return propagate(last, {magnitude});
+            case Operation::square: return propagate(last, {std::sqrt(magnitude)});
+            case Operation::sqrt: return propagate(last, {magnitude * magnitude, Goal::exact});
             case Operation::exp:
-                return steer(last,
-                             constant ? Wish{std::log(magnitude), Wish::exact} : Wish{moderate()});
+                return propagate(
+                    last, constant ? Goal{std::log(magnitude), Goal::exact} : Goal{moderate()});
             case Operation::log:
-                return steer(last, {constant ? std::exp(wish.value) : moderate(), Wish::exact});
+                return propagate(last, {constant ? std::exp(goal.value) : moderate(), Goal::exact});
             case Operation::log10:
-                return steer(last, {constant ? std::pow(10, wish.value) : moderate(), Wish::exact});
+                return propagate(last,
+                                 {constant ? std::pow(10, goal.value) : moderate(), Goal::exact});
             case Operation::sin:
             case Operation::cos:
-            case Operation::tan: return steer(last, {1, Wish::angle});
+            case Operation::tan: return propagate(last, {1, Goal::angle});
             case Operation::asin:
-            case Operation::acos: return steer(last, {between(0.02, 1)});
-            case Operation::custom_binary: steer(left(part), {moderate()}); [[fallthrough]];
-            default: return steer(last, {moderate()});
+            case Operation::acos: return propagate(last, {between(0.02, 1)});
+            case Operation::custom_binary: propagate(left(part), {moderate()}); [[fallthrough]];
+            default: return propagate(last, {moderate()});
         }
     }
 
-    void assign(Index k, Wish wish) {
-        double value = wish.value;
-        if (wish.kind == Wish::size) value = std::abs(value) * any_sign(0.7);
-        if (wish.kind == Wish::angle) value *= generator_.uniform(-0.5, 0.5) * full_turn;
+    void assign(Index k, Goal goal) {
+        double value = goal.value;
+        if (goal.kind == Goal::size) value = std::abs(value) * any_sign(chance::start::positive);
+        if (goal.kind == Goal::angle) value *= generator_.uniform(-0.5, 0.5) * full_turn;
         if (!std::isfinite(value) || value == 0) value = moderate();
         const double low = curve_.low()[k], high = curve_.high()[k];
         if (!curve_.allows(k, value)) value = -value;
@@ -152,60 +157,63 @@ private:
         }
     }
 
-    void steer_sum(Nodes part, Wish wish) {
+    void propagate_sum(Nodes part, Goal goal) {
         const bool swapped = right_leads(part);
         const Nodes lead = swapped ? right(part) : left(part);
         const Nodes other = swapped ? left(part) : right(part);
-        steer(lead, wish);
+        propagate(lead, goal);
         if (!has_open(other)) return;
         // A linear parameter will be solved for, so the size of its side says nothing.
         const bool unrelated = count_fitted(part) > 0 || !scalable(other);
-        if (unrelated || wish.kind == Wish::angle) return steer(other, wish);
+        if (unrelated || goal.kind == Goal::angle) return propagate(other, goal);
 
         const double cancelling = top(part) == Operation::add ? -1 : 1;
         const bool shifts = has_variables(lead) && !has_variables(other);
-        if (!shifts) return steer(other, {measure(lead) * moderate()});
+        if (!shifts) return propagate(other, {measure(lead) * moderate()});
         const double choice = generator_.uniform();
-        if (choice < (cancelling > 0 ? 0.7 : 0.3))
-            return steer(other, {cancelling * place_in(lead), Wish::exact});
-        if (choice < 0.85) return steer(other, {measure(lead) * moderate()});
-        steer(other, {cancelling * place_beside(lead), Wish::exact});
+        constexpr double among = chance::start::offset_among_rows;
+        if (choice < (cancelling > 0 ? among : 1 - among))
+            return propagate(other, {cancelling * place_in(lead), Goal::exact});
+        if (choice < 1 - chance::start::offset_beyond_rows)
+            return propagate(other, {measure(lead) * moderate()});
+        propagate(other, {cancelling * place_beside(lead), Goal::exact});
     }
 
-    void steer_product(Nodes part, Wish wish) {
+    void propagate_product(Nodes part, Goal goal) {
         const bool swapped = right_leads(part), divides = top(part) == Operation::divide;
         const Nodes lead = swapped ? right(part) : left(part);
         const Nodes other = swapped ? left(part) : right(part);
         const bool amplitude = count_fitted(lead) > 0;
-        steer(lead, amplitude ? wish : Wish{moderate()});
+        propagate(lead, amplitude ? goal : Goal{moderate()});
         if (!has_open(other)) return;
 
         // The wish is for lead × other, other / lead or lead / other.
         const bool lead_divides = divides && swapped, other_divides = divides && !swapped;
-        double rest = wish.value;
-        if (wish.kind == Wish::angle && has_variables(lead) && !lead_divides) {
+        double rest = goal.value;
+        if (goal.kind == Goal::angle && has_variables(lead) && !lead_divides) {
             rest *= frequency_in(lead);
-            wish.kind = Wish::exact;
+            goal.kind = Goal::exact;
         } else if (!amplitude) {
             rest = lead_divides ? rest * measure(lead) : rest / measure(lead);
         }
-        steer(other, {other_divides ? 1 / rest : rest, wish.kind});
+        propagate(other, {other_divides ? 1 / rest : rest, goal.kind});
     }
 
-    void steer_power(Nodes base, Nodes exponent, Wish wish) {
-        const double logarithm = std::log(std::abs(wish.value));
+    void propagate_power(Nodes base, Nodes exponent, Goal goal) {
+        const double logarithm = std::log(std::abs(goal.value));
         if (!has_variables(base) && !has_open(base)) {
             const double unit = std::log(std::abs(value_of(base, 0)));
-            return steer(exponent, has_variables(exponent) ? Wish{moderate() / unit}
-                                                           : Wish{logarithm / unit, Wish::exact});
+            return propagate(exponent, has_variables(exponent)
+                                           ? Goal{moderate() / unit}
+                                           : Goal{logarithm / unit, Goal::exact});
         }
         if (has_variables(exponent) && !has_variables(base)) {
-            steer(exponent, {moderate()});
-            const double rate = any_sign(0.5) * moderate() / measure(exponent);
-            return steer(base, {std::exp(rate), Wish::exact});
+            propagate(exponent, {moderate()});
+            const double rate = any_sign(chance::even) * moderate() / measure(exponent);
+            return propagate(base, {std::exp(rate), Goal::exact});
         }
-        steer(exponent, {between(0.3, 5)});
-        steer(base, {std::exp(logarithm / measure(exponent)), Wish::exact});
+        propagate(exponent, {between(0.3, 5)});
+        propagate(base, {std::exp(logarithm / measure(exponent)), Goal::exact});
     }
 
     /// A value of `part` at or between rows, which later distances are measured from.
@@ -218,28 +226,30 @@ private:
 
     /// A value beyond those of `part` at either end of the rows.
     double place_beside(Nodes part) {
-        anchor_ = generator_.chance(0.5) ? 0 : rows_.size() - 1;
+        anchor_ = generator_.chance(chance::even) ? 0 : rows_.size() - 1;
         const double edge = value_of(part, anchor_);
         return edge + (edge - value_of(part, rows_.size() - 1 - anchor_)) * between(0.002, 5);
     }
 
-    /// The value of `part` at a row, or its change from the anchor to there. Rows near the anchor
-    /// are favoured, so that every scale from their spacing to their span gets its turn.
+    /// A typical magnitude of `part`: its value at a random row, or its change from the anchor row
+    /// to there. The distance from the anchor is log-uniform, to cover all scales from the spacing
+    /// of the rows to their span.
     double measure(Nodes part) {
         if (!has_variables(part)) return value_of(part, 0);
         for (int attempt = 0; attempt < 4; ++attempt) {
             const auto reach = static_cast<Index>(between(1, static_cast<double>(rows_.size())));
-            Index row = anchor_ + (generator_.chance(0.5) ? reach : -reach);
+            Index row = anchor_ + (generator_.chance(chance::even) ? reach : -reach);
             if (row < 0 || row >= rows_.size()) row = 2 * anchor_ - row;
-            if (row < 0 || row >= rows_.size() || generator_.chance(0.3)) row = any_row();
+            if (row < 0 || row >= rows_.size() || generator_.chance(chance::start::distant_row))
+                row = any_row();
             double value = value_of(part, row);
-            if (generator_.chance(0.35)) value -= value_of(part, anchor_);
+            if (generator_.chance(chance::start::difference)) value -= value_of(part, anchor_);
             if (std::isnormal(value)) return value;
         }
         return 1;
     }
 
-    /// That of the residuals. Times that are written alike share one.
+    /// The periodogram of the residuals over `time`. Equal expressions for the time share one.
     const Periodogram& periodogram_over(Nodes time) {
         const Expression written =
             Nodes(curve_.shape())
@@ -263,13 +273,15 @@ private:
     double frequency_in(Nodes time) {
         const Periodogram& spectrum = periodogram_over(time);
         if (spectrum.lowest == 0) return moderate();
-        if (spectrum.peaks.empty() || generator_.chance(0.25))
+        if (spectrum.peaks.empty() || generator_.chance(chance::start::any_frequency))
             return between(spectrum.lowest / 8, spectrum.highest);
         const auto count = static_cast<double>(spectrum.peaks.size());
-        const double rank = generator_.chance(0.3) ? 1 : between(1, count + 1);
+        const double rank =
+            generator_.chance(chance::start::highest_peak) ? 1 : between(1, count + 1);
         const double peak =
             spectrum.peaks[std::min(static_cast<Index>(rank), spectrum.peaks.size()) - 1];
-        const auto harmonic = generator_.chance(0.8) ? 1 : 2 + generator_.below(2);
+        const auto harmonic =
+            generator_.chance(chance::start::fundamental) ? 1 : 2 + generator_.below(2);
         return (peak + spectrum.lowest * generator_.uniform(-0.15, 0.15)) /
                static_cast<double>(harmonic);
     }

@@ -11,7 +11,7 @@
 // every transform measures the error in y.
 
 #include <ockham/symbolic/detail/fitter.hpp>
-#include <ockham/symbolic/detail/working_units.hpp>
+#include <ockham/symbolic/detail/variable_scaling.hpp>
 
 #include <array>
 
@@ -23,7 +23,7 @@ enum class Link { identity, logarithm, square, reciprocal, exponential, already_
 inline bool is_usable(Link link, const Problem& problem) {
     const double low = problem.target().minCoeff(), high = problem.target().maxCoeff();
     const auto is_zero = [&](Index i) { return problem.rows.target()[i] == 0; };
-    const OperationSet& allowed = problem.language.allowed;
+    const OperationSet& allowed = problem.primitives.allowed;
     switch (link) {
         case Link::logarithm:
             return allowed.has(Operation::divide) &&
@@ -39,9 +39,9 @@ inline bool is_usable(Link link, const Problem& problem) {
 class TargetTransform {
 public:
     /// On up to `count` of the problem's rows.
-    TargetTransform(const Problem& problem, const WorkingUnits& units, Link kind, Index count,
+    TargetTransform(const Problem& problem, const VariableScaling& scaling, Link kind, Index count,
                     Random& generator)
-        : TargetTransform(problem, units, kind, rows_for(problem, kind, count, generator),
+        : TargetTransform(problem, scaling, kind, rows_for(problem, kind, count, generator),
                           generator) {}
 
     Link link() const { return link_; }
@@ -49,7 +49,7 @@ public:
     /// What joins the parts of a genome.
     Operation joint() const { return multiplies() ? Operation::multiply : Operation::add; }
     const Sample<float>& sample() const { return sample_; }
-    const Language& language() const { return language_; }
+    const PrimitiveSet& primitives() const { return primitives_; }
     /// The terms that every forest starts with: 1 and, in a product, log |x| for these variables.
     const List<Index>& power_law_variables() const { return powers_; }
     Index fixed_count() const { return 1 + powers_.size(); }
@@ -106,17 +106,17 @@ private:
         return rows;
     }
 
-    TargetTransform(const Problem& problem, const WorkingUnits& units, Link kind,
+    TargetTransform(const Problem& problem, const VariableScaling& scaling, Link kind,
                     const List<Index>& rows, Random& generator)
         : link_(kind),
-          language_(units.language()),
+          primitives_(scaling.primitives()),
           sample_(
               rows.size(), problem.rows.cols(),
-              [&](Index i, Index j) { return units.to_working(j, problem.rows.at(rows[i], j)); }),
+              [&](Index i, Index j) { return scaling.to_working(j, problem.rows.at(rows[i], j)); }),
           fixed_(literal(1)) {
         transform_target(problem, rows);
         if (!multiplies()) return;
-        for (const Index j : problem.favoured()) {
+        for (const Index j : problem.leading_variables()) {
             const auto is_zero = [&](Index i) { return sample_.at(i, j) == 0; };
             if (!any_of(first_indices(rows.size()), is_zero)) powers_.push_back(j);
         }
@@ -128,7 +128,7 @@ private:
 
     void transform_target(const Problem& problem, const List<Index>& rows) {
         const Sample<double>& all = problem.rows;
-        // The noise in a row is proportional to its spread, and that in g(y) to its slope.
+        // The noise in y is proportional to `spread`, and that in g(y) to `spread` × |g′(y)|.
         const auto spread = [&](Index row) {
             return problem.scale == ErrorScale::relative ? std::abs(all.target()[row]) : 1;
         };
@@ -143,12 +143,13 @@ private:
             changes_sign_ =
                 any_of(rows, [&](Index row) { return first_sign_ * all.target()[row] < 0; });
         }
-        // Rows where g is flat would decide alone, so no slope counts as less than half the median.
+        // Rows where g is flat would get all the weight, so slopes are raised to half their median.
         List<double> reordered = slopes;
         const double least = order_statistic(reordered, slopes.size() / 2) / 2;
         const double share =
             std::sqrt(static_cast<double>(all.rows()) / static_cast<double>(rows.size()));
-        // Any larger level would round away the small values, which relative error weighs most.
+        // The target is centred before it becomes float. For relative error the centre is its
+        // smallest value, since a larger one would round away the small values that count most.
         const auto magnitude = [](double value) { return std::abs(value); };
         level_ = problem.scale == ErrorScale::relative ? min_by(values, magnitude) : values[0];
         for (Index i = 0; i < rows.size(); ++i) {
@@ -220,7 +221,7 @@ private:
     }
 
     Link link_;
-    const Language& language_;
+    const PrimitiveSet& primitives_;
     Sample<float> sample_;
     Expression fixed_;
     List<Index> powers_;

@@ -69,8 +69,8 @@ public:
         return {std::move(values), std::move(residuals), error};
     }
 
-    /// Kaufman's (1975) Jacobian: the derivatives by θ, less what Φ explains of them. A linear
-    /// parameter at a bound cannot follow θ, and so explains nothing.
+    /// Kaufman's (1975) Jacobian, (I − P) ∂f/∂θ, where P projects onto the columns of Φ. A linear
+    /// parameter at a bound cannot move with θ, so its column is left out of P.
     Linearisation linearise(const Vector& values) {
         List<Index> moving;
         for (const Index k : curve_.linear()) {

@@ -1,17 +1,19 @@
 #pragma once
 
-// Many values give one curve: a width may change its sign, a phase gain a turn, two peaks trade
-// places. Such changes are tried, and kept if they leave the curve as it is and look plainer.
+// Many sets of parameters give the same curve: a width may change its sign, a phase gain a turn,
+// two peaks trade places. This picks the conventional one, with positive widths and amplitudes,
+// phases near 0 and peaks from left to right. Each change is tried, and kept only if the curve
+// stays the same.
 
 #include <ockham/symbolic/detail/periodogram.hpp>
 #include <ockham/symbolic/detail/variable_projection.hpp>
 
 namespace ockham::detail::symbolic::curve {
 
-class PlainSolution {
+class CanonicalSolution {
 public:
-    /// Where `given` has a value and not NaN, its sign and its turn count as the plain ones.
-    PlainSolution(VariableProjection& problem, Solution found, Vector given)
+    /// Where `given` has a value and not NaN, its sign and its period are the ones to keep.
+    CanonicalSolution(VariableProjection& problem, Solution found, Vector given)
         : problem_(problem),
           curve_(problem.curve()),
           given_(std::move(given)),
@@ -59,7 +61,9 @@ private:
         return 0;
     }
 
-    bool has_odd_sign(Index k, double value) const { return given_[k] < 0 ? value > 0 : value < 0; }
+    bool has_wrong_sign(Index k, double value) const {
+        return given_[k] < 0 ? value > 0 : value < 0;
+    }
 
     /// The middle of the turn that phase k should lie in: 0, unless it is given or bounded.
     double middle_of(Index k) const {
@@ -67,15 +71,16 @@ private:
         return std::min(std::max(wanted, curve_.low()[k] + half), curve_.high()[k] - half);
     }
 
-    /// Lower is plainer. Widths and frequencies come before amplitudes, and those before phases.
-    double oddness(const Vector& values) const {
+    /// How far `values` are from the convention. The signs of widths and frequencies count most,
+    /// then those of amplitudes, and then the sizes of phases.
+    double penalty(const Vector& values) const {
         double sum = 0;
-        for (const Index k : curve_.linear()) sum += has_odd_sign(k, values[k]) ? 1 : 0;
+        for (const Index k : curve_.linear()) sum += has_wrong_sign(k, values[k]) ? 1 : 0;
         for (const Index k : curve_.nonlinear()) {
             if (turns_[k] > 0) {
                 const double turns = std::abs(values[k] - middle_of(k)) / turns_[k];
                 sum += turns > 0.5 ? 1e6 : turns / 100;
-            } else if (has_odd_sign(k, values[k])) {
+            } else if (has_wrong_sign(k, values[k])) {
                 sum += 1000;
             }
         }
@@ -95,7 +100,7 @@ private:
 
     void offer(const Vector& values) {
         std::optional<Solution> other = equivalent(values);
-        if (other && oddness(other->values) < oddness(now_.values)) now_ = *std::move(other);
+        if (other && penalty(other->values) < penalty(now_.values)) now_ = *std::move(other);
     }
 
     double wrapped(Index k, double phase) const {
@@ -112,12 +117,13 @@ private:
         }
     }
 
-    /// Tries every combination of mending odd signs, and negating or half turning phases.
+    /// Tries every combination of correcting wrong signs, and of negating phases or shifting them
+    /// by π.
     void flip_signs(const List<Index>& parameters) {
         const Vector start = now_.values;
         List<std::pair<Index, bool>> moves;  // a parameter, and whether to turn and not negate it
         for (const Index k : parameters) {
-            if (turns_[k] == 0 && has_odd_sign(k, start[k])) moves.emplace_back(k, false);
+            if (turns_[k] == 0 && has_wrong_sign(k, start[k])) moves.emplace_back(k, false);
         }
         const Index signs = std::min<Index>(moves.size(), 8);
         for (const bool turn : {false, true}) {

@@ -6,9 +6,10 @@ namespace ockham::detail::symbolic {
 
 /// Moves factors into and out of the sums in a product, while that shortens it: b (a / b + 1)
 /// becomes a + b. A search in products finds the first form, since its power law is free.
-class Rebalancer {
+class Factorizer {
 public:
-    explicit Rebalancer(const Language& language) : language_(language), simplify_(language) {}
+    explicit Factorizer(const PrimitiveSet& primitives)
+        : primitives_(primitives), simplify_(primitives) {}
 
     Expression operator()(Nodes tree) const {
         Expression best = simplify_(tree);
@@ -38,17 +39,17 @@ private:
     bool can_divide_by(const Factor& factor) const {
         return !factor.exponent.fitted &&
                (factor.exponent.value < 0 ||
-                !range_of(factor.base, language_.box, language_.customs).holds(0));
+                !range_of(factor.base, primitives_.box, primitives_.customs).holds(0));
     }
 
     /// factor × Σ (term / factor).
     Expression with_outside(Sum sum, const Factor& factor) const {
         for (Product& term : sum) multiply_by(term, {factor.base, literal(-factor.exponent.value)});
         return join(Operation::power, factor.base, factor.exponent) *
-               Writer(language_.allowed)(std::move(sum));
+               NormalFormWriter(primitives_.allowed)(std::move(sum));
     }
 
-    const Language& language_;
+    const PrimitiveSet& primitives_;
     Simplifier simplify_;
 };
 

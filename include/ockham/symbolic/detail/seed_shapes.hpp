@@ -3,17 +3,18 @@
 // Shapes that many laws have, with free exponents and numbers. Fitting them turns a choice among
 // many trees into a smooth problem, whose answer is then rounded to a tree.
 
-#include <ockham/symbolic/detail/variation.hpp>
+#include <ockham/symbolic/detail/guided_encoding.hpp>
+#include <ockham/symbolic/detail/probabilities.hpp>
 
 namespace ockham::detail::symbolic {
 
-class Starts {
+class SeedShapes {
 public:
-    Starts(const Grammar& grammar, const TargetTransform& transform, Fitter<float>& fitter,
-           Random& generator)
-        : grammar_(grammar),
+    SeedShapes(const TreeEncoding& trees, const TargetTransform& transform, Fitter<float>& fitter,
+               Random& generator)
+        : trees_(trees),
           transform_(transform),
-          variation_(grammar, transform),
+          encoding_(trees, transform),
           fitter_(fitter),
           generator_(generator) {}
 
@@ -21,14 +22,14 @@ public:
     /// shapes.
     List<Expression> draw(Index count) {
         List<Expression> genomes(1, literal(1));
-        if (grammar_.focus().empty()) return genomes;
+        if (trees_.focus().empty()) return genomes;
         genomes.push_back(sparse_terms());
         for (Index k = 0; k < count; ++k) add_fitted(draw_shape(), genomes);
         return genomes;
     }
 
     /// `genome` with one subtree multiplied by the product of powers that helps most.
-    List<Expression> probe(const Expression& genome) {
+    List<Expression> local_search(const Expression& genome) {
         List<Expression> genomes;
         const Index place = generator_.below(genome.size());
         add_fitted(replaced(genome, place, power_law(1, 0) * genome.at(place)), genomes);
@@ -39,7 +40,7 @@ private:
     static constexpr Index most_variables = 8;
 
     List<Index> some_variables(Index most) const {
-        List<Index> chosen = grammar_.focus();
+        List<Index> chosen = trees_.focus();
         generator_.shuffle(chosen);
         chosen.resize(std::min(chosen.size(), most));
         return chosen;
@@ -49,7 +50,7 @@ private:
     Expression power_law(double size, double spread) const {
         Expression product = fitted(size);
         for (const Index j : some_variables(most_variables)) {
-            const Interval& range = transform_.language().box[j];
+            const Interval& range = transform_.primitives().box[j];
             if (range.low <= 0) continue;
             const Expression centred =
                 Expression(variable(j)) / literal(std::sqrt(range.low * range.high));
@@ -65,42 +66,49 @@ private:
         const List<Index> variables = some_variables(terms);
         for (Index k = 0; k < (linear ? variables.size() : terms); ++k) {
             Expression term = variable(variables[k % variables.size()]);
-            if (!linear && (k >= variables.size() || generator_.chance(0.5))) {
-                term = std::move(term) * variation_.draw_product(generator_);
+            if (!linear &&
+                (k >= variables.size() || generator_.chance(chance::shape::higher_degree))) {
+                term = std::move(term) * encoding_.draw_product(generator_);
             }
-            sum = std::move(sum) + Expression(variation_.number_for(size, term, generator_)) * term;
+            sum = std::move(sum) + Expression(encoding_.number_for(size, term, generator_)) * term;
         }
         return sum;
     }
 
     Expression in_function(const Expression& operand) const {
-        const std::optional<Node> function = grammar_.draw_operation(1, generator_);
+        const std::optional<Node> function = trees_.draw_operation(1, generator_);
         return function ? call(function->operation, operand, function->index) : operand;
     }
 
     Expression draw_shape() const {
-        const double kind = generator_.uniform();
+        Alternatives kind(generator_);
         const double size =
-            (generator_.chance(0.5) ? 1 : -1) * std::exp2(generator_.uniform(-4, 1));
-        if (kind < 0.15 && transform_.language().allowed.has(Operation::divide)) {
+            (generator_.chance(chance::even) ? 1 : -1) * std::exp2(generator_.uniform(-4, 1));
+        if (kind.take(chance::shape::rational) &&
+            transform_.primitives().allowed.has(Operation::divide)) {
             const Expression above = polynomial(1 + generator_.below(3), 0.5, false);
             return above / polynomial(1 + generator_.below(3), 0.05, false);
         }
-        if (kind < 0.3) {
+        if (kind.take(chance::shape::single_index)) {
             const Expression index =
                 polynomial(2 + generator_.below(most_variables - 1), 0.4, true);
             return in_function(index + fitted(generator_.normal()));
         }
+        const bool may_be_two = kind.take(chance::shape::shifted_power_laws);
+        const bool bare = kind.take(chance::shape::shifted_power_law);
+        const bool shifted = kind.take(chance::shape::shifted_function);
         Expression shape = power_law(size, 0.5);
         if (transform_.multiplies()) {
-            if (kind > 0.6) shape = in_function(shape);
-            if (kind < 0.5 && generator_.chance(0.4)) shape = shape + power_law(0.3, 0.5);
-            return kind < 0.8 ? shape + literal(generator_.chance(0.75) ? 1 : -1) : shape;
+            if (!bare) shape = in_function(shape);
+            if (may_be_two && generator_.chance(chance::shape::second_power_law))
+                shape = shape + power_law(0.3, 0.5);
+            return shifted ? shape + literal(generator_.chance(chance::shape::shift_up) ? 1 : -1)
+                           : shape;
         }
-        if (kind > 0.8) return shape * in_function(power_law(size, 0.5));
+        if (!shifted) return shape * in_function(power_law(size, 0.5));
         do {
             shape = std::move(shape) + power_law(1, 0.7);
-        } while (generator_.chance(0.35) && shape.size() < 200);
+        } while (generator_.chance(chance::shape::another_power_law) && shape.size() < 200);
         return shape;
     }
 
@@ -113,14 +121,14 @@ private:
         for (const double steps : {1, 2}) {
             Expression rounded = literal(1);
             for (const Nodes term : transform_.own_terms(forest)) {
-                rounded = variation_.joined(std::move(rounded), transform_.part_of(term));
+                rounded = encoding_.joined(std::move(rounded), transform_.part_of(term));
             }
             for (Index i = 1; i < rounded.size(); ++i) {
                 Node& exponent = rounded[i - 1];
                 if (rounded[i].operation != Operation::power || !exponent.fitted) continue;
                 exponent = literal(std::rint(steps * exponent.value) / steps);
             }
-            genomes.push_back(simplified(rounded, transform_.language()));
+            genomes.push_back(simplified(rounded, transform_.primitives()));
         }
     }
 
@@ -129,8 +137,8 @@ private:
         List<Expression> library;
         for (const Index j : some_variables(64)) library.push_back(variable(j));
         for (int k = 0; k < 24; ++k) {
-            library.push_back(transform_.multiplies() ? variation_.draw_part(generator_)
-                                                      : variation_.draw_product(generator_));
+            library.push_back(transform_.multiplies() ? encoding_.draw_part(generator_)
+                                                      : encoding_.draw_product(generator_));
         }
         Expression genome = literal(1);
         double error = error_of(genome);
@@ -138,11 +146,11 @@ private:
             const Expression* best = nullptr;
             error *= 0.97;
             for (const Expression& part : library) {
-                const double lower = error_of(variation_.joined(genome, part));
+                const double lower = error_of(encoding_.joined(genome, part));
                 if (lower < error) std::tie(error, best) = std::pair(lower, &part);
             }
             if (best == nullptr) break;
-            genome = variation_.joined(std::move(genome), *best);
+            genome = encoding_.joined(std::move(genome), *best);
         }
         return genome;
     }
@@ -152,9 +160,9 @@ private:
         return fitter_(forest, transform_.sample(), Form::terms, {}).error;
     }
 
-    const Grammar& grammar_;
+    const TreeEncoding& trees_;
     const TargetTransform& transform_;
-    Variation variation_;
+    GuidedEncoding encoding_;
     Fitter<float>& fitter_;
     Random& generator_;
 };

@@ -1,23 +1,23 @@
 #pragma once
 
-#include <ockham/core/random.hpp>
+#include <ockham/symbolic/detail/probabilities.hpp>
 #include <ockham/symbolic/detail/problem.hpp>
 
 namespace ockham::detail::symbolic {
 
 /// Koza's (1992) genetic programming as an `Encoding`: ramped half-and-half trees, subtree
 /// crossover, and subtree and point mutation.
-class Grammar {
+class TreeEncoding {
 public:
     using Genome = Expression;
 
     /// Leaves are variables and the `given` numbers or, if there are none, random ones.
-    Grammar(const Problem& problem, List<double> given = {})
+    TreeEncoding(const Problem& problem, List<double> given = {})
         : variables_(problem.variables),
           numbers_(std::move(given)),
           max_size_(problem.max_size),
           max_depth_(problem.max_depth) {
-        for (const Node& node : problem.language.operations()) add(node);
+        for (const Node& node : problem.primitives.operations()) add(node);
     }
 
     /// Most variables will be drawn from these.
@@ -26,11 +26,13 @@ public:
 
     Node draw_variable(Random& generator) const {
         if (variables_.empty()) return literal(1);
-        return variable(pick(generator.chance(0.85) ? focus() : variables_, generator));
+        return variable(pick(
+            generator.chance(chance::tree::focused_variable) ? focus() : variables_, generator));
     }
 
     Node draw_leaf(Random& generator) const {
-        if (!variables_.empty() && generator.chance(0.8)) return draw_variable(generator);
+        if (!variables_.empty() && generator.chance(chance::tree::variable_leaf))
+            return draw_variable(generator);
         return numbers_.empty() ? fitted(2 * generator.normal())
                                 : literal(pick(numbers_, generator));
     }
@@ -50,7 +52,7 @@ public:
 
     Expression draw(Random& generator) const {
         for (Index levels = 2 + generator.below(4);; --levels) {
-            Expression tree = draw_tree(levels, generator.chance(0.5), generator);
+            Expression tree = draw_tree(levels, generator.chance(chance::even), generator);
             if (fits(tree)) return tree;
         }
     }
@@ -63,7 +65,8 @@ public:
 
     void mutate(Expression& tree, Random& generator) const {
         const Index place = generator.below(tree.size());
-        if (generator.chance(0.5)) return mutate_point(tree[place], generator);
+        if (generator.chance(chance::tree::point_mutation))
+            return mutate_point(tree[place], generator);
         Expression child =
             replaced(tree, place, draw_tree(1 + generator.below(3), false, generator));
         if (fits(child)) tree = std::move(child);
@@ -108,9 +111,12 @@ private:
     }
 
     void grow(Expression& tree, Index levels, bool full, Random& generator) const {
-        const int operands = binary_.empty() || (!unary_.empty() && generator.chance(0.3)) ? 1 : 2;
+        const int operands =
+            binary_.empty() || (!unary_.empty() && generator.chance(chance::tree::unary_operation))
+                ? 1
+                : 2;
         const std::optional<Node> node = draw_operation(operands, generator);
-        if (!node || levels <= 1 || (!full && generator.chance(0.25))) {
+        if (!node || levels <= 1 || (!full && generator.chance(chance::tree::early_leaf))) {
             return tree.push_back(draw_leaf(generator));
         }
         for (int k = 0; k < operands; ++k) grow(tree, levels - 1, full, generator);

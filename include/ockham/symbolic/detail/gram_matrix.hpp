@@ -7,27 +7,27 @@
 
 namespace ockham::detail::symbolic {
 
-/// How a row of trees predicts the target.
+/// How a list of trees predicts the target.
 enum class Form {
     terms,  ///< As a sum, with the coefficients of least squares.
     whole   ///< There is one tree, and it is the prediction.
 };
 
 /// A fitted number: its node, its tree, and its place among the parameters.
-struct Unknown {
+struct FittedNumber {
     Index node;
     Index tree;
     Index parameter;
 };
 
-inline List<Unknown> unknowns_of(const Expression& forest) {
-    List<Unknown> unknowns;
+inline List<FittedNumber> fitted_numbers_of(const Expression& forest) {
+    List<FittedNumber> unknowns;
     if (count_fitted(forest) == 0) return unknowns;
     Index parameters = 0, tree = 0;
     for (const Nodes nodes : trees_of(forest)) {
         for (const Node& node : nodes) {
             if (!node.fitted) continue;
-            const Index same = find_if(unknowns, [&](const Unknown& other) {
+            const Index same = find_if(unknowns, [&](const FittedNumber& other) {
                 return node.index >= 0 && forest[other.node].index == node.index;
             });
             const Index parameter =
@@ -39,20 +39,21 @@ inline List<Unknown> unknowns_of(const Expression& forest) {
     return unknowns;
 }
 
-inline Index parameters_in(const List<Unknown>& unknowns) {
+inline Index parameters_in(const List<FittedNumber>& unknowns) {
     Index count = 0;
-    for (const Unknown& unknown : unknowns) count = std::max(count, unknown.parameter + 1);
+    for (const FittedNumber& unknown : unknowns) count = std::max(count, unknown.parameter + 1);
     return count;
 }
 
-/// The weighted cross products of [terms, derivatives by the parameters, target] over a sample.
-/// For a whole expression there are no terms, and the residual stands in for the target.
+/// The weighted Gram matrix of the columns [terms, derivatives by the parameters, target] over a
+/// sample: the normal equations of one Gauss-Newton step. With `Form::whole` there are no terms,
+/// and the residual takes the place of the target.
 template <Real S>
-class Moments {
+class GramMatrix {
 public:
-    explicit Moments(const Customs& customs) : forward_(customs) {}
+    explicit GramMatrix(const Customs& customs) : forward_(customs) {}
 
-    Square<double> operator()(const Expression& forest, const List<Unknown>& unknowns,
+    Square<double> operator()(const Expression& forest, const List<FittedNumber>& unknowns,
                               const Sample<S>& sample, Form form) {
         const Index rows = sample.rows();
         if (rows < 2 * least_share) return over(forest, unknowns, sample, form, 0, rows);
@@ -60,7 +61,7 @@ public:
         List<Square<double>> parts(divide_up(rows, share));
         List<double> works(parts.size());
         parallel_chunks(rows, share, [&](Index begin, Index end) {
-            Moments own(forward_.customs());
+            GramMatrix own(forward_.customs());
             parts[begin / share] = own.over(forest, unknowns, sample, form, begin, end);
             works[begin / share] = own.work_;
         });
@@ -72,7 +73,7 @@ public:
         return sums;
     }
 
-    /// A rough count of the nanoseconds spent so far, which is the same on every run.
+    /// An estimate of the nanoseconds spent so far. It is counted, so it is the same on every run.
     double work() const { return work_; }
 
 private:
@@ -80,7 +81,7 @@ private:
     static constexpr Index stride = block_rows + 8;  // so that columns fall in different cache sets
     static constexpr Index least_share = 16 * block_rows;  // of the rows, for a thread
 
-    Square<double> over(const Expression& forest, const List<Unknown>& unknowns,
+    Square<double> over(const Expression& forest, const List<FittedNumber>& unknowns,
                         const Sample<S>& sample, Form form, Index begin, Index end) {
         roots_.clear();
         for (Index root = forest.size() - 1; form == Form::terms && root >= 0;
@@ -168,8 +169,8 @@ private:
         }
 
         template <int Bytes>
-        [[OCKHAM_ALWAYS_INLINE]] static void run(Moments& self, Square<double>& sums,
-                                                 const List<Unknown>& unknowns,
+        [[OCKHAM_ALWAYS_INLINE]] static void run(GramMatrix& self, Square<double>& sums,
+                                                 const List<FittedNumber>& unknowns,
                                                  const double* target, const double* weights,
                                                  Index count, Form form) {
             double* const columns = self.columns_.data();
@@ -179,7 +180,7 @@ private:
                 weigh(columns + filled++ * stride, self.forward_.values(root), weights, count,
                       unchanged);
             }
-            for (const Unknown& unknown : unknowns) {
+            for (const FittedNumber& unknown : unknowns) {
                 const Index place = self.roots_.size() + unknown.parameter;
                 const bool again = place < filled;
                 double* column = columns + (again ? filled : filled++) * stride;

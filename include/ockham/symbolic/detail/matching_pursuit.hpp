@@ -1,8 +1,8 @@
 #pragma once
 
-// A start for a sum that is built up one term at a time, each drawn against what those before it
-// leave and then fitted with them: orthogonal matching pursuit (Pati, Rezaiifar and Krishnaprasad,
-// 1993). Many terms that are drawn at once mostly cancel each other.
+// A start for a sum, built one term at a time. Each is drawn to match the residuals of the earlier
+// ones, and then fitted with them: orthogonal matching pursuit (Pati, Rezaiifar and Krishnaprasad,
+// 1993). Many terms that are drawn at once would mostly cancel each other.
 
 #include <ockham/symbolic/detail/levenberg_marquardt.hpp>
 #include <ockham/symbolic/detail/starting_values.hpp>
@@ -20,10 +20,10 @@ inline Solution best_of(Index count, VariableProjection& problem, StartingValues
     return best;
 }
 
-class TermByTerm {
+class MatchingPursuit {
 public:
     /// Terms count if they have some of the parameters `open`.
-    TermByTerm(const Curve& curve, const Observations& rows, const List<Index>& open)
+    MatchingPursuit(const Curve& curve, const Observations& rows, const List<Index>& open)
         : curve_(curve), rows_(rows), open_(open) {
         add_summands(curve.shape().size() - 1);
     }

@@ -6,14 +6,14 @@
 
 namespace ockham::detail::symbolic {
 
-/// A search on one error scale or, while the noise could be either, one on each. Which is likelier
-/// depends on the formulas, so it is judged anew after each round. The likelier search gets three
-/// rounds in four, and later seven in eight. Each is offered the other's choice.
-class ScaleContest {
+/// Runs a search on each error scale that is still in question. Which scale is likelier depends on
+/// the formulas, so it is decided anew after each round. The search on that scale gets three rounds
+/// in four, and later seven in eight, and each is offered the best formula of the other.
+class ScaleSelection {
 public:
     /// One problem for each scale, absolute first.
-    ScaleContest(const Symbolic& options, const List<Problem>& problems, const Vocabulary& words,
-                 const IslandPartition& partition)
+    ScaleSelection(const Symbolic& options, const List<Problem>& problems, const Vocabulary& words,
+                   const IslandPartition& partition)
         : leader_(problems.size() == 2 ? 1 : 0) {
         for (const Problem& problem : problems)
             searches_.emplace_back(options, problem, words, partition);
@@ -47,10 +47,11 @@ public:
     bool converged() const { return leader().converged() && (leader_ == 1 || !loses_small_rows()); }
 
 private:
-    /// Whether the absolute fit is exact only because rounding in the large rows hides the small.
+    /// Whether the absolute fit looks exact only because its errors on the small targets are below
+    /// the rounding of the large ones.
     bool loses_small_rows() const {
         if (searches_.size() == 1) return false;
-        const Front& absolute = searches_[0].front();
+        const ParetoFront& absolute = searches_[0].front();
         if (!absolute.is_exact(absolute.shortest())) return false;
         const Problem& relative = searches_[1].problem();
         Expression formula = absolute.shortest().expression;
