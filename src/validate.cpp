@@ -1,6 +1,7 @@
 #include <ockham/validate/detail/calibration.hpp>
 #include <ockham/validate/detail/held_out_truth.hpp>
 #include <ockham/validate/detail/partitions.hpp>
+#include <ockham/validate/detail/retransformation.hpp>
 #include <ockham/validate/detail/test_error.hpp>
 #include <ockham/validate/detail/unit_order.hpp>
 
@@ -15,6 +16,9 @@ namespace ockham {
     template detail::HeldOutTruth::HeldOutTruth(const Dataset<T>&, Folds, detail::List<Index>);    \
     template Conformal::Conformal(const HeldOut<T>&);                                              \
     template Intervals Conformal::around(const Dataset<T>&, const Eigen::VectorXd&, double) const; \
+    template LogScaleModel<T> detail::fit_on_log_scale(const AnyLearner<T>&, const Dataset<T>&,    \
+                                                       const Metric&, std::optional<double>,       \
+                                                       std::uint64_t);                             \
     template RmseInterval rmse_interval(const HeldOut<T>&, Index);
 INSTANTIATE(float)
 INSTANTIATE(double)

@@ -29,6 +29,10 @@ using Families = TypeList<  //
     ForestFamily<T>,        //
     BoostingFamily<T>>;
 
+/// The models that are made of others.
+template <Real T>
+using Wrappers = TypeList<LogScaleModel<T>, BlendModel<T>>;
+
 /// What can come before a model: fitted steps, and the records of choices.
 template <Real T>
 using StepsAndRecords =

@@ -4,6 +4,7 @@
 #include <ockham/compare/explain.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/mean.hpp>
+#include <ockham/validate/cross_validate.hpp>
 #include <ockham/validate/split.hpp>
 
 #include <set>

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <ockham/core/any_learner.hpp>
-#include <ockham/prepare/impute.hpp>
-#include <ockham/prepare/pipeline.hpp>
-#include <ockham/validate/resamplers.hpp>
+#include <ockham/stats/metrics.hpp>
 
 #include <functional>
 
@@ -13,8 +11,8 @@ namespace ockham {
 template <Real T = double>
 struct Candidate {
     /// A family's name and learner, and whether that takes missing cells.
-    Candidate(std::string name, AnyLearner<T> entrant, bool takes_gaps = false)
-        : family(std::move(name)), learner(std::move(entrant)), takes_missing(takes_gaps) {}
+    Candidate(std::string name, AnyLearner<T> entrant, bool takes_nan = false)
+        : family(std::move(name)), learner(std::move(entrant)), takes_missing(takes_nan) {}
 
     std::string family;
     AnyLearner<T> learner;
@@ -31,25 +29,33 @@ struct Candidate {
     /// The learner that keeps the structure and settings of the given model of its own, and fits
     /// only the numbers. If this is empty, `learner` has nothing to choose.
     std::function<AnyLearner<T>(const AnyModel<T>&)> settled;
+    /// The learner that tunes itself for a metric other than RMSE. If this is empty, `learner`
+    /// serves all.
+    std::function<AnyLearner<T>(const Metric&)> tuned_for;
+    /// Whether it stands for a blend of the other candidates, which a comparison then makes from
+    /// their out-of-fold predictions.
+    bool blends = false;
 
-    /// The learner, behind `Impute::indicating` if `data` has gaps that it cannot take.
-    AnyLearner<T> learner_for(const Dataset<T>& data) const {
-        if (takes_missing || !data.schema().has_gaps()) return learner;
-        return Pipeline{Impute::indicating(data.schema()), learner};
-    }
+    /// The same family, tuned for `metric` if it can be.
+    Candidate judged_by(const Metric& metric) const;
+    /// The same family inside `OnLogScale`, which takes these arguments.
+    Candidate on_log_scale(const Metric& metric = rmse, std::optional<double> factor = {}) const;
+
+    /// The learner, behind `Impute::indicating` if `data` has missing values that it cannot take.
+    AnyLearner<T> learner_for(const Dataset<T>& data) const;
 
     /// The `settings` of a model that `learner_for` led to; empty if it has none.
     std::string settings_of(const AnyModel<T>& model) const {
         return settings ? settings(own_model(model)) : std::string();
     }
 
-    /// The learner's own model, inside one that `learner_for` led to.
-    static const AnyModel<T>& own_model(const AnyModel<T>& model) {
-        const auto* imputing =
-            model.template get_if<PipelineModel<T, ImputeModel<T>, AnyModel<T>>>();
-        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a part of the argument
-        return imputing != nullptr ? imputing->model() : model;
-    }
+    /// The family's own model, inside the imputation and the log scale of one that `learner_for`
+    /// led to.
+    static const AnyModel<T>& own_model(const AnyModel<T>& model);
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/compare/detail/wrapping.hpp>
+#endif

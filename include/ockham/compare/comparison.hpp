@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/core/any_learner.hpp>
+#include <ockham/stats/metrics.hpp>
 #include <ockham/validate/held_out.hpp>
 
 namespace ockham {
@@ -12,14 +13,24 @@ struct Standing {
     double rmse_standard_error = detail::not_a_number;
     double mae = detail::not_a_number;
     double r2 = detail::not_a_number;
-    /// Whether its RMSE is within `rmse_limit`, or no more than rounding.
+    /// Whether its score is within `score_limit`, or no more than rounding.
     bool near_best = false;
-    /// The best RMSE, raised by this candidate's paired standard error or by the tolerance.
+    /// The same as `score_limit` if the comparison is by RMSE, and otherwise NaN.
     double rmse_limit = detail::not_a_number;
     /// The mean of `Candidate::size` over the folds; NaN if it has none.
     double size = detail::not_a_number;
     /// If it could not afford all training rows, the size of the random sample that it got.
     std::optional<Index> sampled_rows = {};
+    /// The comparison's metric, which is RMSE by default.
+    double score = detail::not_a_number;
+    double score_standard_error = detail::not_a_number;
+    /// The best score, raised by this candidate's paired standard error or by the tolerance.
+    double score_limit = detail::not_a_number;
+    /// Whether it was fitted to the target's logarithm. Its errors are those of the target itself.
+    bool log_scale = false;
+    /// Whether it fell so far behind in two folds that it got no more. Its errors are those of the
+    /// two, and have no standard error.
+    bool dropped = false;
 };
 
 /// A candidate that could not be fitted, or would take too long, and why.
@@ -41,6 +52,8 @@ struct TestScores {
     Eigen::VectorXd predicted = {};
     /// Why there is no interval; empty if there is one.
     std::string why_no_interval = {};
+    /// The comparison's metric.
+    double score = detail::not_a_number;
 };
 
 /// The outcome of `Compare`.
@@ -51,7 +64,7 @@ struct Comparison {
     Index folds;
     /// Whether the folds' rows were so many that only a sample of them was scored.
     bool thinned;
-    /// From the lowest error to the highest.
+    /// From the lowest error to the highest, and then those that were dropped.
     std::vector<Standing> ranking;
     std::vector<Skipped> skipped;
     std::string chosen;
@@ -71,6 +84,10 @@ struct Comparison {
     /// The chosen candidate's out-of-fold predictions and then its test predictions, for
     /// `Conformal`.
     HeldOut<T> held_out;
+    /// What the candidates were judged by.
+    Metric metric = rmse;
+    /// Whether the families were fitted to the target's logarithm, alone or as well.
+    bool tried_log_scale = false;
 
     /// The standing of the candidate called `family`, or null if it has none.
     const Standing* standing_of(std::string_view family) const {

@@ -1,23 +1,13 @@
 #pragma once
 
 #include <ockham/compare/candidate.hpp>
-#include <ockham/compare/detail/visit_stages.hpp>
 
 namespace ockham {
 
 /// The numbers in a model, with any that it wraps and without its steps: coefficients that are not
 /// 0, nodes of trees and formulas, or stored cells. NaN for a model that does not say.
 template <Real T>
-double model_size(const AnyModel<T>& model) {
-    double size = detail::not_a_number;
-    detail::try_stages(
-        model, [](const auto& /*step*/) {},
-        [&](const auto& last) {
-            size = last.size();
-            for (const AnyModel<T>& inner : last.wrapped()) size += model_size(inner);
-        });
-    return size;
-}
+double model_size(const AnyModel<T>& model);
 
 namespace detail {
 
@@ -38,6 +28,13 @@ template <class Family, Real T = typename Family::Models::First::Scalar>
 Candidate<T> candidate_of(std::uint64_t seed = 0) {
     using M = Fitted<decltype(Family::learner(seed)), T>;
     Candidate<T> made = detail::bare_candidate<Family, T>(Family::learner(seed));
+    if constexpr (requires { Family::learner(seed, rmse); }) {
+        static_assert(std::same_as<M, Fitted<decltype(Family::learner(seed, rmse)), T>>,
+                      "a family fits the same type of model for every metric");
+        made.tuned_for = [seed](const Metric& metric) -> AnyLearner<T> {
+            return Family::learner(seed, metric);
+        };
+    }
     if constexpr (requires { Family::settings; }) {
         made.settings = [](const AnyModel<T>& model) {
             const M* own = model.template get_if<M>();
@@ -52,27 +49,19 @@ Candidate<T> candidate_of(std::uint64_t seed = 0) {
     return made;
 }
 
-/// A candidate of every family, from the simplest to the most flexible. Each chooses its settings
-/// from the rows that it is fitted on, and so inside the folds of a comparison.
+/// A candidate of every family, from the simplest to the most flexible, and last their blend. Each
+/// chooses its settings from the rows that it is fitted on, and so inside the folds of a
+/// comparison.
 template <Real T = double>
-std::vector<Candidate<T>> every_family(std::uint64_t seed = 0) {
-    std::vector<Candidate<T>> all;
-    Families<T>::each([&]<class Family>() { all.push_back(candidate_of<Family>(seed)); });
-    return all;
-}
+std::vector<Candidate<T>> every_family(std::uint64_t seed = 0);
 
-/// The same with default settings wherever tuning is slow, for use inside a search.
+/// The same without the blend, and with default settings wherever tuning is slow, for use inside a
+/// search.
 template <Real T = double>
-std::vector<Candidate<T>> every_family_untuned(std::uint64_t seed = 0) {
-    std::vector<Candidate<T>> all;
-    Families<T>::each([&]<class Family>() {
-        if constexpr (requires { Family::untuned; }) {
-            all.push_back(detail::bare_candidate<Family, T>(Family::untuned(seed)));
-        } else {
-            all.push_back(candidate_of<Family>(seed));
-        }
-    });
-    return all;
-}
+std::vector<Candidate<T>> every_family_untuned(std::uint64_t seed = 0);
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/compare/detail/listed_families.hpp>
+#endif

@@ -1,8 +1,10 @@
 #pragma once
 
-// How the record of tuning is saved, loaded and shown.
+// How the record of tuning, the log scale and a blend are saved, loaded, shown and exported.
 
 #include <ockham/family/traits.hpp>
+#include <ockham/validate/blend_model.hpp>
+#include <ockham/validate/log_scale.hpp>
 #include <ockham/validate/tuned.hpp>
 
 namespace ockham {
@@ -39,6 +41,87 @@ struct StageTraits<Tuning> {
         view.steps.push_back(
             detail::concatenated("Its settings were chosen among ",
                                  detail::counted(std::ssize(tuning.scores), "candidate"), "."));
+    }
+};
+
+template <Real T>
+struct StageTraits<LogScaleModel<T>> {
+    using M = LogScaleModel<T>;
+    static constexpr const char* kind = "log_scale";
+
+    static std::vector<AnyModel<T>> wrapped(const M& model) { return {model.model()}; }
+    static Index size(const M& /*model*/) { return 1; }
+    static Fields save(const M& model) {
+        return {{"factor", model.factor()}, {"shift", model.shift()}};
+    }
+
+    static M load(const FieldReader& stage, const Schema& /*columns*/,
+                  const std::vector<AnyModel<T>>& inner) {
+        detail::require(inner.size() == 1, "the log scale wraps ", inner.size(),
+                        " models, but must wrap one");
+        return {inner[0], stage["factor"].number(), stage["shift"].number()};
+    }
+
+    static void show(const M& model, ModelView& view) {
+        view.fields += save(model);
+        view.add_line("It predicts ", model.factor(), " × exp(m)",
+                      model.shift() != 0 ? detail::concatenated(" - ", model.shift()) : "",
+                      ", where m is this model of the logarithm.");
+    }
+
+    static c99::Expr to_c(c99::Program& /*code*/, const M& model, const c99::Cells& /*cells*/,
+                          const c99::Cells& inner) {
+        const c99::Expr scaled =
+            call("exp", inner[0], [](auto x) { return std::exp(x); }) * model.factor();
+        return model.shift() != 0 ? scaled - model.shift() : scaled;
+    }
+};
+
+template <Real T>
+struct StageTraits<BlendModel<T>> {
+    using M = BlendModel<T>;
+    using Member = typename M::Member;
+    static constexpr const char* kind = "blend";
+
+    static std::vector<AnyModel<T>> wrapped(const M& model) {
+        std::vector<AnyModel<T>> models;
+        for (const Member& member : model.members()) models.push_back(member.model);
+        return models;
+    }
+
+    static Index size(const M& model) { return std::ssize(model.members()); }
+
+    static Fields save(const M& model) {
+        return {
+            {"names", list_of(model.members(), [](const Member& member) { return member.name; })},
+            {"weights",
+             list_of(model.members(), [](const Member& member) { return member.weight; })}};
+    }
+
+    static M load(const FieldReader& stage, const Schema& columns,
+                  const std::vector<AnyModel<T>>& inner) {
+        stage["names"].require_size(std::ssize(inner));
+        const Eigen::VectorXd weights = stage["weights"].finite(std::ssize(inner));
+        std::vector<Member> members;
+        for (const std::string& name : stage["names"].each(&FieldReader::text))
+            members.push_back({name, weights[std::ssize(members)], inner[members.size()]});
+        return {columns, std::move(members)};
+    }
+
+    static void show(const M& model, ModelView& view) {
+        view.fields += save(model);
+        view.add_line("It is a weighted mean of these models, which follow in this order:");
+        for (const Member& member : model.members())
+            view.add_line(detail::right_aligned(detail::with_decimals(100 * member.weight, 0), 6),
+                          "%  ", member.name);
+    }
+
+    static c99::Expr to_c(c99::Program& code, const M& model, const c99::Cells& /*cells*/,
+                          const c99::Cells& inner) {
+        c99::Expr sum = code.variable(code.constant(0));
+        for (Index k = 0; const Member& member : model.members())
+            code.add(sum, inner[k++] * member.weight);
+        return sum;
     }
 };
 

@@ -114,4 +114,9 @@ bool is_sorted_by(const Dataset<T>& data, Index j) {
            std::is_sorted(values.begin(), values.end(), std::greater{});
 }
 
+/// Whether a column varies so little that its least-squares slope could overflow.
+inline bool is_minute(const ColumnSummary& seen) {
+    return seen.high > seen.low && seen.high - seen.low < 1e-200;
+}
+
 }  // namespace ockham::detail

@@ -17,7 +17,8 @@ concept Transforms = requires(const Part& part) { part.output_schema(); };
 /// Calls `test<M>()` for each model of each family, until it returns true.
 template <Real T, class Test>
 bool any_listed_model(const Test& test) {
-    return Families<T>::any([&]<class Family>() { return Family::Models::any(test); });
+    return Families<T>::any([&]<class Family>() { return Family::Models::any(test); }) ||
+           Wrappers<T>::any(test);
 }
 
 /// Calls `on_step` with each step or record, and then `on_model` with the model's `ModelStage`.

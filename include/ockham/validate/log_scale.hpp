@@ -1,0 +1,106 @@
+#pragma once
+
+#include <ockham/core/any_learner.hpp>
+#include <ockham/stats/metrics.hpp>
+
+namespace ockham {
+
+/// Predicts factor × exp(m) - shift, from a model m of log(target + shift).
+template <Real T>
+class LogScaleModel : public Predictor<LogScaleModel<T>, T, Missing::allow> {
+    using Base = Predictor<LogScaleModel, T, Missing::allow>;
+    friend Base;
+
+public:
+    LogScaleModel(AnyModel<T> of_logarithm, double correction, double added = 0)
+        : Base(of_logarithm.schema()),
+          model_(std::move(of_logarithm)),
+          factor_(correction),
+          shift_(added) {
+        detail::require(factor_ > 0 && std::isfinite(factor_) && std::isfinite(shift_),
+                        "the log scale has the factor ", factor_, " and the shift ", shift_,
+                        ", but both must be finite and the factor above 0");
+    }
+
+    /// The model of the logarithm.
+    const AnyModel<T>& model() const { return model_; }
+    /// What takes out the bias of exp(m), which is a geometric mean and so below the mean.
+    double factor() const { return factor_; }
+    /// It is 1 for RMSLE, and otherwise 0.
+    double shift() const { return shift_; }
+
+    using Base::predict;
+    /// One prediction for each row. Columns are matched by name and levels by label.
+    Eigen::VectorX<T> predict(const Dataset<T>& data) const {
+        return restored(model_.predict(data));
+    }
+
+private:
+    T restored(T logarithm) const {
+        return static_cast<T>(factor_ * std::exp(double{logarithm}) - shift_);
+    }
+
+    Eigen::VectorX<T> restored(Eigen::VectorX<T> values) const {
+        for (T& value : values) value = restored(value);
+        return values;
+    }
+
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
+        return restored(model_.predict(rows));
+    }
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
+        return predict_rows(rows);
+    }
+
+    T predict_row(const auto& row) const {
+        return restored(
+            model_.predict_one(detail::RowBuffer<T>(this->schema().size(), row).view()));
+    }
+
+    AnyModel<T> model_;
+    double factor_;
+    double shift_;
+};
+
+namespace detail {
+
+/// The factor on predictions of `truth`, which are above 0, that leaves no bias for `metric`.
+double retransformation_factor(const Eigen::VectorXd& truth, const Eigen::VectorXd& predicted,
+                               const Eigen::VectorXd& weights, const Metric& metric);
+
+template <Real T>
+LogScaleModel<T> fit_on_log_scale(const AnyLearner<T>& learner, const Dataset<T>& given,
+                                  const Metric& metric, std::optional<double> factor,
+                                  std::uint64_t seed);
+
+}  // namespace detail
+
+/// Fits any learner to the logarithm of a positive target, and predicts the target itself:
+/// `OnLogScale{Boosting{}}`.
+template <detail::AnyScalarLearner L>
+struct OnLogScale {
+    L learner = {};
+    /// What the predictions are to be unbiased for: the mean for `rmse`, the median for `mae`, and
+    /// less for `mape`. With `rmsle` it fits log(1 + target), which may then be 0.
+    Metric metric = rmse;
+    /// If empty, it is found from the errors of three folds, since those of the training rows would
+    /// understate the bias of a flexible model.
+    std::optional<double> factor = {};
+    std::uint64_t seed = 0;
+
+    /// Refuses a target that has no logarithm.
+    template <Real T>
+        requires Learner<L, T>
+    LogScaleModel<T> fit(const Dataset<T>& data) const {
+        return detail::fit_on_log_scale<T>(learner, data, metric, factor, seed);
+    }
+};
+
+template <class L>
+OnLogScale(L, Metric = rmse, std::optional<double> = {}, std::uint64_t = 0) -> OnLogScale<L>;
+
+}  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/validate/detail/retransformation.hpp>
+#endif
