@@ -13,13 +13,15 @@ endif()
 
 option(OCKHAM_OPENMP "Run on threads where the compiler has OpenMP" ON)
 option(OCKHAM_MPI "Add the target ockham::mpi where MPI is installed" ON)
-option(OCKHAM_BUILD_COMPILED "Build and install ockham::compiled even if nothing links it" ON)
+option(OCKHAM_BUILD_COMPILED "Build ockham::compiled, and link the project's programs to it" ON)
 option(OCKHAM_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
 add_library(ockham INTERFACE)
 add_library(ockham::ockham ALIAS ockham)
 target_compile_features(ockham INTERFACE cxx_std_20)
+# The sources are UTF-8, and their templates make more sections than MSVC allows by default.
+target_compile_options(ockham INTERFACE "$<$<CXX_COMPILER_FRONTEND_VARIANT:MSVC>:/utf-8;/bigobj>")
 target_include_directories(ockham INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 include(cmake/dependencies.cmake)
@@ -39,7 +41,11 @@ endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(cmake/targets.cmake)
-ockham_part(OCKHAM_BUILD_PROGRAM "Build the ockham program" CLI11 fmt nlohmann_json utf8proc)
+if(NOT WIN32)
+    set(unix_packages utf8proc)
+endif()
+ockham_part(OCKHAM_BUILD_PROGRAM "Build the ockham program" CLI11 fmt nlohmann_json
+            ${unix_packages})
 ockham_part(OCKHAM_BUILD_TESTS "Build the tests and examples" Catch2 nlohmann_json)
 option(OCKHAM_BUILD_BENCHMARKS "Build the Google Benchmark programs" OFF)
 option(OCKHAM_BUILD_FUZZERS "Build the libFuzzer programs, which need Clang" OFF)

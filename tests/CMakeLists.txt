@@ -5,6 +5,7 @@ cmake_path(SET beside_checkout NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/data)
 set(OCKHAM_REFERENCE_DATA ${beside_checkout} CACHE PATH "The folder of published reference tables")
 option(OCKHAM_TEST_HEADERS "Also compile each header with only its own includes, as CI does" OFF)
 option(OCKHAM_TEST_USAGE "Also build the examples, the documents' code and the consumers" ON)
+set(OCKHAM_TEST_FLAGS -O1 CACHE STRING "How the tests are optimised, without a build type")
 set(OCKHAM_TEST_VECTORS baseline avx2 avx512 CACHE STRING "The vector paths to test kernels on")
 
 include(cmake/suites.cmake)

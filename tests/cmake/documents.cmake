@@ -58,4 +58,4 @@ add_library(ockham_documents OBJECT ${units})
 ockham_configure_quick(ockham_documents)
 target_link_libraries(ockham_documents PRIVATE nlohmann_json::nlohmann_json
                                                $<TARGET_NAME_IF_EXISTS:ockham::mpi>)
-target_compile_options(ockham_documents PRIVATE -Wno-unused -Wno-shadow)
+ockham_gcc_options(ockham_documents -Wno-unused -Wno-shadow)

@@ -1,6 +1,6 @@
-# Each public header is compiled with only its own includes in sight, and linked with a unit that includes
-# them all again. One unit serves a chain of headers of which each includes the one before, since
-# that shows none of them anything that it does not include itself.
+# Each public header is compiled with only its own includes in sight. One unit serves a chain of
+# headers of which each includes the one before, since that shows none of them anything that it does
+# not include itself.
 
 set(root ${PROJECT_SOURCE_DIR}/include/ockham)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
@@ -20,11 +20,27 @@ ockham_configure_quick(ockham_headers)
 target_link_libraries(ockham_headers PRIVATE nlohmann_json::nlohmann_json
                                              $<TARGET_NAME_IF_EXISTS:ockham::mpi>)
 add_test(NAME headers COMMAND ockham_headers)
-write_header_unit(all ${headers})
+
+# Without the compiled library, every definition is in each of two units of one program.
+set(public ${headers})
+list(FILTER public EXCLUDE REGEX "(^|/)detail/")
+list(TRANSFORM public PREPEND ${root}/)
+ockham_write_unit(${CMAKE_CURRENT_BINARY_DIR}/headers/all.cpp ${public})
+add_library(ockham_all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers/all.cpp)
+ockham_add_flags(ockham_all_headers -O0)
+target_link_libraries(ockham_all_headers PRIVATE ockham::ockham nlohmann_json::nlohmann_json
+                                                 $<TARGET_NAME_IF_EXISTS:ockham::mpi>)
+set(copy ${CMAKE_CURRENT_BINARY_DIR}/headers/all_again${CMAKE_CXX_OUTPUT_EXTENSION})
+add_custom_command(OUTPUT ${copy} DEPENDS $<TARGET_OBJECTS:ockham_all_headers>
+                   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:ockham_all_headers> ${copy})
+add_executable(ockham_headers_twice ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp ${copy})
+target_link_libraries(ockham_headers_twice PRIVATE ockham_all_headers)
 
 foreach(header IN LISTS headers)
-    file(STRINGS ${root}/${header} includes_${header} REGEX "^#include <ockham/")
-    list(TRANSFORM includes_${header} REPLACE "#include <ockham/([^>]+)>.*" "\\1")
+    file(READ ${root}/${header} text)
+    string(REGEX REPLACE "#ifndef OCKHAM_COMPILED.*" "" text "${text}")
+    string(REGEX MATCHALL "#include <ockham/[^>]+>" includes_${header} "${text}")
+    list(TRANSFORM includes_${header} REPLACE "#include <ockham/([^>]+)>" "\\1")
 endforeach()
 
 # reach_HEADER is all that the header includes, directly or not.

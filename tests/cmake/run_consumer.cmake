@@ -16,10 +16,21 @@ else()
     endif()
     run(${CMAKE_COMMAND} -S ${SOURCE}/tests/consumer -B ${WORK} -G ${GENERATOR} -DWAY=${WAY}
         -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${WORK}/prefix
-        -DEigen3_DIR=${Eigen3_DIR} -DCOMPONENTS=${COMPONENTS})
+        -DEigen3_DIR=${Eigen3_DIR} -DMPI=${MPI} -DCOMPILED=${COMPILED})
     run(${CMAKE_COMMAND} --build ${WORK})
 endif()
 run(${WORK}/consumer)
+
+if(WAY STREQUAL find_package AND COMPILED)
+    run(${WORK}/everyday ${SOURCE}/examples/data/auto_mpg.csv)
+endif()
+if(WAY STREQUAL find_package AND COMPILED AND PROCESSOR STREQUAL x86_64)
+    execute_process(COMMAND ${CMAKE_COMMAND} --build ${WORK} --target other_march
+                    OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
+    if(NOT complaint MATCHES "undefined.*compiled_with_the_same_march_and_eigen")
+        message(FATAL_ERROR "A program with another -march was not refused: ${complaint}")
+    endif()
+endif()
 
 if(WAY STREQUAL find_package)
     execute_process(COMMAND ${CMAKE_COMMAND} -S ${SOURCE}/tests/consumer -B ${WORK} -DCOMPONENTS=gpu

@@ -1,9 +1,6 @@
 # One Catch2 program for each folder of *_test.cpp files. Each is a single translation unit, so
 # that the templates which its files share are instantiated once.
 
-include(CheckCXXSourceRuns)
-check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("avx512bw"); }]]
-                      OCKHAM_HOST_HAS_AVX512)
 message(STATUS "Testing with Eigen ${Eigen3_VERSION} and Catch2 ${Catch2_VERSION}")
 
 add_library(ockham_test_flags INTERFACE)
@@ -12,18 +9,18 @@ target_link_libraries(ockham_test_flags INTERFACE Catch2::Catch2 nlohmann_json::
 target_compile_definitions(
     ockham_test_flags
     INTERFACE OCKHAM_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
-              OCKHAM_REFERENCE_DATA="${OCKHAM_REFERENCE_DATA}"
-              $<$<NOT:$<BOOL:${OCKHAM_HOST_HAS_AVX512}>>:OCKHAM_EMULATE_AVX512>)
+              OCKHAM_REFERENCE_DATA="${OCKHAM_REFERENCE_DATA}")
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(ockham_test_support STATIC ${sources})
-ockham_configure(ockham_test_support -O1)
+ockham_configure(ockham_test_support ${OCKHAM_TEST_FLAGS})
 target_link_libraries(ockham_test_support PUBLIC ockham_test_flags)
 target_precompile_headers(ockham_test_support PRIVATE support/catch.hpp <Eigen/Core> <chrono> <map>
                           <ranges> <span>)
 # Catch2's implementation is compiled there, so it has to see the header afresh.
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-                                                        COMPILE_OPTIONS -O0)
+set_source_files_properties(
+    support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                                COMPILE_OPTIONS $<$<CXX_COMPILER_FRONTEND_VARIANT:GNU>:-O0>)
 
 set(skip_logs "")
 set(suite_tests "")
@@ -38,7 +35,7 @@ macro(add_suite_test name target)
     list(APPEND suite_tests ${name})
 endmacro()
 
-set(folders_with_kernels core numeric prepare linear neighbors trees subset symbolic)
+set(folders_with_kernels core numeric prepare linear neighbors trees smooth subset symbolic)
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
@@ -52,7 +49,7 @@ function(add_suite_program folder)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/units/${folder}_tests.cpp)
     ockham_write_unit(${unit} ${sources})
     add_executable(${folder}_tests ${unit})
-    ockham_configure(${folder}_tests -O1)
+    ockham_configure(${folder}_tests ${OCKHAM_TEST_FLAGS})
     target_link_libraries(${folder}_tests PRIVATE ockham_test_support)
     target_precompile_headers(${folder}_tests REUSE_FROM ockham_test_support)
 endfunction()

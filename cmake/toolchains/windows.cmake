@@ -1,0 +1,9 @@
+# Debian's MinGW for 64-bit Windows, with Wine to run what it builds. The libraries that the program
+# and the tests need are headers only, so the host's serve.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_CXX_FLAGS_INIT "-Wa,-mbig-obj -idirafter /usr/include")
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+set(CMAKE_PROJECT_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/windows-packages.cmake)
