@@ -1,11 +1,11 @@
 #pragma once
 
-#include <ockham/core/limits.hpp>
+#include <ockham/evolve/optimizer.hpp>
 #include <ockham/evolve/population.hpp>
 
 namespace ockham {
 
-/// The options of `evolve`.
+/// The genetic algorithm, which works on any encoding.
 template <class Genome>
 struct Evolution {
     Breeding breeding = {};
@@ -15,86 +15,76 @@ struct Evolution {
     std::function<void(Genome&, Random&)> local_search = {};
     /// An iteration is a generation. Unless set: 1000 of them, and a patience of 100.
     Limits limits = {};
+    /// The most calls of the fitness function.
+    std::optional<Index> evaluations = {};
     ProgressCallback progress = {};
     std::uint64_t seed = 0;
-};
 
-/// One generation's entry in the history.
-struct Generation {
-    Fitness best = {};
-    /// Over the feasible members; NaN without any.
-    double mean_loss = detail::not_a_number;
+    /// For `Optimizer`.
+    template <Encoding E>
+        requires std::same_as<typename E::Genome, Genome>
+    detail::StartedSearch<Genome> start(const E& encoding) const;
 };
-
-/// What `evolve` found.
-template <class Genome>
-struct Evolved {
-    /// The best genome of any generation. Under constraints, check `fitness.feasible()`.
-    Genome best = {};
-    Fitness fitness = {};
-    /// The last generation, best first.
-    std::vector<Genome> population = {};
-    std::vector<Generation> history = {};
-    /// Calls of the fitness function.
-    Index evaluations = 0;
-    StopReason stop_reason = StopReason::converged;
-};
-
-/// Scores a genome with a loss or a `Fitness`.
-template <class F, class Genome>
-concept FitnessFunction = std::is_invocable_r_v<Fitness, const F&, const Genome&>;
 
 namespace detail {
 
-template <class Genome>
-Generation summarize_generation(const std::vector<Individual<Genome>>& members) {
-    double total = 0, count = 0;
-    for (const Individual<Genome>& member : members) {
-        if (!member.fitness.feasible()) continue;
-        total += member.fitness.loss;
-        ++count;
+template <Encoding E, class Genome = typename E::Genome>
+class GeneticMethod final : public SearchSteps<Genome> {
+public:
+    GeneticMethod(const E& encoding, const Evolution<Genome>& options)
+        : population_(encoding, options.breeding, options.seed, options.starts),
+          local_search_(options.local_search) {}
+
+    void propose(List<Genome>& genomes) override {
+        children_ = population_.breed();
+        if (local_search_) {
+            parallel_for(children_.size(), [&](Index i) {
+                local_search_(children_[i].genome, children_[i].generator);
+            });
+        }
+        genomes.clear();
+        for (Individual<Genome>& child : children_) genomes.push_back(std::move(child.genome));
     }
-    return {members.front().fitness, count > 0 ? total / count : not_a_number};
-}
+
+    bool learn(ScoredBatch<Genome>& batch) override {
+        for (Index i = 0; i < children_.size(); ++i) {
+            children_[i].genome = std::move(batch.genomes[i]);
+            children_[i].fitness = batch.scores[i];
+        }
+        population_.replace(std::move(children_));
+        batch = {};
+        for (const Individual<Genome>& member : population_.members()) {
+            batch.genomes.push_back(member.genome);
+            batch.scores.push_back(member.fitness);
+        }
+        return true;
+    }
+
+private:
+    Population<E> population_;
+    std::function<void(Genome&, Random&)> local_search_;
+    List<Individual<Genome>> children_;
+};
 
 }  // namespace detail
 
-/// Minimizes `fitness`, which is called from several threads, by a genetic algorithm.
-template <Encoding E, FitnessFunction<typename E::Genome> F>
-Evolved<typename E::Genome> evolve(const E& encoding, const F& fitness,
-                                   const Evolution<typename E::Genome>& options = {}) {
-    using Genome = typename E::Genome;
-    detail::Monitor monitor(options.limits, {.iterations = 1000, .patience = 100},
-                            options.progress);
-    Population<E> population(encoding, options.breeding, options.seed, options.starts);
-    Evolved<Genome> result;
-    const auto judge = [&](std::span<Individual<Genome>> children) {
-        parallel_for(std::ssize(children), [&](Index i) {
-            Individual<Genome>& child = children[static_cast<std::size_t>(i)];
-            if (options.local_search) options.local_search(child.genome, child.generator);
-            child.fitness = fitness(std::as_const(child.genome));
-        });
-        result.evaluations += std::ssize(children);
-    };
+template <class Genome>
+template <Encoding E>
+    requires std::same_as<typename E::Genome, Genome>
+detail::StartedSearch<Genome> Evolution<Genome>::start(const E& encoding) const {
+    return {.method = std::make_unique<detail::GeneticMethod<E>>(encoding, *this),
+            .default_limits = {.iterations = 1000, .patience = 100},
+            .has_ties = true};
+}
 
-    std::optional<StopReason> stop;
-    while (!stop) {
-        population.advance(judge);
-        const Individual<Genome>& leader = population.members().front();
-        const bool advanced = leader.fitness.beats(result.fitness);
-        if (advanced) {
-            result.best = leader.genome;
-            result.fitness = leader.fitness;
-        }
-        result.history.push_back(detail::summarize_generation(population.members()));
-        stop = monitor.record(result.fitness.feasible() ? result.fitness.loss : detail::infinity,
-                              advanced);
-    }
-    detail::require(result.fitness.valid(), "the fitness of all ", result.evaluations,
-                    " genomes is NaN, so none can be chosen");
-    for (const auto& member : population.members()) result.population.push_back(member.genome);
-    result.stop_reason = *stop;
-    return result;
+/// Minimizes `fitness`, which is called from several threads. The type of `method` chooses the
+/// search, such as `Cmaes{}`; left out, or in bare braces, it is the genetic algorithm.
+template <Encoding E, FitnessFunction<typename E::Genome> F,
+          MethodFor<E> Method = Evolution<typename E::Genome>>
+Evolved<typename E::Genome> evolve(const E& encoding, const F& fitness, const Method& method = {}) {
+    Optimizer optimizer(encoding, method);
+    optimizer.run(fitness);
+    return optimizer.result();
 }
 
 }  // namespace ockham

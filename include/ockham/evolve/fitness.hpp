@@ -32,6 +32,12 @@ struct Fitness {
 
 namespace detail {
 
+/// Whether `a` is better than `b` by any amount, however small.
+inline bool outranks(const Fitness& a, const Fitness& b) {
+    if (!a.valid() || !b.valid()) return a.valid();
+    return a.violation != b.violation ? a.violation < b.violation : a.loss < b.loss;
+}
+
 /// The positions of `all` from best to worst, with ties in their given order.
 List<Index> ranking(const List<Fitness>& all);
 

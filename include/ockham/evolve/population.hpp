@@ -78,8 +78,16 @@ public:
     /// improve their genomes.
     template <std::invocable<std::span<Member>> Judge>
     void advance(Judge&& judge) {
-        detail::List<Member> children = members_.empty() ? first_generation() : offspring();
+        std::vector<Member> children = breed();
         judge(std::span<Member>(children));
+        replace(std::move(children));
+    }
+
+    /// The first half of `advance`: children that are yet to be scored.
+    std::vector<Member> breed() { return members_.empty() ? first_generation() : offspring(); }
+
+    /// The second half: the scored children and the elites compete for the places.
+    void replace(std::vector<Member> children) {
         members_.resize(std::min(breeding_.elites, members_.size()));
         admit(std::move(children));
     }

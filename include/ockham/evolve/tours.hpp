@@ -11,6 +11,9 @@ public:
     explicit Tours(Eigen::MatrixXd distances);
 
     Index cities() const { return distances_.rows(); }
+    double distance(Index from, Index to) const { return distances_(to, from); }
+    /// The other cities, nearest first.
+    const std::vector<Index>& nearest(Index city) const { return nearest_[city]; }
 
     /// The length of the trip through `tour` and back to its start.
     double length(const std::vector<Index>& tour) const;
@@ -21,8 +24,6 @@ public:
 
 private:
     struct Ring;
-
-    double distance(Index from, Index to) const { return distances_(to, from); }
 
     bool shorten_at(Ring& ring, Index a, Index direction) const;
 

@@ -44,7 +44,8 @@ void require_bounds(const char* encoding, const std::vector<Gene>& low,
     for (std::size_t i = 0; i < low.size(); ++i) {
         const double width = static_cast<double>(high[i]) - static_cast<double>(low[i]);
         require(low[i] <= high[i] && width <= widest, "gene ", i, " of ", encoding, " runs from ",
-                low[i], " to ", high[i], ", but needs low <= high and a width of at most ", widest);
+                low[i], " to ", high[i], ", but needs finite bounds with low <= high, at most ",
+                widest, " apart");
     }
 }
 
