@@ -1,7 +1,7 @@
 // Reading a CSV file whole, reading it in chunks, and fitting it as it streams.
 
 #include <ockham/io/csv.hpp>
-#include <ockham/linear/factor.hpp>
+#include <ockham/stream/factor.hpp>
 
 #include "case.hpp"
 

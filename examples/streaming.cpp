@@ -1,7 +1,7 @@
 // Fits and cross-validates a table that is never in memory as a whole.
 
 #include <ockham/io/csv.hpp>
-#include <ockham/linear/fold_factors.hpp>
+#include <ockham/stream/fold_factors.hpp>
 
 #include <iostream>
 

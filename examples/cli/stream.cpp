@@ -5,9 +5,9 @@
 #include "streamed_table.hpp"
 
 #include <ockham/io/shuffled_rows.hpp>
-#include <ockham/linear/chunked_sgd.hpp>
 #include <ockham/linear/tuned_polynomial.hpp>
-#include <ockham/subset/factor_search.hpp>
+#include <ockham/stream/chunked_sgd.hpp>
+#include <ockham/stream/factor_search.hpp>
 
 namespace ockham::cli {
 namespace {

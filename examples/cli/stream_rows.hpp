@@ -6,7 +6,7 @@
 
 #include <ockham/compare/detail/copies.hpp>
 #include <ockham/core/detail/equal_rows.hpp>
-#include <ockham/linear/fold_factors.hpp>
+#include <ockham/stream/fold_factors.hpp>
 #include <ockham/validate/resamplers.hpp>
 
 #include <unordered_map>

@@ -3,8 +3,8 @@
 #include "options.hpp"
 #include "table_passes.hpp"
 
-#include <ockham/linear/fold_factors.hpp>
 #include <ockham/prepare/impute.hpp>
+#include <ockham/stream/fold_factors.hpp>
 
 namespace ockham::cli {
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <ockham/linear/calibration.hpp>
-#include <ockham/linear/chunked_sgd.hpp>
-#include <ockham/linear/fold_factors.hpp>
 #include <ockham/linear/lasso.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/linear_model.hpp>

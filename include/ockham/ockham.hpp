@@ -11,6 +11,7 @@
 #include <ockham/numeric.hpp>
 #include <ockham/prepare.hpp>
 #include <ockham/stats.hpp>
+#include <ockham/stream.hpp>
 #include <ockham/subset.hpp>
 #include <ockham/symbolic.hpp>
 #include <ockham/trees.hpp>

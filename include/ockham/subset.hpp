@@ -4,7 +4,6 @@
 #include <ockham/neighbors/knn.hpp>
 #include <ockham/subset/annealing.hpp>
 #include <ockham/subset/exhaustive.hpp>
-#include <ockham/subset/factor_search.hpp>
 #include <ockham/subset/genetic.hpp>
 #include <ockham/subset/selected.hpp>
 #include <ockham/subset/stability.hpp>

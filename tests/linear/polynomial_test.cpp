@@ -1,8 +1,8 @@
-#include <ockham/linear/factor.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/polynomial.hpp>
 #include <ockham/prepare/pipeline.hpp>
 #include <ockham/prepare/powers.hpp>
+#include <ockham/stream/factor.hpp>
 #include <ockham/validate.hpp>
 
 #include "linear/tables.hpp"

@@ -139,7 +139,8 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
     source.prediction_range = high - low;
 
     // Another compiler may fuse operations, and another <math.h> may round differently.
-    const double unit = options.use_float ? std::numeric_limits<float>::epsilon() : epsilon;
+    const double unit = options.use_float ? std::numeric_limits<float>::epsilon()
+                                          : std::numeric_limits<double>::epsilon();
     const double tolerance = 4 * vector_difference + 64 * unit * std::max(-low, high);
     std::optional<double> bound_tolerance;
     if (options.level)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ockham/core/random.hpp>
-#include <ockham/linear/table_summary.hpp>
 #include <ockham/prepare/one_hot.hpp>
+#include <ockham/stream/table_summary.hpp>
 
 #include <cerrno>
 #include <cstdio>

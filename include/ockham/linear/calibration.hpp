@@ -26,54 +26,16 @@ concept CalibrationCurve = std::derived_from<M, Inference<M, typename M::Scalar>
 
 namespace detail {
 
-/// Where `holds` turns false between `inside`, where it is true, and `outside`.
-template <std::predicate<double> Test>
-double find_edge(double inside, double outside, const Test& holds) {
-    for (int step = 0; step < 64; ++step) {
-        const double middle = inside / 2 + outside / 2;
-        (holds(middle) ? inside : outside) = middle;
-    }
-    return inside;
-}
+/// What calibration needs of a model.
+struct FittedCurve {
+    Schema columns;
+    std::function<double(double)> value;
+    std::function<double(double)> standard_error;
+    double sigma;
+    Index degrees_of_freedom;
+};
 
-/// The first such edge from `start` in the direction of `width`, up to a million widths away.
-template <std::predicate<double> Test>
-double walk_to_edge(double start, double width, const Test& holds) {
-    double inside = start;
-    for (int step = -80; step <= 160; ++step) {
-        const double next = start + width * std::exp2(step / 8.0);
-        if (!holds(next)) return find_edge(inside, next, holds);
-        inside = next;
-    }
-    return std::copysign(infinity, width);
-}
-
-/// Where `miss` changes sign in [low, high] or, if it does not, nearest beyond those ends.
-template <std::invocable<double> Miss>
-List<double> find_crossings(double low, double high, const Miss& miss) {
-    constexpr int pieces = 1024;
-    const auto same_side_as = [&](double start) {
-        return [&miss, above = miss(start) > 0](double x) {
-            return above ? miss(x) > 0 : miss(x) < 0;
-        };
-    };
-    List<double> found;
-    for (int k = 0; k <= pieces; ++k) {
-        const double left = std::lerp(low, high, k / double{pieces}),
-                     right = std::lerp(low, high, (k + 1) / double{pieces});
-        if (miss(left) == 0) {
-            found.push_back(left);
-        } else if (k < pieces && miss(right) != 0 && !same_side_as(left)(right)) {
-            found.push_back(find_edge(left, right, same_side_as(left)));
-        }
-    }
-    if (!found.empty()) return found;
-    const double below = walk_to_edge(low, low - high, same_side_as(low));
-    const double above = walk_to_edge(high, high - low, same_side_as(high));
-    const double nearest = low - below < above - high ? below : above;
-    if (std::isfinite(nearest)) found.push_back(nearest);
-    return found;
-}
+Calibration invert_curve(const FittedCurve& curve, double y, const CalibrationOptions& options);
 
 }  // namespace detail
 
@@ -82,33 +44,16 @@ List<double> find_crossings(double low, double high, const Miss& miss) {
 template <CalibrationCurve M>
 Calibration calibrate(const M& curve, double y, const CalibrationOptions& options = {}) {
     using T = typename M::Scalar;
-    const Schema& columns = curve.schema();
-    detail::require(columns.size() == 1 && !columns.has_categories(),
-                    "calibration needs a model of one numeric column, but this has ",
-                    columns.size(), columns.has_categories() ? " with categories" : "");
-    detail::require(std::isfinite(y), "the measurement is ", y, ", but must be finite");
-    detail::require(options.weight > 0, "the measurement's weight is ", options.weight,
-                    ", but must be above 0");
-    const auto freedom = static_cast<double>(curve.residual_degrees_of_freedom());
-    const double t = t_critical(options.level, std::max(freedom, 1.0));
-    const double low = columns.summary(0).low, high = columns.summary(0).high;
-    const auto miss = [&](double x) { return curve.predict_one({static_cast<T>(x)}) - y; };
-
-    const detail::List<double> roots = detail::find_crossings(low, high, miss);
-    detail::require(roots.size() == 1, "the curve reaches ", y, " at ", roots.size(),
-                    " values of '", columns.column(0).name, "', but calibration needs exactly 1");
-    Calibration result{.x = roots[0], .extrapolated = roots[0] < low || roots[0] > high};
-    if (freedom == 0) return result;
-
-    const double noise = curve.residual_standard_error() / std::sqrt(options.weight);
-    const auto plausible = [&](double x) {
-        const Eigen::VectorX<T> row = Eigen::VectorX<T>::Constant(1, static_cast<T>(x));
-        return std::abs(miss(x)) <= t * std::hypot(noise, curve.standard_errors_at(row)[0]);
-    };
-    const double width = high > low ? high - low : std::abs(high);
-    result.lower = detail::walk_to_edge(result.x, -width, plausible);
-    result.upper = detail::walk_to_edge(result.x, width, plausible);
-    return result;
+    const auto row = [](double x) { return Eigen::Vector<T, 1>(static_cast<T>(x)); };
+    return detail::invert_curve(
+        {curve.schema(), [&](double x) { return curve.predict_one({static_cast<T>(x)}); },
+         [&](double x) { return curve.standard_errors_at(row(x))[0]; },
+         curve.residual_standard_error(), curve.residual_degrees_of_freedom()},
+        y, options);
 }
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/linear/detail/curve_inversion.hpp>
+#endif

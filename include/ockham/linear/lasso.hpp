@@ -1,27 +1,8 @@
 #pragma once
 
-#include <ockham/detail/linalg/lasso.hpp>
 #include <ockham/linear/penalized.hpp>
 
 namespace ockham {
-namespace detail {
-
-struct LassoPathSolver {
-    using Widest = double;  // `LassoSolver` has no form in `DoubleDouble`
-    static constexpr const char* name = "Lasso";
-
-    Limits limits = {};
-    ProgressCallback progress = {};
-
-    std::optional<PenaltyPath> operator()(const CrossProducts<double>& training, const Frame& frame,
-                                          const CrossProducts<double>& whole,
-                                          const List<double>& penalties) const {
-        return lasso_path(training, frame, whole, penalties, limits, progress);
-    }
-};
-
-}  // namespace detail
-
 /// Minimises SSE / (2 n) + penalty × Σ |b|, for the coefficients b of the standardised terms. The
 /// intercept is free, and weights count as if their mean were 1.
 struct Lasso {
@@ -41,10 +22,7 @@ struct Lasso {
     /// The model for each penalty, from one pass over the rows.
     template <Real T>
     std::vector<PenalizedModel<T>> path(const Dataset<T>& data,
-                                        const std::vector<double>& strengths) const {
-        return detail::PathProblem(detail::LassoPathSolver{limits, progress}, strengths, data)
-            .fit();
-    }
+                                        const std::vector<double>& strengths) const;
 
     /// The models for `penalties(data)`.
     template <Real T>
@@ -55,35 +33,19 @@ struct Lasso {
     /// Penalties from the least that makes every slope 0 down to 1/10000 of it, or to 1/100 if
     /// there are no more rows than terms.
     template <Real T>
-    static std::vector<double> penalties(const Dataset<T>& data, Index count = 50) {
-        const detail::Terms<T> terms(data, detail::Levels::all);
-        const detail::Design design(terms.data);
-        const auto products = detail::cross_products<double>(design, design.all());
-        const detail::StandardizedProblem problem(products, products);
-        double largest = 0;
-        for (const double each : problem.covariances) largest = std::max(largest, std::abs(each));
-        return detail::geometric_penalties(
-            largest * problem.divisor / problem.rows / design.frame.scale[design.terms],
-            design.rows > design.terms ? 1e-4 : 1e-2, count);
-    }
+    static std::vector<double> penalties(const Dataset<T>& data, Index count = 50);
 
     /// All candidates on all folds from one pass, unless a limit or a callback could stop one
     /// early.
     template <Real T>
     static std::optional<Eigen::MatrixX<T>> out_of_fold_all(std::span<const Lasso> candidates,
                                                             const Dataset<T>& data,
-                                                            const Folds& folds) {
-        if (std::ranges::any_of(candidates, &Lasso::is_limited)) return std::nullopt;
-        return detail::path_out_of_fold<detail::LassoPathSolver>(candidates, data, folds);
-    }
+                                                            const Folds& folds);
 
     /// Their squared errors in each fold, with no predictions made.
     template <Real T>
     static detail::FoldErrorSums fold_errors_all(std::span<const Lasso> candidates,
-                                                 const Dataset<T>& data, const Folds& folds) {
-        if (std::ranges::any_of(candidates, &Lasso::is_limited)) return std::nullopt;
-        return detail::path_fold_errors<detail::LassoPathSolver>(candidates, data, folds);
-    }
+                                                 const Dataset<T>& data, const Folds& folds);
 
     /// A larger penalty makes a simpler model.
     double complexity() const { return -penalty; }
@@ -96,3 +58,7 @@ private:
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/linear/detail/lasso_fit.hpp>
+#endif

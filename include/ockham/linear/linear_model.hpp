@@ -1,11 +1,7 @@
 #pragma once
 
-#include <ockham/core/detail/memory.hpp>
 #include <ockham/core/predictor.hpp>
-#include <ockham/detail/linalg/linear_kernel.hpp>
-#include <ockham/detail/simd/simd.hpp>
 #include <ockham/prepare/one_hot.hpp>
-#include <ockham/stats/summary.hpp>
 
 namespace ockham {
 
@@ -30,27 +26,7 @@ public:
     };
 
     /// Checks that each term has a finite slope and centre.
-    LinearModel(OneHotModel<T> terms, Parts given)
-        : Base(terms.schema()), encoding_(std::move(terms)), parts_(std::move(given)) {
-        const Index count = encoding_.output_schema().size();
-        if (parts_.centre.size() == 0) {
-            parts_.centre.setZero(count);
-            parts_.level = parts_.intercept;
-        }
-        detail::require(parts_.slopes.size() == count && parts_.centre.size() == count,
-                        "a linear model has ", parts_.slopes.size(), " coefficients and ",
-                        parts_.centre.size(), " centres for ", count, " terms");
-        for (Index k = 0; k < count; ++k) {
-            if (!std::isinf(parts_.slopes[k])) continue;
-            detail::fail("the coefficient of '", encoding_.output_schema().column(k).name,
-                         "' is beyond 1e308, but must be finite: give that column in other units");
-        }
-        detail::require(detail::all_finite(parts_.slopes.data(), count) &&
-                            detail::all_finite(parts_.centre.data(), count) &&
-                            std::isfinite(parts_.intercept) && std::isfinite(parts_.level),
-                        "a linear model's coefficients must be finite");
-        if (this->schema().has_categories()) tabulate_levels();
-    }
+    LinearModel(OneHotModel<T> terms, Parts given);
 
     /// The prediction where every term is 0.
     double intercept() const { return parts_.intercept; }
@@ -63,20 +39,9 @@ public:
         return parts_.slopes[encoding_.output_schema().find(name)];
     }
     /// The most that |intercept| + Σ |coefficient × term| can be within the training ranges.
-    double magnitude() const {
-        double sum = std::abs(intercept());
-        for_each_term(
-            [&](double slope, double low, double high) { sum += slope * std::max(-low, high); });
-        return sum;
-    }
+    double magnitude() const;
     /// The digits that the coefficients need if predictions are to be worked out from them.
-    int digits() const {
-        double spread = 0;
-        for_each_term([&](double slope, double low, double high) {
-            spread = std::fmax(spread, slope * (high - low) / 4);
-        });
-        return detail::digits_to_predict(magnitude(), spread);
-    }
+    int digits() const;
     /// What the model was made from.
     const Parts& parts() const { return parts_; }
     /// How its columns become terms.
@@ -86,36 +51,10 @@ public:
 
 private:
     /// Calls `visit` with the absolute slope and the training range of each term.
-    void for_each_term(const std::invocable<double, double, double> auto& visit) const {
-        for (Index j = 0; j < this->schema().size(); ++j) {
-            const ColumnSummary seen = this->schema().column(j).categorical()
-                                           ? ColumnSummary{0, 1}
-                                           : this->schema().summary(j);
-            for (Index k = encoding_.first_output(j); k < encoding_.first_output(j + 1); ++k)
-                visit(std::abs(parts_.slopes[k]), seen.low, seen.high);
-        }
-    }
+    void for_each_term(const std::function<void(double, double, double)>& visit) const;
 
     /// What each level code adds to a prediction, so that rows need not be encoded.
-    void tabulate_levels() {
-        effects_.resize(this->schema().size());
-        for (Index j = 0; j < effects_.size(); ++j) {
-            const detail::List<double>& shares = this->schema().summary(j).shares;
-            if (shares.empty()) continue;
-            Eigen::ArrayXd effect = Eigen::ArrayXd::Zero(shares.size() + 1);
-            double at_centre = 0, average = 0;
-            for (Index k = encoding_.first_output(j); k < encoding_.first_output(j + 1); ++k) {
-                effect[encoding_.level(k)] = parts_.slopes[k];
-                at_centre += parts_.slopes[k] * parts_.centre[k];
-                average += parts_.slopes[k] * shares[encoding_.level(k)];
-            }
-            for (Index code = 0; code < effect.size(); ++code) {
-                if (!this->schema().covers(j, static_cast<double>(code))) effect[code] = average;
-                effect[code] -= at_centre;
-            }
-            effects_[j] = std::move(effect);
-        }
-    }
+    void tabulate_levels();
 
     T predict_row(const auto& row) const {
         double sum = 0;
@@ -130,44 +69,13 @@ private:
         return static_cast<T>(parts_.level + sum);
     }
 
-    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
-        if (!effects_.empty()) return Base::predict_rows(rows);
-        auto out = detail::allocate<Eigen::VectorX<T>>(rows.rows());
-        const Index cols = rows.cols();
-        detail::parallel_chunks(
-            rows.rows(), detail::rows_per_chunk(cols), [&](Index begin, Index end) {
-                detail::dispatch<detail::LinearKernel, 32>(
-                    rows.data(), detail::RowSet(begin, end), cols, parts_.centre.data(),
-                    parts_.slopes.data(), parts_.level, out.data() + begin);
-            });
-        return out;
-    }
+    Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const;
 
     /// A cell that is not finite makes its prediction so, which saves a pass over the input.
-    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const {
-        if (!effects_.empty()) return Base::check_and_predict_rows(rows);
-        Eigen::VectorX<T> out = predict_rows(rows);
-        if (!detail::all_finite(out.data(), out.size())) {
-            detail::require_valid_rows(this->schema(), rows, detail::Missing::refuse);
-        }
-        return out;
-    }
+    Eigen::VectorX<T> check_and_predict_rows(const RowsView<T>& rows) const;
 
     /// Nothing if a cell is not finite, so that the usual way names it.
-    std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const {
-        using Kernel = detail::ColumnLinearKernel;
-        const Index rows = table.rows(), parts = detail::divide_up(rows, Kernel::height);
-        if (!effects_.empty() || rows < Kernel::tile) return std::nullopt;
-        auto out = detail::allocate<Eigen::VectorX<T>>(rows);
-        detail::parallel_chunks(parts, 1, [&](Index part, Index next) {
-            const Index begin = rows * part / parts, end = rows * next / parts;
-            detail::dispatch<Kernel, 32>(table.data() + begin, end - begin, table.cols(),
-                                         table.outerStride(), parts_.centre.data(),
-                                         parts_.slopes.data(), parts_.level, out.data() + begin);
-        });
-        if (!detail::all_finite(out.data(), rows)) return std::nullopt;
-        return out;
-    }
+    std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const;
 
     OneHotModel<T> encoding_;
     Parts parts_;
@@ -175,3 +83,7 @@ private:
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/linear/detail/linear_prediction.hpp>
+#endif

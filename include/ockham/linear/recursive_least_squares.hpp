@@ -1,7 +1,6 @@
 #pragma once
 
-#include <ockham/detail/linalg/rotations.hpp>
-#include <ockham/detail/simd/simd.hpp>
+#include <ockham/detail/linalg/rotated_fit.hpp>
 #include <ockham/linear/linear_model.hpp>
 
 namespace ockham {
@@ -25,20 +24,7 @@ public:
     static constexpr Index max_features = 4096;
 
     /// Allocates all of the state.
-    explicit RecursiveLeastSquares(Index features, const RecursiveOptions& options = {})
-        : features_(features),
-          first_(options.intercept ? 1 : 0),
-          decay_(std::sqrt(options.forgetting)) {
-        detail::require(features >= 0 && features <= max_features, "there are ", features,
-                        " features, but must be from 0 to ", max_features);
-        detail::require(options.forgetting > 0 && options.forgetting <= 1, "forgetting is ",
-                        options.forgetting, ", but must be above 0 and at most 1");
-        vector_path();  // which may throw here, but not in `update`
-        now_ = next_ = detail::RotatedFit(detail::round_up(first_ + features, 4));
-        origin_ = cells_ = now_.slopes;
-        if (options.intercept) cells_[0] = 1;
-        scratch_.resize(2 * cells_.size());
-    }
+    explicit RecursiveLeastSquares(Index features, const RecursiveOptions& options = {});
 
     /// Learns from one row in O(features²), with no allocation. Returns false, and changes nothing,
     /// if the row has the wrong size, a value is not finite, or the weight is not above 0.
@@ -77,38 +63,20 @@ public:
     /// The number of rows accepted.
     Index updates() const { return updates_; }
     /// The prediction where every feature is 0.
-    double intercept() const { return level() - origin_.dot(now_.slopes); }
+    double intercept() const;
     /// A view, which the next update invalidates. A slope that no row has yet told of is 0.
     Eigen::Map<const Eigen::VectorXd> coefficients() const {
         return {now_.slopes.data() + first_, features()};
     }
 
     /// The present fit, as an immutable model of the columns x0, x1, ...
-    LinearModel<T> model() const {
-        return {OneHotModel<T>(Schema::unnamed(features()), false),
-                {coefficients(), intercept(), origin_.segment(first_, features()), level()}};
-    }
+    LinearModel<T> model() const;
 
 private:
     double level() const { return first_ > 0 ? now_.slopes[0] : 0; }
 
     /// Builds the next state beside the present one, which a row that overflows then leaves intact.
-    bool learn(double y, double root_weight) {
-        if (updates_ == 0 && first_ > 0) std::copy_n(&cells_[0] + 1, features_, &origin_[0] + 1);
-        const detail::IncomingRow row{
-            cells_.data(), origin_.data(), y,
-            root_weight,   decay_,         std::numeric_limits<T>::epsilon()};
-        if (!detail::dispatch<detail::RotationKernel, 32>(now_, row, scratch_.data(), next_))
-            return false;
-        std::swap(now_, next_);
-        // Entries that only decay would stay subnormal for ever, which is slow on many processors.
-        if (++updates_ % 64 == 0 && decay_ < 1) {
-            for (double& entry :
-                 std::span(now_.above.data(), now_.above.data() + now_.above.size()))
-                entry = std::abs(entry) < std::numeric_limits<double>::min() ? 0 : entry;
-        }
-        return true;
-    }
+    bool learn(double y, double root_weight);
 
     Index features_;
     Index first_;  // the position of the first feature: 1 after an intercept
@@ -122,3 +90,7 @@ private:
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/linear/detail/recursive_update.hpp>
+#endif

@@ -1,25 +1,8 @@
 #pragma once
 
-#include <ockham/detail/linalg/ridge.hpp>
 #include <ockham/linear/penalized.hpp>
 
 namespace ockham {
-namespace detail {
-
-struct RidgePathSolver {
-    using Widest = DoubleDouble;
-    static constexpr const char* name = "Ridge";
-
-    template <class Number>
-    std::optional<PenaltyPath> operator()(const CrossProducts<Number>& training, const Frame& frame,
-                                          const CrossProducts<Number>& whole,
-                                          const List<double>& penalties) const {
-        return ridge_path(training, frame, whole, penalties);
-    }
-};
-
-}  // namespace detail
-
 /// Minimises SSE + penalty × Σ b², for the coefficients b of the standardised terms. The intercept
 /// is free, and weights count as if their mean were 1.
 struct Ridge {
@@ -34,9 +17,7 @@ struct Ridge {
     /// The model for each penalty, from one pass over the rows.
     template <Real T>
     std::vector<PenalizedModel<T>> path(const Dataset<T>& data,
-                                        const std::vector<double>& strengths) const {
-        return detail::PathProblem(detail::RidgePathSolver{}, strengths, data).fit();
-    }
+                                        const std::vector<double>& strengths) const;
 
     /// The models for `penalties(data)`.
     template <Real T>
@@ -49,27 +30,25 @@ struct Ridge {
     static std::vector<double> penalties(const Dataset<T>& data, Index count = 50) {
         return penalties(data.drop_absent().rows(), count);
     }
-    static std::vector<double> penalties(Index rows, Index count = 50) {
-        return detail::geometric_penalties(1e3 * static_cast<double>(rows), 1e-8, count);
-    }
+    static std::vector<double> penalties(Index rows, Index count = 50);
 
     /// All candidates on all folds from one pass. Each fold is standardised by its own rows.
     template <Real T>
     static std::optional<Eigen::MatrixX<T>> out_of_fold_all(std::span<const Ridge> candidates,
                                                             const Dataset<T>& data,
-                                                            const Folds& folds) {
-        return detail::path_out_of_fold<detail::RidgePathSolver>(candidates, data, folds);
-    }
+                                                            const Folds& folds);
 
     /// Their squared errors in each fold, with no predictions made.
     template <Real T>
     static detail::FoldErrorSums fold_errors_all(std::span<const Ridge> candidates,
-                                                 const Dataset<T>& data, const Folds& folds) {
-        return detail::path_fold_errors<detail::RidgePathSolver>(candidates, data, folds);
-    }
+                                                 const Dataset<T>& data, const Folds& folds);
 
     /// A larger penalty makes a simpler model.
     double complexity() const { return -penalty; }
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/linear/detail/ridge_fit.hpp>
+#endif

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <ockham/linear/fold_factors.hpp>
+#include <ockham/prepare/detail/monomials.hpp>
+#include <ockham/stream/fold_factors.hpp>
 #include <ockham/validate/resamplers.hpp>
 #include <ockham/validate/tuned.hpp>
 

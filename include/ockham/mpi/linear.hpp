@@ -3,7 +3,8 @@
 // Linear models of rows that are spread over the ranks. Only their factors travel.
 
 #include <ockham/mpi/detail/exchange.hpp>
-#include <ockham/subset/factor_search.hpp>
+#include <ockham/stream/detail/factor_bytes.hpp>
+#include <ockham/stream/factor_search.hpp>
 
 namespace ockham::mpi {
 

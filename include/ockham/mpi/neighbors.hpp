@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ockham/linear/detail/factor_bytes.hpp>
 #include <ockham/mpi/neighbor_index.hpp>
 #include <ockham/neighbors/knn.hpp>
+#include <ockham/stream/detail/factor_bytes.hpp>
 
 namespace ockham {
 namespace detail {

@@ -26,14 +26,7 @@ struct SubsetReport {
     StopReason stop_reason = StopReason::converged;
 
     /// The entry of `best_by_size` with this many columns; an error if there is none.
-    const ScoredSubset& best_of_size(Index size) const {
-        const auto found = std::ranges::find_if(best_by_size, [&](const ScoredSubset& best) {
-            return std::ssize(best.columns) == size;
-        });
-        detail::require(found != best_by_size.end(), "the search scored no allowed subset of size ",
-                        size);
-        return *found;
-    }
+    const ScoredSubset& best_of_size(Index size) const;
 };
 
 namespace detail {
@@ -84,16 +77,7 @@ struct SubsetKey {
 class SubsetSearch {
 public:
     /// A search that has scored nothing yet.
-    SubsetSearch(SubsetSpace subsets, detail::Objective objective, const SubsetOptions& options)
-        : space_(std::move(subsets)),
-          objective_(std::move(objective)),
-          progress_(options.progress),
-          monitor_(options.limits, {}),
-          best_(space_.columns() + 1) {
-        Limits on_loss = options.limits;
-        if (on_loss.target_error) *on_loss.target_error *= objective_.sign;
-        monitor_ = {on_loss, {}, progress_};
-    }
+    SubsetSearch(SubsetSpace subsets, detail::Objective objective, const SubsetOptions& options);
 
     /// The subsets that are allowed.
     const SubsetSpace& space() const { return space_; }
@@ -113,32 +97,7 @@ public:
 
     /// The loss of each subset; new ones are scored in parallel. `near` is a hint that most of them
     /// are a move or a few from it.
-    std::vector<double> losses(const std::vector<Subset>& subsets, const Subset& near) {
-        detail::List<Subset> fresh;
-        detail::List<double*> slots, fresh_slots;
-        for (const Subset& subset : subsets) {
-            const auto [entry, added] = scores_.try_emplace(detail::SubsetKey(subset), 0.0);
-            slots.push_back(&entry->second);
-            if (!added) continue;
-            detail::require_subset(subset, space_.columns());
-            fresh.push_back(subset);
-            fresh_slots.push_back(&entry->second);
-        }
-        if (!fresh.empty()) {
-            detail::require_subset(near, space_.columns());
-            const detail::List<double> scored = objective_.scores(fresh, near);
-            report_.evaluations += fresh.size();
-            for (Index i = 0; i < fresh.size(); ++i) {
-                *fresh_slots[i] = scored[i];
-                keep_if_best(std::move(fresh[i]), scored[i]);
-            }
-        }
-        std::vector<double> result;
-        result.reserve(subsets.size());
-        for (Index i = 0; const Subset& subset : subsets)
-            result.push_back(loss_of(subset, *slots[i++]));
-        return result;
-    }
+    std::vector<double> losses(const std::vector<Subset>& subsets, const Subset& near);
 
     /// The loss of one subset.
     double loss(const Subset& subset) { return losses({subset}, subset).front(); }
@@ -148,36 +107,13 @@ public:
     const ScoredSubset& best() const { return best_[best_size_]; }
 
     /// Adds `subset` to the path, unless the path ends there already.
-    void visit(const Subset& subset) {
-        if (!report_.path.empty() && report_.path.back().columns == subset) return;
-        const double value = loss(subset);
-        report_.path.push_back({subset, scores_.at(detail::SubsetKey(subset)), value});
-    }
+    void visit(const Subset& subset);
 
     /// Ends an iteration at `subset`. Returns false once a limit or the callback stops the search.
-    bool step(const Subset& subset) {
-        visit(subset);
-        // A walk towards the allowed subsets meets no target and uses up no patience.
-        const bool allowed = space_.allows(subset);
-        const double error = allowed ? report_.path.back().loss : detail::infinity;
-        const double best_error = monitor_.progress().best_error;
-        const bool tied = error < best_error && !detail::clearly_lower(error, best_error);
-        const std::optional<StopReason> stop = monitor_.record(tied ? best_error : error, !allowed);
-        report_.stop_reason = stop.value_or(StopReason::converged);
-        return !stop;
-    }
+    bool step(const Subset& subset);
 
     /// What was found; an error if no allowed subset has a score.
-    SubsetReport finish() && {
-        detail::require(allowed_ > 0, "the search ", describe(report_.stop_reason),
-                        " before it met a subset that min_size, max_size and budget allow");
-        detail::require(!std::isnan(best().loss), "the score of all ", allowed_,
-                        " subsets is NaN, so none can be chosen");
-        for (ScoredSubset& entry : best_) {
-            if (!std::isnan(entry.loss)) report_.best_by_size.push_back(std::move(entry));
-        }
-        return std::move(report_);
-    }
+    SubsetReport finish() &&;
 
 private:
     double loss_of(const Subset& subset, double score) const {
@@ -185,19 +121,7 @@ private:
     }
 
     /// Ties go to the lowest columns, and between sizes to the smallest.
-    void keep_if_best(Subset subset, double score) {
-        if (!space_.allows(subset)) return;
-        ++allowed_;
-        const Index size = std::ssize(subset);
-        const double value = loss_of(subset, score);
-        const auto wins = [&](double held, bool on_tie) {
-            return detail::clearly_lower(value, held) ||
-                   (on_tie && !detail::clearly_lower(held, value));
-        };
-        if (std::isnan(value) || !wins(best_[size].loss, subset < best_[size].columns)) return;
-        if (wins(best().loss, size < best_size_)) best_size_ = size;
-        best_[size] = {std::move(subset), score, value};
-    }
+    void keep_if_best(Subset subset, double score);
 
     SubsetSpace space_;
     detail::Objective objective_;
@@ -216,3 +140,7 @@ concept SubsetStrategy =
     requires(const S& strategy, SubsetSearch& search) { strategy.run(search); };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/subset/detail/search_records.hpp>
+#endif

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ockham/core/detail/memory.hpp>
-#include <ockham/subset/objective.hpp>
+#include <ockham/subset/detail/objective.hpp>
 #include <ockham/subset/stepwise.hpp>
 
 namespace ockham {

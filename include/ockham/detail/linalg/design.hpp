@@ -68,13 +68,13 @@ struct Design {
         frame = frame_of<T>(data.schema().summaries(), data.target_summary(), intercept);
     }
 
-    /// Views unweighted matrices in a given frame.
-    Design(const RowMatrix<T>& cells, const Eigen::VectorX<T>& target, Frame given)
-        : x(cells.data()),
+    /// Views unweighted rows of terms in a given frame.
+    Design(const T* cells, const List<T>& target, Frame given)
+        : x(cells),
           y(target.data()),
           weights(nullptr),
-          rows(cells.rows()),
-          terms(cells.cols()),
+          rows(target.size()),
+          terms(given.terms()),
           frame(std::move(given)) {}
 
     RowSet all() const { return {0, rows}; }

@@ -16,23 +16,10 @@
 // one vector instruction each. Last, the slopes change by the solution Δ of R Δ = g e, where e is
 // the new row's weighted residual under the old slopes.
 
+#include <ockham/detail/linalg/rotated_fit.hpp>
 #include <ockham/detail/simd/simd.hpp>
 
 namespace ockham::detail {
-
-/// The state of the fit to the rows so far, padded with zeros to a multiple of four inputs.
-struct RotatedFit {
-    explicit RotatedFit(Index width)
-        : above(RowMatrix<double>::Zero(width, width)),
-          diagonal(Eigen::VectorXd::Zero(width)),
-          slopes(diagonal),
-          peaks(diagonal) {}
-
-    RowMatrix<double> above;  // R, without its diagonal
-    Eigen::VectorXd diagonal;
-    Eigen::VectorXd slopes;
-    Eigen::VectorXd peaks;  // the largest |cell - origin| of each input so far
-};
 
 struct IncomingRow {
     const double* cells;

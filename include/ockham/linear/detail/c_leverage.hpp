@@ -2,6 +2,7 @@
 
 // What the exact intervals of least squares need in C.
 
+#include <ockham/detail/linalg/least_squares.hpp>
 #include <ockham/linear/detail/c_source.hpp>
 
 namespace ockham::detail::c {

@@ -2,6 +2,7 @@
 
 // Linear models and polynomials in C. Each `translate` gives the prediction.
 
+#include <ockham/linear/detail/polynomial_terms.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/polynomial.hpp>
 #include <ockham/prepare/detail/c_source.hpp>

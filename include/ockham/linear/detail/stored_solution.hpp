@@ -2,8 +2,8 @@
 
 // A factorised least-squares fit in a model file.
 
+#include <ockham/detail/linalg/least_squares.hpp>
 #include <ockham/family/field_reader.hpp>
-#include <ockham/linear/inference.hpp>
 
 namespace ockham::detail {
 

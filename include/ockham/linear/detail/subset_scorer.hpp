@@ -19,7 +19,7 @@ public:
     template <Real T>
     static std::shared_ptr<LeastSquaresSubsets> of(const Dataset<T>& data, bool intercept,
                                                    const Folds* folds) {
-        const Terms<T> terms(data, intercept ? Levels::all_but_first : Levels::all);
+        const Terms<T> terms(data, levels_for(intercept));
         const Index width = terms.data.cols() + 1;
         const bool by_fold = folds != nullptr && !folds->is_leave_one_out();
         const Index cells = by_fold ? folds->size() * width * std::min(4 * width, data.rows()) : 0;

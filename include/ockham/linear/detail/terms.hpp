@@ -11,6 +11,9 @@ namespace ockham::detail {
 /// Which levels of a categorical column get an indicator.
 enum class Levels { all_but_first, all };
 
+/// The indicators of all levels add up to 1, so an intercept takes the place of the first.
+inline Levels levels_for(bool intercept) { return intercept ? Levels::all_but_first : Levels::all; }
+
 /// The rows to fit, with categorical columns as indicators. Numeric data is not copied.
 template <Real T>
 struct Terms {

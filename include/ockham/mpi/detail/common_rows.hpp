@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ockham/linear/detail/factor_bytes.hpp>
 #include <ockham/mpi/detail/exchange.hpp>
+#include <ockham/stream/detail/factor_bytes.hpp>
 
 namespace ockham::detail {
 

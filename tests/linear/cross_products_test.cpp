@@ -1,5 +1,5 @@
-#include <ockham/detail/linalg/least_squares.hpp>
-#include <ockham/detail/linalg/rotations.hpp>
+#include <ockham/detail/linalg/cross_products.hpp>
+#include <ockham/detail/linalg/project.hpp>
 
 #include "support/testing.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ockham/detail/linalg/combination.hpp>
 #include <ockham/detail/linalg/least_squares.hpp>
+#include <ockham/stream/detail/combination.hpp>
 
 namespace ockham::detail {
 

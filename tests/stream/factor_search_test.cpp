@@ -1,7 +1,7 @@
 #include "support/testing.hpp"
 
+#include <ockham/stream/factor_search.hpp>
 #include <ockham/subset/exhaustive.hpp>
-#include <ockham/subset/factor_search.hpp>
 
 using namespace ockham;
 using namespace ockham::testing;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <ockham/linear/detail/factor_basis.hpp>
 #include <ockham/linear/sgd.hpp>
+#include <ockham/stream/detail/encoded_summaries.hpp>
+#include <ockham/stream/table_summary.hpp>
 
 namespace ockham {
 

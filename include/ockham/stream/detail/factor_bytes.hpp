@@ -2,7 +2,7 @@
 
 // Serialises factors for other processes, in the machine's own byte order.
 
-#include <ockham/linear/table_summary.hpp>
+#include <ockham/stream/table_summary.hpp>
 
 namespace ockham::detail {
 

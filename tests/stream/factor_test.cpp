@@ -2,8 +2,8 @@
 
 #include <ockham/io/csv.hpp>
 #include <ockham/io/shuffled_rows.hpp>
-#include <ockham/linear/chunked_sgd.hpp>
-#include <ockham/linear/fold_factors.hpp>
+#include <ockham/stream/chunked_sgd.hpp>
+#include <ockham/stream/fold_factors.hpp>
 
 #include <iomanip>
 

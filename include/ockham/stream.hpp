@@ -1,0 +1,7 @@
+#pragma once
+
+#include <ockham/stream/chunked_sgd.hpp>
+#include <ockham/stream/factor.hpp>
+#include <ockham/stream/factor_search.hpp>
+#include <ockham/stream/fold_factors.hpp>
+#include <ockham/stream/table_summary.hpp>
