@@ -5,6 +5,7 @@
 #include <ockham/linear/family.hpp>
 #include <ockham/neighbors/family.hpp>
 #include <ockham/prepare/traits.hpp>
+#include <ockham/smooth/gp_family.hpp>
 #include <ockham/subset/family.hpp>
 #include <ockham/symbolic/family.hpp>
 #include <ockham/trees/family.hpp>
@@ -14,19 +15,20 @@ namespace ockham {
 
 /// From the simplest to the most flexible.
 template <Real T>
-using Families = TypeList<  //
-    MeanFamily<T>,          //
-    SubsetFamily<T>,        //
-    LinearFamily<T>,        //
-    LassoFamily<T>,         //
-    RidgeFamily<T>,         //
-    RobustFamily<T>,        //
-    SgdFamily<T>,           //
-    FormulaFamily<T>,       //
-    PolynomialFamily<T>,    //
-    TreeFamily<T>,          //
-    KnnFamily<T>,           //
-    ForestFamily<T>,        //
+using Families = TypeList<     //
+    MeanFamily<T>,             //
+    SubsetFamily<T>,           //
+    LinearFamily<T>,           //
+    LassoFamily<T>,            //
+    RidgeFamily<T>,            //
+    RobustFamily<T>,           //
+    SgdFamily<T>,              //
+    FormulaFamily<T>,          //
+    PolynomialFamily<T>,       //
+    GaussianProcessFamily<T>,  //
+    TreeFamily<T>,             //
+    KnnFamily<T>,              //
+    ForestFamily<T>,           //
     BoostingFamily<T>>;
 
 /// The models that are made of others.

@@ -43,7 +43,7 @@ TEST_CASE("a settled learner keeps each family's structure, and fits its numbers
         if (const auto* tuning = before.find<Tuning>())
             CHECK(after.find<Tuning>()->chosen == tuning->chosen);
         if (candidate.family != "forest" && candidate.family != "boosting" &&
-            candidate.family != "knn" && candidate.family != "lasso")
+            candidate.family != "knn" && candidate.family != "lasso" && candidate.family != "gp")
             CHECK(candidate.size(after) == candidate.size(before));
     }
     const TreeModel<double> tree = Tree{}.fit(few), again = FixedSplits{tree}.fit(few);

@@ -1,0 +1,1 @@
+#include <ockham/smooth/detail/gp_fit.hpp>

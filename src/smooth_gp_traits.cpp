@@ -1,0 +1,2 @@
+#include <ockham/smooth/detail/gp_c_source.hpp>
+#include <ockham/smooth/detail/gp_stored.hpp>
