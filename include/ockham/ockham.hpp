@@ -10,6 +10,7 @@
 #include <ockham/neighbors.hpp>
 #include <ockham/numeric.hpp>
 #include <ockham/prepare.hpp>
+#include <ockham/smooth.hpp>
 #include <ockham/stats.hpp>
 #include <ockham/stream.hpp>
 #include <ockham/subset.hpp>

@@ -3,6 +3,7 @@
 #include <ockham/core/schema.hpp>
 #include <ockham/family/detail/print.hpp>
 #include <ockham/family/fields.hpp>
+#include <ockham/family/term_plot.hpp>
 #include <ockham/stats/summary.hpp>
 
 namespace ockham {
@@ -28,6 +29,8 @@ struct ModelView {
     bool has_standard_errors = false;
     /// Whether one can read off what each column does, as from slopes or rules.
     bool shows_effects = false;
+    /// If the model is a sum of curves: each with its 95% band, the strongest first.
+    std::vector<TermPlot> plots = {};
 
     /// Adds a line of the parts to `text`. Control characters in them are spelled out.
     template <detail::Printable... Parts>

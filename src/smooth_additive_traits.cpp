@@ -1,0 +1,2 @@
+#include <ockham/smooth/detail/additive_c_source.hpp>
+#include <ockham/smooth/detail/additive_fields.hpp>
