@@ -3,8 +3,11 @@
 // The one list of what the library can compare, save, load, show and export.
 
 #include <ockham/linear/family.hpp>
+#include <ockham/linear/pls_family.hpp>
 #include <ockham/neighbors/family.hpp>
+#include <ockham/prepare/spectra_traits.hpp>
 #include <ockham/prepare/traits.hpp>
+#include <ockham/smooth/additive_family.hpp>
 #include <ockham/smooth/gp_family.hpp>
 #include <ockham/subset/family.hpp>
 #include <ockham/symbolic/family.hpp>
@@ -21,10 +24,12 @@ using Families = TypeList<     //
     LinearFamily<T>,           //
     LassoFamily<T>,            //
     RidgeFamily<T>,            //
+    PlsFamily<T>,              //
     RobustFamily<T>,           //
     SgdFamily<T>,              //
     FormulaFamily<T>,          //
     PolynomialFamily<T>,       //
+    AdditiveFamily<T>,         //
     GaussianProcessFamily<T>,  //
     TreeFamily<T>,             //
     KnnFamily<T>,              //
@@ -39,6 +44,7 @@ using Wrappers = TypeList<LogScaleModel<T>, BlendModel<T>>;
 template <Real T>
 using StepsAndRecords =
     TypeList<ImputeModel<T>, ScaleModel<T>, OneHotModel<T>, PcaModel<T>, PowersModel<T>,
-             SplinesModel<T>, BasisModel<T>, Tuning, ColumnChoice>;
+             SplinesModel<T>, BasisModel<T>, StandardNormalVariateModel<T>, SavitzkyGolayModel<T>,
+             Tuning, ColumnChoice>;
 
 }  // namespace ockham

@@ -6,6 +6,7 @@
 #include <ockham/linear/linear_model.hpp>
 #include <ockham/linear/mean.hpp>
 #include <ockham/linear/online_sgd.hpp>
+#include <ockham/linear/pls.hpp>
 #include <ockham/linear/polynomial.hpp>
 #include <ockham/linear/recursive_least_squares.hpp>
 #include <ockham/linear/ridge.hpp>

@@ -7,5 +7,6 @@
 #include <ockham/prepare/pipeline.hpp>
 #include <ockham/prepare/powers.hpp>
 #include <ockham/prepare/scale.hpp>
+#include <ockham/prepare/spectra.hpp>
 #include <ockham/prepare/splines.hpp>
 #include <ockham/prepare/transformer.hpp>

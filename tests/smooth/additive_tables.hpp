@@ -45,8 +45,14 @@ inline Dataset<> clinic_table(Index rows, std::uint64_t seed, double noise = 0.3
             y[i] += 2 - 0.1 * age;
         }
     }
-    return {std::move(x), y,
-            {{"age"}, {"bmi"}, {"smoker", {"no", "yes"}}, {"dose"}, {"hours"}, {"site", {"a", "b", "c", "d"}}}};
+    return {std::move(x),
+            y,
+            {{"age"},
+             {"bmi"},
+             {"smoker", {"no", "yes"}},
+             {"dose"},
+             {"hours"},
+             {"site", {"a", "b", "c", "d"}}}};
 }
 
 }  // namespace ockham::testing

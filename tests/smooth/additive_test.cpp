@@ -48,9 +48,12 @@ TEST_CASE("an additive model's curves and errors are close to mgcv's") {
     const auto model = Additive{.pairs = 0}.fit(Dataset<>(x, y));
     // From gam(y ~ s(a, k = 12) + s(b, k = 12), method = "REML"), whose bases are other ones.
     CHECK_THAT(model.noise(), near(0.3556, 0.003));
-    for (const auto& [term, at, value, error] :
-         {std::tuple{0U, 0.1, 0.6369, 0.0496}, {0U, 0.5, 0.1105, 0.0469}, {0U, 0.8, -0.9784, 0.0477},
-          {1U, 0.3, -1.3221, 0.0402}, {1U, 0.9, 2.8748, 0.0419}, {1U, 0.5, -0.4730, 0.0403}}) {
+    for (const auto& [term, at, value, error] : {std::tuple{0U, 0.1, 0.6369, 0.0496},
+                                                 {0U, 0.5, 0.1105, 0.0469},
+                                                 {0U, 0.8, -0.9784, 0.0477},
+                                                 {1U, 0.3, -1.3221, 0.0402},
+                                                 {1U, 0.9, 2.8748, 0.0419},
+                                                 {1U, 0.5, -0.4730, 0.0403}}) {
         CHECK(std::abs(model.terms().at(term).value(at) - value) < error / 2);
         CHECK_THAT(model.terms().at(term).standard_error(at) / error, near(1, 0.15));
     }
@@ -74,7 +77,8 @@ TEST_CASE("one label's effects are the textbook's for a balanced one-way layout"
         const double within = (y.colwise() - means).squaredNorm() / (count * (each - 1));
         const double between = each * centred.squaredNorm() / (count - 1);
         Eigen::VectorXd fitted(levels);
-        for (Index k = 0; k < levels; ++k) fitted[k] = model.contributions({static_cast<double>(k)})[0];
+        for (Index k = 0; k < levels; ++k)
+            fitted[k] = model.contributions({static_cast<double>(k)})[0];
         CHECK(gap(fitted, (1 - within / between) * centred) < 0.005);
         CHECK_THAT(model.noise(), near(std::sqrt(within), 0.005));
         CHECK(model.predict_one({count}) == model.intercept());  // a new label
@@ -88,12 +92,14 @@ TEST_CASE("an additive model fits a line exactly, and follows it beyond the data
     CHECK_THAT(model.predict_one({10, -10, 10}), near(51, 1e-4));
 
     const auto plateau = [](const double* x) { return 1 - std::exp(-10 * x[0]); };
-    CHECK_THAT(Additive{}.fit(uniform_table(1000, 1, 1, 0.01, plateau)).predict_one({2}), near(1, 0.15));
+    CHECK_THAT(Additive{}.fit(uniform_table(1000, 1, 1, 0.01, plateau)).predict_one({2}),
+               near(1, 0.15));
 }
 
 TEST_CASE("an additive model follows a logarithm across six powers of ten") {
     const auto skewed = [](std::uint64_t seed, double noise) {
-        const Dataset<> plain = uniform_table(1000, 1, seed, noise, [](const double* x) { return 14 * x[0]; });
+        const Dataset<> plain =
+            uniform_table(1000, 1, seed, noise, [](const double* x) { return 14 * x[0]; });
         return Dataset<>((14 * plain.features().array()).exp(), plain.target());
     };
     CHECK(error_on(Additive{}.fit(skewed(1, 0.5)), skewed(2, 0)) < 0.1);
@@ -120,11 +126,14 @@ TEST_CASE("an additive model finds the pairs that matter, and the effect of a mi
     CHECK(gap(totals, model.predict(train)) < 1e-12);
     CHECK(sums.cwiseAbs().maxCoeff() < 1e-8);
 
-    for (const Eigen::VectorXd& row : {values({33, 29, 1, 0.4, 0.3, 2}), values({70, 10, 0, 1.5, -0.2, 0})}) {
+    for (const Eigen::VectorXd& row :
+         {values({33, 29, 1, 0.4, 0.3, 2}), values({70, 10, 0, 1.5, -0.2, 0})}) {
         const Eigen::VectorXd gradient = model.gradient(row);
         for (const Index j : {0, 1, 3, 4}) {
             const Eigen::VectorXd step = 1e-5 * Eigen::VectorXd::Unit(6, j);
-            CHECK_THAT(gradient[j], near((model.predict_one(row + step) - model.predict_one(row - step)) / 2e-5, 1e-6));
+            CHECK_THAT(
+                gradient[j],
+                near((model.predict_one(row + step) - model.predict_one(row - step)) / 2e-5, 1e-6));
         }
         CHECK(gradient[2] == 0);
     }
@@ -150,7 +159,8 @@ TEST_CASE("increasing and decreasing columns hold exactly, in pairs too") {
     const Additive learner{.increasing = {"bmi", "hours"}, .decreasing = {"dose"}};
     const auto model = learner.fit(train);
     CHECK(has_term(model, "smoker × bmi"));
-    for (const auto& [column, low, step] : {std::tuple{1, 10.0, 0.1}, {4, -2.0, 0.01}, {3, 1.5, -0.005}}) {
+    for (const auto& [column, low, step] :
+         {std::tuple{1, 10.0, 0.1}, {4, -2.0, 0.01}, {3, 1.5, -0.005}}) {
         Index reversals = 0;
         for (Index i = 0; i < 30; ++i) {
             RowMatrix<double> rows = train.features().row(i).replicate(400, 1);
@@ -167,7 +177,8 @@ TEST_CASE("increasing and decreasing columns hold exactly, in pairs too") {
 
     CHECK_REFUSED(Additive{.increasing = {"site"}}.fit(train), "site", "labels");
     CHECK_REFUSED(Additive{.decreasing = {"height"}}.fit(train), "height");
-    CHECK_REFUSED((Additive{.increasing = {"age"}, .decreasing = {"age"}}.fit(train)), "age", "both");
+    CHECK_REFUSED((Additive{.increasing = {"age"}, .decreasing = {"age"}}.fit(train)), "age",
+                  "both");
 }
 
 TEST_CASE("dependent rows do not make an additive model overfit") {

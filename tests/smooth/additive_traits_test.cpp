@@ -31,20 +31,24 @@ TEST_CASE("an additive model is saved, shown and exported") {
 
     ModelView view;
     AdditiveTraits::show(model, view);
-    CHECK_THAT(view.text, mentions({"smoker × bmi: a pair", "site: labels", "at c\n", "dose: a curve"}));
+    CHECK_THAT(view.text,
+               mentions({"smoker × bmi: a pair", "site: labels", "at c\n", "dose: a curve"}));
     REQUIRE(view.plots.size() == model.terms().size());
     const TermPlot& pair = *std::ranges::find(view.plots, "smoker × bmi", &TermPlot::term);
     CHECK(pair.column == "bmi");
     REQUIRE(pair.lines.size() == 2);
     CHECK(pair.lines[1].given == "smoker = yes");
     // The smokers' step is 4 tanh(4) high, and the two lines part by as much.
-    const auto rise = [](const TermPlot::Line& line) { return line.values.back() - line.values[0]; };
+    const auto rise = [](const TermPlot::Line& line) {
+        return line.values.back() - line.values[0];
+    };
     CHECK_THAT(rise(pair.lines[1]) - rise(pair.lines[0]), near(4, 0.1));
     CHECK(AdditiveFamily<double>::settings(model).ends_with("columns and 2 pairs"));
 }
 
 TEST_CASE("a line in an additive model counts as one number, and unused columns are not read") {
-    const auto model = Additive{}.fit(uniform_table(200, 3, 1, 0, [](const double* x) { return 2 * x[1]; }));
+    const auto model =
+        Additive{}.fit(uniform_table(200, 3, 1, 0, [](const double* x) { return 2 * x[1]; }));
     CHECK(AdditiveTraits::size(model) == 2);
     CHECK(AdditiveTraits::columns_read(model) == std::vector<Index>{1});
     c99::Program code("model", false, 1);
@@ -64,7 +68,8 @@ TEST_CASE("damaged parts of an additive model are refused") {
     CHECK_REFUSED(damaged([](AdditiveTerm& term) { term.axes[0].column = 5; }), "site", "labels");
     CHECK_REFUSED(damaged([](AdditiveTerm& term) { term.axes[0].knots[1] = 0; }), "ascending");
     CHECK_REFUSED(damaged([](AdditiveTerm& term) { term.errors.pop_back(); }), "coefficients");
-    CHECK_REFUSED(damaged([](AdditiveTerm& term) { term.coefficients[0] = detail::infinity; }), "finite");
+    CHECK_REFUSED(damaged([](AdditiveTerm& term) { term.coefficients[0] = detail::infinity; }),
+                  "finite");
 }
 
 }  // namespace

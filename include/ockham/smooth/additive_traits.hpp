@@ -12,7 +12,7 @@ Fields save(const AdditiveParts& parts);
 AdditiveParts load(const FieldReader& stage, const Schema& columns);
 void show(const AdditiveParts& parts, const Schema& columns, ModelView& view);
 c99::Expr to_c(c99::Program& code, const AdditiveParts& parts, const Schema& columns,
-                        const c99::Cells& cells);
+               const c99::Cells& cells);
 
 }  // namespace detail::additive
 

@@ -17,12 +17,15 @@ inline List<double> polynomial_pieces(const TermAxis& axis, const List<double>& 
     const List<double> knots = axis.knots;
     const auto coefficient = [&](Index j) { return coefficients[j]; };
     const auto value = [&](Index k) { return combine(b_splines(knots, knots[k]), coefficient); };
-    const auto slope = [&](Index k) { return combine(b_splines<true>(knots, knots[k]), coefficient, 0); };
+    const auto slope = [&](Index k) {
+        return combine(b_splines<true>(knots, knots[k]), coefficient, 0);
+    };
     List<double> pieces;
     for (Index k = 0; k + 1 < knots.size(); ++k) {  // Hermite's cubic
         const double width = knots[k + 1] - knots[k], rise = value(k + 1) - value(k);
         const double left = width * slope(k), right = width * slope(k + 1);
-        pieces.insert(pieces.end(), {value(k), left, 3 * rise - 2 * left - right, left + right - 2 * rise});
+        pieces.insert(pieces.end(),
+                      {value(k), left, 3 * rise - 2 * left - right, left + right - 2 * rise});
     }
     pieces.insert(pieces.end(), {coefficients.back(), 0, 0, 0});
     return pieces;
@@ -50,15 +53,17 @@ struct PlaceOnAxis {
 inline PlaceOnAxis place_on(c99::Program& code, const TermAxis& axis, const c99::Expr& cell) {
     const c99::Expr zero = code.constant(0);
     if (!axis.is_spline()) {
-        return {code.let(choose(is_missing(cell), code.constant(static_cast<double>(axis.size() - 1)),
-                                axis.levels > 0 ? cell : zero))};
+        return {
+            code.let(choose(is_missing(cell), code.constant(static_cast<double>(axis.size() - 1)),
+                            axis.levels > 0 ? cell : zero))};
     }
     const double low = axis.knots.front(), range = axis.knots.back() - low;
     List<double> starts = axis.knots, scales(starts.size());
     for (Index k = 0; k + 1 < starts.size(); ++k) scales[k] = 1 / (starts[k + 1] - starts[k]);
     for (double& start : starts) start -= low;
     const c99::Table knots = code.numbered_table("knots", starts);
-    const std::string search = code.helper("piece", R"(static @ $_piece(const @ knots[], int last, @ x) {
+    const std::string search =
+        code.helper("piece", R"(static @ $_piece(const @ knots[], int last, @ x) {
     int k = 0;
     if (isnan(x)) return (@)last;
     while (k + 1 < last && knots[k + 1] <= x) ++k;
@@ -69,7 +74,8 @@ inline PlaceOnAxis place_on(c99::Program& code, const TermAxis& axis, const c99:
     const c99::Expr x = code.let(centred(cell, low, range));
     const c99::Expr piece = code.let(
         x.with(concatenated(search, "(", knots.name, ", ", last, ", ", x.text, ")"), [&](Index i) {
-            return static_cast<double>(std::isnan(x.values[i]) ? last : interval_of(knots.values, x.values[i]));
+            return static_cast<double>(
+                std::isnan(x.values[i]) ? last : interval_of(knots.values, x.values[i]));
         }));
     const c99::Expr inside =
         code.let(choose(exceeds(x, range), code.constant(range), choose(exceeds(x, 0), x, zero)));
@@ -90,18 +96,21 @@ inline c99::Expr term_to_c(c99::Program& code, const AdditiveTerm& term, const c
     const c99::Expr& cell = cells[a.column];
     if (term.is_line()) {
         const double low = a.knots.front();
-        return choose(is_missing(cell), code.constant(term.coefficients.back()),
-                      centred(cell, low, a.knots.back() - low) * term.outer_slopes[0] + term.value(low));
+        return choose(
+            is_missing(cell), code.constant(term.coefficients.back()),
+            centred(cell, low, a.knots.back() - low) * term.outer_slopes[0] + term.value(low));
     }
     const PlaceOnAxis on_a = place_on(code, a, cell);
     List<double> pieces = pieces_of_columns(a, term.coefficients);
     if (!term.is_pair()) {
         const c99::Table table = code.numbered_table("term", pieces);
         const c99::Expr first = code.let(on_a.piece * static_cast<double>(powers_along(a)));
-        const c99::Expr within = horner(powers_along(a), on_a.t, [&](double r) { return table[first + r]; });
+        const c99::Expr within =
+            horner(powers_along(a), on_a.t, [&](double r) { return table[first + r]; });
         if (!a.is_spline()) return within;
         const auto [below, above] = term.outer_slopes;
-        return within + on_a.beyond * choose(exceeds(on_a.beyond, 0), code.constant(above), code.constant(below));
+        return within + on_a.beyond * choose(exceeds(on_a.beyond, 0), code.constant(above),
+                                             code.constant(below));
     }
     const PlaceOnAxis on_b = place_on(code, b, cells[b.column]);
     const Index rows = pieces.size() / b.size();
@@ -112,12 +121,13 @@ inline c99::Expr term_to_c(c99::Program& code, const AdditiveTerm& term, const c
     const c99::Expr first = code.let(on_a.piece * (width * static_cast<double>(powers_along(a))) +
                                      on_b.piece * static_cast<double>(powers_along(b)));
     return horner(powers_along(a), on_a.t, [&](double r) {
-        return code.let(horner(powers_along(b), on_b.t, [&](double s) { return table[first + (r * width + s)]; }));
+        return code.let(horner(powers_along(b), on_b.t,
+                               [&](double s) { return table[first + (r * width + s)]; }));
     });
 }
 
-OCKHAM_INLINE c99::Expr to_c(c99::Program& code, const AdditiveParts& parts,
-                                      const Schema& columns, const c99::Cells& cells) {
+OCKHAM_INLINE c99::Expr to_c(c99::Program& code, const AdditiveParts& parts, const Schema& columns,
+                             const c99::Cells& cells) {
     c99::Expr sum = code.variable(code.constant(0));
     for (const AdditiveTerm& term : parts.terms)
         code.add(sum, term_to_c(code, term, cells), name_of(term, columns));

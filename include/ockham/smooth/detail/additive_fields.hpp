@@ -76,8 +76,7 @@ inline Fields fields_of(const TermPlot& plot) {
             {"lines", list_of(plot.lines, line_fields)}};
 }
 
-OCKHAM_INLINE void show(const AdditiveParts& parts, const Schema& columns,
-                                 ModelView& view) {
+OCKHAM_INLINE void show(const AdditiveParts& parts, const Schema& columns, ModelView& view) {
     const List<AdditiveTerm> terms = parts.terms;
     const List<TermPlot> plots = plots_of(parts, columns, 0.95);
     List<Index> order = first_indices(terms.size());
@@ -92,12 +91,14 @@ OCKHAM_INLINE void show(const AdditiveParts& parts, const Schema& columns,
         view.add_line(right_aligned(four_digits(term.deviation, terms[order[0]].deviation), 12),
                       right_aligned(with_decimals(term.freedom, 1), 9), "  ", plots[k].term, ": ",
                       shape_of(term, plots[k]));
-        Fields fields{{"name", plots[k].term}, {"deviation", term.deviation}, {"freedom", term.freedom}};
+        Fields fields{
+            {"name", plots[k].term}, {"deviation", term.deviation}, {"freedom", term.freedom}};
         if (!view.brief) fields.push_back({"curve", fields_of(plots[k])});
         listed.emplace_back(std::move(fields));
         view.plots.push_back(plots[k]);
     }
-    view.fields += {{"intercept", parts.intercept}, {"noise", parts.noise}, {"terms", std::move(listed)}};
+    view.fields +=
+        {{"intercept", parts.intercept}, {"noise", parts.noise}, {"terms", std::move(listed)}};
     view.shows_effects = true;
 }
 

@@ -19,9 +19,11 @@ public:
           large_(large_labels(rows.schema)),
           coarse_(rows.schema.size()),
           whole_(rows.size()) {
-        require(options.pairs >= 0, "Additive.pairs is ", options.pairs, ", but must be at least 0");
+        require(options.pairs >= 0, "Additive.pairs is ", options.pairs,
+                ", but must be at least 0");
         const Index knots = options.knots.value_or(2);
-        require(knots >= 2 && knots <= 1000, "Additive.knots is ", knots, ", but must be from 2 to 1000");
+        require(knots >= 2 && knots <= 1000, "Additive.knots is ", knots,
+                ", but must be from 2 to 1000");
         for (Index j = 0; j < rows.schema.size(); ++j) {
             if (varies(j)) waiting_.push_back(j);
         }
@@ -43,7 +45,9 @@ public:
         }
         AdditiveParts parts = fitter_.finish();
         parts.stop_reason = stop.value_or(StopReason::converged);
-        std::erase_if(parts.terms, [&](const AdditiveTerm& term) { return term.deviation <= 0.01 * parts.noise / std::sqrt(rows_.count()); });
+        std::erase_if(parts.terms, [&](const AdditiveTerm& term) {
+            return term.deviation <= 0.01 * parts.noise / std::sqrt(rows_.count());
+        });
         return parts;
     }
 
@@ -86,7 +90,8 @@ private:
 
     /// All of them, or on a wide table those that say most about the target alone.
     void add_first_columns() {
-        const Index most = std::max(std::clamp<Index>(rows_.size(), 64, 256), std::min<Index>(rows_.size() / 8, 1024));
+        const Index most = std::max(std::clamp<Index>(rows_.size(), 64, 256),
+                                    std::min<Index>(rows_.size() / 8, 1024));
         List<Index> first = waiting_;
         if (first.size() > most) {
             List<GridCandidate> ranked = waiting_columns();
@@ -97,7 +102,8 @@ private:
         double curves = 0;
         for (const Index j : first) curves += axis_of(j, 8).knots.size() > 2 ? 1 : 0;
         const double by_rows = std::clamp(2.5 * std::pow(rows_.count(), 0.25), 12.0, 40.0);
-        knots_ = options_.knots.value_or(static_cast<Index>(std::clamp(600 / curves, 4.0, by_rows)));
+        knots_ =
+            options_.knots.value_or(static_cast<Index>(std::clamp(600 / curves, 4.0, by_rows)));
         for (const Index j : first) add_column(j);
     }
 
@@ -106,7 +112,8 @@ private:
         List<Index> columns = entered_;
         std::erase_if(columns, [&](Index j) {
             const ColumnSummary& seen = rows_.schema.summary(j);
-            return seen.low == seen.high || rows_.schema.column(j).level_count() > CoarseColumn::most_labels;
+            return seen.low == seen.high ||
+                   rows_.schema.column(j).level_count() > CoarseColumn::most_labels;
         });
         const List<double> strengths = fitter_.column_strengths();
         sort_by(columns, [&](Index j) { return -strengths[j]; });
@@ -129,9 +136,11 @@ private:
         if (fitter_.noise() < 1e-8) return false;
         const List<double> residuals = weighted_residuals();
         const Index room = divide_up(options_.pairs - paired_.size(), rounds_left);
-        const List<GridCandidate> columns = choose_candidates(waiting_columns(), 16, residuals, rows_);
+        const List<GridCandidate> columns =
+            choose_candidates(waiting_columns(), 16, residuals, rows_);
         const List<GridCandidate> pairs =
-            room > 0 ? choose_candidates(open_pairs(), room, residuals, rows_) : List<GridCandidate>();
+            room > 0 ? choose_candidates(open_pairs(), room, residuals, rows_)
+                     : List<GridCandidate>();
         for (const GridCandidate& found : columns) add_column(found.a->column);
         for (const GridCandidate& found : pairs) {
             paired_.emplace_back(found.a->column, found.b->column);
@@ -164,7 +173,8 @@ inline AdditiveParts fit_fixed(const FixedSmoothness& options, const AdditiveRow
             require(penalty > 0, "a term's penalty is ", penalty, ", but must be above 0");
         for (TermAxis& axis : term.axes) {
             if (!axis.is_spline()) continue;
-            axis.knots.front() = std::fmin(axis.knots.front(), rows.schema.summary(axis.column).low);
+            axis.knots.front() =
+                std::fmin(axis.knots.front(), rows.schema.summary(axis.column).low);
             axis.knots.back() = std::fmax(axis.knots.back(), rows.schema.summary(axis.column).high);
         }
         fitter.add(term, !term.is_pair() && large[term.axes[0].column] != 0);

@@ -2,10 +2,10 @@
 
 // The training rows of an additive model, in double whatever the user's type.
 
+#include <ockham/core/dataset.hpp>
 #include <ockham/core/detail/order.hpp>
 #include <ockham/core/parallel.hpp>
 #include <ockham/core/random.hpp>
-#include <ockham/core/dataset.hpp>
 
 namespace ockham::detail::additive {
 

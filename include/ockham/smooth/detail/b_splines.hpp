@@ -48,9 +48,8 @@ Band b_splines(std::span<const double> knots, double x) {
     const auto first = static_cast<int>(k);
     if constexpr (Derivatives)
         return {{-3 * arc[0], 3 * (arc[0] - arc[1]), 3 * (arc[1] - arc[2]), 3 * arc[2]}, first, 4};
-    return {{r0 * arc[0], l2 * arc[0] + r1 * arc[1], l1 * arc[1] + r2 * arc[2], l0 * arc[2]},
-            first,
-            4};
+    return {
+        {r0 * arc[0], l2 * arc[0] + r1 * arc[1], l1 * arc[1] + r2 * arc[2], l0 * arc[2]}, first, 4};
 }
 
 /// Greville's abscissa of B-spline j: the coefficients that make the spline equal to x.

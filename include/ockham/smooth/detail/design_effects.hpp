@@ -19,7 +19,8 @@ inline List<double> draw_from_prior(const TermBasis& basis, const AdditiveRows& 
     for (double& value : theta) value = generator.normal();
     for (Index j = 0; double& value : drawn.coefficients) {
         // A large label has no list of functions.
-        value = theta.empty() ? generator.normal() : dot(&basis.functions(j++, 0), theta.data(), theta.size());
+        value = theta.empty() ? generator.normal()
+                              : dot(&basis.functions(j++, 0), theta.data(), theta.size());
     }
     for (Index i = 0; i < z.size(); ++i) z[i] = value_at(drawn, rows, i);
     const double mean = dot(z.data(), rows.weights.data(), z.size()) / rows.count();
@@ -50,12 +51,14 @@ inline void set_design_effects(const List<TermBasis*>& bases, const AdditiveRows
     parallel_for(bases.size(), [&](Index t) {
         const List<double> z = draw_from_prior(*bases[t], rows);
         most[t] = clustering_of(rows, [&](Index i) { return rows.weights[i] * z[i]; });
-        found[t] = clustering_of(rows, [&](Index i) { return rows.weights[i] * z[i] * residuals[i]; });
+        found[t] =
+            clustering_of(rows, [&](Index i) { return rows.weights[i] * z[i] * residuals[i]; });
     });
     // `most` is the design effect if each cluster's rows shared all of their error. A degree of
     // freedom takes that much over n from the clusters' errors.
     double lost = 0;
-    for (Index t = 0; t < bases.size(); ++t) lost += bases[t]->term.freedom * most[t] / rows.count();
+    for (Index t = 0; t < bases.size(); ++t)
+        lost += bases[t]->term.freedom * most[t] / rows.count();
     const double kept = std::max(1 - lost, 0.25);
     for (Index t = 0; t < bases.size(); ++t) {
         const double effect = 1 + (found[t] - 1) / (kept * kept);

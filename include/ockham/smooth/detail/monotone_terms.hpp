@@ -61,8 +61,10 @@ inline void constrain(Posterior& posterior, const RowMatrix<double>& inverse,
             Inequality made{.first = first, .shift = List<double>(used.size())};
             for (Index a = first; a < end; ++a) {
                 const Index f = used[a].position - products.start(t);
-                made.normal.push_back(direction * (bases[t].functions(after, f) - bases[t].functions(before, f)));
-                subtract_multiple(made.shift.data(), -made.normal.back(), &inverse(a, 0), used.size());
+                made.normal.push_back(
+                    direction * (bases[t].functions(after, f) - bases[t].functions(before, f)));
+                subtract_multiple(made.shift.data(), -made.normal.back(), &inverse(a, 0),
+                                  used.size());
             }
             made.stiffness = dot(made.normal.data(), made.shift.data() + first, end - first);
             if (made.stiffness > 0) inequalities.push_back(std::move(made));

@@ -3,9 +3,9 @@
 // Penalised least squares for given penalties, and the penalties by REML.
 //
 // With a ridge λ on the coefficients θ of one part of one term, REML is stationary where
-// λ = σ² γ / ‖θ‖², for the part's effective degrees of freedom γ = Σ (1 − λ H⁻¹ⱼⱼ) and H = ZᵀWZ + Λ.
-// Iterating that is the update of MacKay (1992), and of Wood and Fasiolo (2017) after Fellner and
-// Schall.
+// λ = σ² γ / ‖θ‖², for the part's effective degrees of freedom γ = Σ (1 − λ H⁻¹ⱼⱼ) and H = ZᵀWZ +
+// Λ. Iterating that is the update of MacKay (1992), and of Wood and Fasiolo (2017) after Fellner
+// and Schall.
 
 #include <ockham/detail/linalg/cholesky.hpp>
 #include <ockham/detail/linalg/panel_cholesky.hpp>
@@ -46,7 +46,8 @@ struct Posterior {
             upper(a, a) += used[a].penalty;
             right[a] = products.with_target(used[a].position);
         }
-        require(factor_cholesky(upper), "the additive model's equations cannot be solved in double: ",
+        require(factor_cholesky(upper),
+                "the additive model's equations cannot be solved in double: ",
                 "the weights or a column's values span too many powers of ten");
         const List<double> solution = solve_cholesky(upper, right);
         invert_transposed(upper, inverse_root_);
@@ -131,7 +132,8 @@ public:
           strides_(bases.size()),
           freedom_(bases.size()) {
         const auto terms = static_cast<double>(bases.size());
-        // Lines start with an even share of the variance, and curves with as many waves as are cheap.
+        // Lines start with an even share of the variance, and curves with as many waves as are
+        // cheap.
         const double waves = std::max(200 / terms, 2.0);
         const double line = std::max(rows / terms, 1.0);
         const double bend = std::min(rows, std::pow(waves, 4) / 20);
@@ -139,7 +141,8 @@ public:
             for (const TermPart part : {straight_part, bent_part, missing_part}) {
                 double& penalty = bases[t].term.penalties[part];
                 if (std::isinf(penalty) && sizes_[t][part] > 0)
-                    penalty = bases[t].design_effect * sizes_[t][part] / (part == bent_part ? bend : line);
+                    penalty = bases[t].design_effect * sizes_[t][part] /
+                              (part == bent_part ? bend : line);
             }
         }
     }
@@ -150,7 +153,8 @@ public:
         for (Index t = 0; t < bases.size(); ++t) {
             for (const TermPart part : {straight_part, bent_part, missing_part}) {
                 const double freedom = now.freedom[t][part];
-                change = std::max(change, std::abs(freedom - freedom_[t][part]) / std::sqrt(1 + freedom));
+                change = std::max(change,
+                                  std::abs(freedom - freedom_[t][part]) / std::sqrt(1 + freedom));
                 total += freedom;
                 parts += freedom > 0 ? 1 : 0;
             }

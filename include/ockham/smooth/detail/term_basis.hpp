@@ -71,7 +71,8 @@ inline List<AxisFunction> label_functions(const TermAxis& axis, const AdditiveRo
         functions.push_back({List<double>(axis.size()), share});
         functions.back().coefficients[slot] = 1;
     };
-    for (Index code = 0; code < axis.levels; ++code) indicate(code, seen.shares[code] * (1 - missing));
+    for (Index code = 0; code < axis.levels; ++code)
+        indicate(code, seen.shares[code] * (1 - missing));
     indicate(axis.size() - 1, missing);
     if (functions.size() == 2) functions.pop_back();
     return functions;
@@ -106,7 +107,8 @@ inline List<AxisFunction> spline_functions(const TermAxis& axis, const AdditiveR
     const double deviation = rows.schema.summary(axis.column).deviation;
     const double width =
         deviation > 0 ? std::sqrt(12.0) * deviation : axis.knots.back() - axis.knots.front();
-    add(straight_part, 1, [&](Index j) { return (greville(axis.knots, j) - axis.knots[0]) / width; });
+    add(straight_part, 1,
+        [&](Index j) { return (greville(axis.knots, j) - axis.knots[0]) / width; });
     if (knots == 2) return functions;
     functions[0].has_stand_in = true;
     add(bent_part, 1, [&](Index j) { return greville(steps, j); });
@@ -119,7 +121,8 @@ inline List<AxisFunction> spline_functions(const TermAxis& axis, const AdditiveR
 }
 
 inline double value_at(const AdditiveTerm& term, const AdditiveRows& rows, Index row) {
-    return term.value(rows.cells(row, term.axes.front().column), rows.cells(row, term.axes.back().column));
+    return term.value(rows.cells(row, term.axes.front().column),
+                      rows.cells(row, term.axes.back().column));
 }
 
 /// A term while it is fitted. Its coefficients are `functions` × θ.
@@ -189,7 +192,8 @@ inline TermBasis pair_basis(const TermAxis& a, const List<AxisFunction>& along_a
             // The line in t stands in for the column's own, whose outliers would magnify any bend.
             if (product.part == bent_part && (f.has_stand_in || g.has_stand_in)) continue;
             for (const double left : f.coefficients) {
-                for (const double right : g.coefficients) product.coefficients.push_back(left * right);
+                for (const double right : g.coefficients)
+                    product.coefficients.push_back(left * right);
             }
             products.push_back(std::move(product));
         }

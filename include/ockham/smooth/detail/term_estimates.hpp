@@ -1,6 +1,7 @@
 #pragma once
 
-// From the solution of the joint equations to what each term holds. Term t of `products` is `basis`.
+// From the solution of the joint equations to what each term holds. Term t of `products` is
+// `basis`.
 
 #include <ockham/smooth/detail/smoothing.hpp>
 
@@ -55,7 +56,8 @@ inline void set_errors(TermBasis& basis, Index t, const Posterior& posterior,
     const Index width = term.is_pair() ? term.axes[1].size() : 1;
     for (Index j = 0; j < basis.functions.rows(); ++j) {
         Band bands[4];
-        write_bands(term, cell_of(term.axes[0], j / width), cell_of(term.axes.back(), j % width), 0, bands);
+        write_bands(term, cell_of(term.axes[0], j / width), cell_of(term.axes.back(), j % width), 0,
+                    bands);
         List<double> z(own.size());
         for (const Band& band : std::span(bands, static_cast<std::size_t>(band_count(term)))) {
             for (Index k = 0; k < own.size(); ++k) {
@@ -67,9 +69,11 @@ inline void set_errors(TermBasis& basis, Index t, const Posterior& posterior,
         double variance = at_mean;
         for (Index k = 0; k < own.size(); ++k) {
             if (z[k] == 0) continue;
-            variance += z[k] * (dot(&inverse(own[k], own[0]), z.data(), z.size()) - 2 * times_mean[k]);
+            variance +=
+                z[k] * (dot(&inverse(own[k], own[0]), z.data(), z.size()) - 2 * times_mean[k]);
         }
-        term.errors.data()[j] = std::sqrt(basis.design_effect * posterior.noise * std::max(variance, 0.0));
+        term.errors.data()[j] =
+            std::sqrt(basis.design_effect * posterior.noise * std::max(variance, 0.0));
     }
 }
 

@@ -19,7 +19,8 @@ public:
           target_(rows.target),
           residuals_(rows.target) {
         parallel_for(sorted_.size(), [&](Index j) {
-            if (!rows.schema.column(j).categorical() && rows.schema.summary(j).missing < rows.size())
+            if (!rows.schema.column(j).categorical() &&
+                rows.schema.summary(j).missing < rows.size())
                 sorted_[j] = rows.sorted_values(j);
         });
     }
@@ -43,7 +44,8 @@ public:
     void add(const AdditiveTerm& wanted, bool large = false) {
         if (large) {
             large_.push_back({{.axes = wanted.axes, .penalties = wanted.penalties}});
-            large_.back().term.coefficients = large_.back().term.errors = List<double>(wanted.axes[0].size());
+            large_.back().term.coefficients = large_.back().term.errors =
+                List<double>(wanted.axes[0].size());
             return;
         }
         const TermAxis &a = wanted.axes.front(), &b = wanted.axes.back();
@@ -110,7 +112,8 @@ public:
 private:
     void take_in_terms() {
         if (has_large_labels()) products_ = {};  // they have changed the target
-        if (products_.terms() < bases_.size() || bases_.empty()) products_.extend(bases_, rows_, target_);
+        if (products_.terms() < bases_.size() || bases_.empty())
+            products_.extend(bases_, rows_, target_);
     }
 
     void solve() {

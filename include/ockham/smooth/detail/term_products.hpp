@@ -80,7 +80,8 @@ struct AddRows {
     }
 };
 
-inline void add_rows(double* to, const double* factors, Index step, const RowMatrix<double>& matrix) {
+inline void add_rows(double* to, const double* factors, Index step,
+                     const RowMatrix<double>& matrix) {
     dispatch<AddRows, 32>(to, factors, step, matrix.data(), matrix.rows(), matrix.cols());
 }
 
@@ -100,7 +101,8 @@ public:
     double target_squares() const { return target_squares_; }
 
     /// Takes in those of `bases` that it does not have yet.
-    void extend(const List<TermBasis>& bases, const AdditiveRows& rows, const List<double>& target) {
+    void extend(const List<TermBasis>& bases, const AdditiveRows& rows,
+                const List<double>& target) {
         const Index known = terms();
         for (Index t = known; t < bases.size(); ++t) {
             starts_.push_back(size() + bases[t].size());
@@ -110,7 +112,8 @@ public:
         with_target_.resize(size());
         if (known == 0) summarize(rows, target);
 
-        // The first band holds 1 and the target. Each term is padded, since bands are written whole.
+        // The first band holds 1 and the target. Each term is padded, since bands are written
+        // whole.
         Layout layout{List<Index>(1, 4), List<Index>(1, 1)};
         for (const TermBasis& basis : bases) {
             layout.offsets.push_back(layout.offsets.back() + basis.functions.rows() + 3);
@@ -134,7 +137,8 @@ public:
                 }
             });
             parallel_for(bases.size() - known, [&](Index task) {
-                add_term(bases, bases.size() - 1 - task, layout, bands, &rows.weights[first], count);
+                add_term(bases, bases.size() - 1 - task, layout, bands, &rows.weights[first],
+                         count);
             });
         }
         means_ = sums_;

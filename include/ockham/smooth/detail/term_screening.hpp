@@ -20,7 +20,8 @@ struct CoarseColumn {
     /// The labels of an axis, or else each knot with the values between it and the one before.
     CoarseColumn(const TermAxis& axis, const AdditiveRows& rows)
         : column(axis.column), bins(rows.size()), ordered(axis.levels <= 2) {
-        const Index present = axis.levels > 0 ? std::min(axis.levels, most_labels) : std::ssize(axis.knots);
+        const Index present =
+            axis.levels > 0 ? std::min(axis.levels, most_labels) : std::ssize(axis.knots);
         double mean = 0, counted = 0;
         for (Index i = 0; i < rows.size(); ++i) {
             const double x = rows.cells(i, column);

@@ -37,14 +37,16 @@ OCKHAM_INLINE double AdditiveTerm::slope(Index axis, double x, double z) const {
     if (x < along.knots.front()) return outer_slopes[0];
     if (x > along.knots.back()) return outer_slopes[1];
 
-    const detail::additive::Band across = is_pair() ? detail::additive::band_at(axes.data()[1 - axis], z) : detail::additive::Band{};
+    const detail::additive::Band across =
+        is_pair() ? detail::additive::band_at(axes.data()[1 - axis], z) : detail::additive::Band{};
     const Index width = is_pair() ? axes[1].size() : 1;
     const auto coefficient = [&](Index j) {
         return detail::additive::combine(across, [&](Index k) {
             return coefficients.data()[axis == 0 ? j * width + k : k * width + j];
         });
     };
-    return detail::additive::combine(detail::additive::b_splines<true>(along.knots, x), coefficient, 0);
+    return detail::additive::combine(detail::additive::b_splines<true>(along.knots, x), coefficient,
+                                     0);
 }
 
 OCKHAM_INLINE double AdditiveTerm::standard_error(double x, double z) const {
