@@ -38,7 +38,9 @@ Candidate<> remembering(Candidate<> family) {
     if (family.blends) return family;
     family.learner = Remembering{family.learner};
     if (family.settled) {
-        family.settled = [settled = family.settled, memory = std::make_shared<Remembering::Memory>()](const AnyModel<>& model) {
+        family.settled = [settled = family.settled,
+                          memory =
+                              std::make_shared<Remembering::Memory>()](const AnyModel<>& model) {
             return Remembering{settled(*model.get_if<AnyModel<>>()), memory};
         };
     }
@@ -50,7 +52,8 @@ Candidate<> remembering(Candidate<> family) {
 int main(int count, char** arguments) {
     const Dataset table = read_csv(arguments[1], {.target = arguments[2]});
     std::vector<Index> training, testing;
-    for (Index i = 0; i < table.rows(); ++i) (i < std::atol(arguments[3]) ? training : testing).push_back(i);
+    for (Index i = 0; i < table.rows(); ++i)
+        (i < std::atol(arguments[3]) ? training : testing).push_back(i);
     const Dataset train = Screen{}.apply(table.select_rows(training)).data;
     const Dataset test = table.select_rows(testing);
 
@@ -64,8 +67,8 @@ int main(int count, char** arguments) {
         const Comparison result = Compare{.best = best, .scale = scale}.run(rest, train);
         const AnyModel<> model = result.settled.fit(train);
         std::cout << left_out << '\t' << rmse(test.target(), model.predict(test)) << '\t'
-                  << static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC << '\t' << result.chosen << ' '
-                  << families.back().settings_of(model) << '\n';
+                  << static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC << '\t'
+                  << result.chosen << ' ' << families.back().settings_of(model) << '\n';
     };
     report("best", true);
     report("default", false);
