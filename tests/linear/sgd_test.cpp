@@ -1,6 +1,6 @@
 #include <ockham/core/detail/order.hpp>
 #include <ockham/io/csv.hpp>
-#include <ockham/linear/detail/sgd_problem.hpp>
+#include <ockham/linear/detail/sgd_order.hpp>
 #include <ockham/linear/least_squares.hpp>
 #include <ockham/linear/sgd.hpp>
 #include <ockham/numeric/stochastic.hpp>

@@ -7,26 +7,40 @@
 
 namespace ockham {
 
-/// A linear model with the record of its descent.
 template <Real T>
-class SgdModel : public LinearModel<T> {
-public:
-    /// A linear function, with the record of its descent.
-    SgdModel(LinearModel<T> line, std::vector<double> epoch_losses, StopReason reason)
-        : LinearModel<T>(std::move(line)), losses_(std::move(epoch_losses)), stop_(reason) {}
+class SparseDataset;
+template <Real T>
+class SparseLinearModel;
+template <Real T>
+class SparseSgdModel;
 
-    /// The mean loss of each epoch, penalty included, in the target's units: see `Descent`.
+/// How a descent went.
+class DescentRecord {
+public:
+    DescentRecord(std::vector<double> epoch_losses, StopReason reason)
+        : losses_(std::move(epoch_losses)), stop_(reason) {}
+
+    /// The mean loss of each epoch, penalties included, in the target's units: see `Descent`.
     const std::vector<double>& losses() const { return losses_; }
     /// The passes that were made over the rows.
     Index epochs() const { return std::ssize(losses_); }
     /// Why the fit stopped.
     StopReason stop_reason() const { return stop_; }
-    /// The slopes and the intercept.
-    Index parameter_count() const { return this->coefficients().size() + 1; }
 
 private:
     std::vector<double> losses_;
     StopReason stop_;
+};
+
+/// A linear model with the record of its descent.
+template <Real T>
+class SgdModel : public LinearModel<T>, public DescentRecord {
+public:
+    SgdModel(LinearModel<T> line, std::vector<double> epoch_losses, StopReason reason)
+        : LinearModel<T>(std::move(line)), DescentRecord(std::move(epoch_losses), reason) {}
+
+    /// The slopes and the intercept.
+    Index parameter_count() const { return this->coefficients().size() + 1; }
 };
 
 /// Linear regression by stochastic gradient descent. It standardises as it reads and picks its own
@@ -48,6 +62,11 @@ struct Sgd {
     std::optional<Index> batch = {};
     /// Adds penalty × the squared coefficients of the standardised columns to the summed loss.
     double penalty = 0;
+    /// Adds 2 n × l1 × their magnitudes, so that it is the penalty of `Lasso`. Weak terms become 0.
+    double l1 = 0;
+    /// If false, the penalties are on the coefficients in your units. Standardising shrinks a rare
+    /// column no more than a common one, which is seldom wanted for counts of words.
+    bool standardize = true;
     Loss loss = Loss::squared;
     /// Where Huber's loss turns linear, in the target's units. If empty, 1.345 robust deviations
     /// of the residuals of a fit by absolute loss, which is 95% efficient for normal errors.
@@ -64,8 +83,14 @@ struct Sgd {
     template <Real T>
     SgdModel<T> fit(const Dataset<T>& data, const LinearModel<T>& start) const;
 
+    /// The same two for sparse rows. They need <ockham/sparse.hpp>.
+    template <Real T>
+    SparseSgdModel<T> fit(const SparseDataset<T>& data) const;
+    template <Real T>
+    SparseSgdModel<T> fit(const SparseDataset<T>& data, const SparseLinearModel<T>& start) const;
+
     /// A larger penalty makes a simpler model.
-    double complexity() const { return -penalty; }
+    double complexity() const { return -(penalty + l1); }
 };
 
 namespace detail {
@@ -88,4 +113,5 @@ SgdModel<T> fit_sgd_chunks(const Sgd& learner, const SgdChunks<T>& chunks);
 
 #ifndef OCKHAM_COMPILED
 #include <ockham/linear/detail/sgd_fit.hpp>
+#include <ockham/linear/detail/sparse_descent.hpp>
 #endif

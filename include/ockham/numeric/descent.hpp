@@ -76,6 +76,9 @@ struct DescentStart {
     /// A typical size of the loss, against which divergence is judged when the starting loss
     /// happens to be near 0.
     double usual_loss = 0;
+    /// From this epoch on, a run has also converged once an epoch gains less than the tolerance
+    /// times `usual_loss`. With as many parameters as rows, the loss falls towards 0 without end.
+    double impatient_from = infinity;
 };
 
 /// The one loop of stochastic gradient descent: schedules, averaging and stopping.

@@ -2,34 +2,17 @@
 
 // From a table to a descent, and from its end to a model.
 
+#include <ockham/linear/detail/sgd_labels.hpp>
+#include <ockham/linear/detail/sgd_options.hpp>
 #include <ockham/linear/detail/sgd_problem.hpp>
-#include <ockham/linear/sgd.hpp>
-#include <ockham/stats/detail/quantile.hpp>
 
 namespace ockham {
 
 namespace detail {
 
-inline DescentOptions checked_options(const Sgd& learner) {
-    require(learner.penalty >= 0 && learner.penalty < infinity, "Sgd.penalty is ", learner.penalty,
-            ", but must be finite and at least 0");
-    require(learner.threshold.value_or(1) > 0, "Sgd.threshold is ", learner.threshold.value_or(1),
-            ", but must be above 0");
-    return DescentOptions(learner);
-}
-
 inline SgdSettings settings_of(const Sgd& learner) {
     return {learner.loss, learner.threshold.value_or(0), learner.penalty, learner.batch,
             learner.step};
-}
-
-/// The short fit by absolute loss from which Huber's threshold is estimated.
-inline Sgd pilot_of(const Sgd& learner) {
-    return {.epochs = std::min<Index>(learner.epochs, 100),
-            .tolerance = 1e-3,
-            .seed = learner.seed,
-            .loss = Loss::absolute,
-            .limits = {.seconds = learner.limits.seconds}};
 }
 
 template <Real T>
@@ -37,9 +20,7 @@ double huber_threshold(const SgdModel<T>& median, const Dataset<T>& data) {
     const Eigen::VectorX<T> residuals = data.target() - median.predict(data);
     List<WeightedValue> sizes(data.rows());
     for (Index i = 0; i < data.rows(); ++i) sizes[i] = {std::abs(residuals[i]), data.weight(i)};
-    // The median absolute value of a normal is 0.6745 deviations.
-    return std::max(1.345 / 0.6745 * weighted_quantile(sizes, 0.5),
-                    std::numeric_limits<double>::min());
+    return huber_threshold(sizes);
 }
 
 template <Real T>
@@ -55,16 +36,12 @@ SgdModel<T> sgd_model(OneHotModel<T> encoding, const SgdProblem<T>& problem, Des
 
 /// A model's slopes in the problem's units, and the level that keeps its mean prediction.
 template <Real T>
-Eigen::VectorXd warm_start(const LinearModel<T>& model, const Dataset<T>& data,
+Eigen::VectorXd warm_start(const LinearModel<T>& model, const Dataset<T>& data, const OneHotModel<T>& encoding,
                            const Dataset<T>& terms, const SgdProblem<T>& problem) {
-    const List<std::string> names = model.term_names();
-    Eigen::VectorXd parameters = Eigen::VectorXd::Zero(terms.cols() + 1);
-    for (Index j = 0; j < terms.cols(); ++j) {
-        const auto found = std::ranges::find(names, terms.schema().column(j).name);
-        if (found == names.end()) continue;
-        parameters[j] =
-            model.coefficients()[found - names.begin()] * terms.schema().summary(j).deviation;
-    }
+    const List<double> slopes = slopes_by_name(model, encoding);
+    Eigen::VectorXd parameters(terms.cols() + 1);
+    for (Index j = 0; j < terms.cols(); ++j)
+        parameters[j] = slopes[j] * terms.schema().summary(j).deviation;
     parameters[terms.cols()] =
         data.with_target(model.predict(data)).target_summary().mean - problem.target_centre();
     return parameters / problem.unit();
@@ -74,6 +51,7 @@ template <Real T>
 SgdModel<T> fit_sgd(Sgd learner, const Dataset<T>& given, const LinearModel<T>* start) {
     const DescentOptions options = checked_options(learner);
     const Dataset<T> data = training_rows(given);
+    if (takes_sparse_kernel(learner, data.schema())) return fit_as_sparse(learner, data, start);
     if (learner.loss == Loss::huber && !learner.threshold) {
         const SgdModel<T> median = fit_sgd(pilot_of(learner), data, start);
         learner.threshold = huber_threshold(median, data);
@@ -83,7 +61,7 @@ SgdModel<T> fit_sgd(Sgd learner, const Dataset<T>& given, const LinearModel<T>* 
     OneHotModel<T> encoding = OneHot{.drop_first = learner.penalty == 0}.fit(data);
     const Dataset<T> terms = encoding.transform(data);
     SgdProblem<T> problem(terms, settings_of(learner));
-    const DescentStart first{start != nullptr ? warm_start(*start, data, terms, problem)
+    const DescentStart first{start != nullptr ? warm_start(*start, data, encoding, terms, problem)
                                               : Eigen::VectorXd::Zero(terms.cols() + 1),
                              problem.first_step(), !learner.step, problem.usual_loss()};
     return sgd_model(std::move(encoding), problem, descend(problem, first, options));
@@ -146,6 +124,7 @@ private:
 template <Real T>
 SgdModel<T> fit_sgd_chunks(const Sgd& learner, const SgdChunks<T>& chunks) {
     const DescentOptions options = checked_options(learner);
+    require(!needs_sparse_kernel(learner), "a fit over chunks takes neither Sgd.l1 nor standardize = false");
     if (learner.loss == Loss::huber && !learner.threshold) {
         const Dataset<T> sample = training_rows(chunks.chunk(0));
         Sgd huber = learner;

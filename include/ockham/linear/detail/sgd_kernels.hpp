@@ -4,7 +4,7 @@
 // so that the table is neither copied nor changed. Each of a kernel's two loops prefetches half of
 // the coming rows, which keeps memory busy throughout.
 
-#include <ockham/detail/simd/simd.hpp>
+#include <ockham/linear/detail/sgd_loss.hpp>
 #include <ockham/numeric/detail/row_order.hpp>
 
 namespace ockham::detail {
@@ -43,34 +43,6 @@ struct SgdRows {
         load(shift, centre + j);
         load(factor, scale + j);
         z = (z - shift) * factor;
-    }
-};
-
-/// The squared, absolute and Huber losses in one form. For a residual r,
-///
-///     ψ(r) = clamp(gain × r, ±limit) is its influence, which sets the step, and
-///     ρ(r) = cost_scale × c (2 r - c), with c = clamp(r, ±knee), is its cost.
-template <Real T>
-struct SgdLoss {
-    T gain;
-    T limit;
-    T knee;
-    T cost_scale;
-
-    /// Replaces a residual r, or each in a vector, by ψ(r).
-    template <class V>
-    [[OCKHAM_ALWAYS_INLINE]] void to_influence(V& residual) const {
-        residual *= gain;
-        residual = OCKHAM_SELECT(residual < limit, residual, limit);
-        residual = OCKHAM_SELECT(residual > -limit, residual, -limit);
-    }
-
-    /// Adds the weighted cost of a residual, or of each in a vector.
-    template <class V>
-    [[OCKHAM_ALWAYS_INLINE]] void add_cost(V& sum, const V& residual, const V& weight) const {
-        V c = OCKHAM_SELECT(residual < knee, residual, knee);
-        c = OCKHAM_SELECT(c > -knee, c, -knee);
-        sum += weight * (c * cost_scale) * (2 * residual - c);
     }
 };
 

@@ -1,31 +1,13 @@
 #pragma once
 
 #include <ockham/linear/detail/sgd_kernels.hpp>
+#include <ockham/linear/detail/sgd_order.hpp>
 #include <ockham/linear/detail/sgd_population.hpp>
-#include <ockham/linear/loss.hpp>
 #include <ockham/numeric/descent.hpp>
 
 #include <numeric>
 
 namespace ockham::detail {
-
-/// The order in which to visit a table's rows. Where neighbouring rows are alike, as in a sorted
-/// file, the rows of a block would all push the same way: blocks are then no longer than memory
-/// needs, and a table that fits in the cache has none.
-template <Real T>
-RowOrder row_order(const Dataset<T>& data) {
-    const Index row_bytes = std::max<Index>(data.cols(), 1) * Index{sizeof(T)};
-    const ColumnSummary& y = data.target_summary();
-    double apart = 0, spread = 0;
-    for (Index i = 1; i < data.rows(); i += 1 + data.rows() / 512) {
-        apart += std::abs(data.target()[i] - data.target()[i - 1]);
-        spread += std::abs(data.target()[i] - y.mean);
-    }
-    // For independent normal rows, the first sum is √2 times the second.
-    if (apart > spread) return {data.rows(), std::min<Index>(4096 / row_bytes, 64)};
-    return {data.rows(),
-            data.rows() * row_bytes < 1 << 23 ? 1 : std::min<Index>(512 / row_bytes, 4)};
-}
 
 struct SgdSettings {
     Loss loss;
@@ -72,12 +54,7 @@ public:
                  .weight_scale = static_cast<T>(1 / whole_.mean_weight)};
 
         const bool absolute = loss_kind_ == Loss::absolute;
-        const T threshold =
-            loss_kind_ == Loss::huber ? static_cast<T>(settings.threshold / unit()) : huge;
-        // Absolute loss is Huber's with a knee at rounding, scaled to slope 1.
-        constexpr T sharp = std::numeric_limits<T>::epsilon();
-        loss_ = absolute ? SgdLoss<T>{1 / sharp, 1, sharp, 1 / (2 * sharp)}
-                         : SgdLoss<T>{1, threshold, threshold, 1};
+        loss_ = SgdLoss<T>::of(loss_kind_, settings.threshold / unit());
         loss_unit_ = absolute ? unit() : unit() * unit();
         shrinkage_ = settings.penalty * (absolute ? 2 * unit() : 1) / whole_.rows;
 

@@ -22,15 +22,21 @@ inline bool has_converged(const std::vector<double>& losses, double margin) {
 /// totals are kept only at powers of two.
 class SuffixAverage {
 public:
-    /// Adds an epoch, and returns the average.
-    Eigen::VectorXd with(const Eigen::VectorXd& parameters) {
-        if (++count_ == 1) total_.setZero(parameters.size());
-        total_ += parameters;
+    /// Adds an epoch's parameters, and replaces them by the average. One that an L1 penalty has held
+    /// at 0 throughout the epoch stays 0.
+    void add(Eigen::VectorXd& parameters) {
+        if (++count_ == 1) {
+            total_ = parameters;
+        } else {
+            const std::size_t dropped = std::bit_floor(std::max<std::size_t>(count_ / 3, 1));
+            const Eigen::VectorXd& early = early_totals_[std::countr_zero(dropped)];
+            const double share = 1 / static_cast<double>(count_ - dropped);
+            for (Index j = 0; j < parameters.size(); ++j) {
+                total_[j] += parameters[j];
+                if (parameters[j] != 0) parameters[j] = (total_[j] - early[j]) * share;
+            }
+        }
         if (std::has_single_bit(count_)) early_totals_.push_back(total_);
-        if (count_ == 1) return parameters;
-        const std::size_t dropped = std::bit_floor(std::max<std::size_t>(count_ / 3, 1));
-        return (total_ - early_totals_[std::countr_zero(dropped)]) /
-               static_cast<double>(count_ - dropped);
     }
 
 private:
@@ -50,7 +56,7 @@ OCKHAM_INLINE Descent descend(DescentProblem& problem, const DescentStart& start
         plateau || !start.stable || options.tolerance > 0 || limits.patience || limits.target_error;
 
     Descent result{start.parameters};
-    Eigen::VectorXd current = start.parameters, epoch_mean = current;
+    Eigen::VectorXd current = start.parameters, candidate = current;
     SuffixAverage average;
     const double first_loss = measured ? problem.loss(current) : 0;
     require(std::isfinite(first_loss), "the loss at the start is ", first_loss,
@@ -67,19 +73,21 @@ OCKHAM_INLINE Descent descend(DescentProblem& problem, const DescentStart& start
     for (Index epoch = 1;; ++epoch) {
         if (options.schedule == Schedule::decaying)
             step = start.step / std::sqrt(static_cast<double>(epoch));
-        double loss = problem.epoch(generator, step, current, epoch_mean);
-        const Eigen::VectorXd candidate = options.average ? average.with(epoch_mean) : current;
+        double loss = problem.epoch(generator, step, current, candidate);
+        if (options.average) { average.add(candidate); } else { candidate = current; }
         if (measured) loss = problem.loss(candidate);
         if (std::isnan(loss)) loss = infinity;
         if (!measured || loss < best_loss) {
-            result.parameters = candidate;
+            result.parameters.swap(candidate);
             best_loss = loss;
         }
         result.losses.push_back(loss);
 
         std::optional<StopReason> stop = monitor.record(loss);
         const double margin = options.tolerance * (std::abs(loss) + 1e-12 * scale);
-        if (!stop && !plateau && options.tolerance > 0 && has_converged(result.losses, margin)) {
+        const auto epochs = static_cast<double>(epoch);
+        const double slow_gain = epochs >= start.impatient_from ? options.tolerance * start.usual_loss * epochs / 2 : 0;
+        if (!stop && !plateau && options.tolerance > 0 && has_converged(result.losses, std::max(margin, slow_gain))) {
             stop = StopReason::converged;
         }
         if (plateau && loss < last_gain - margin) {
