@@ -32,11 +32,13 @@ template <Real T>
 void singly(benchmark::State& state) {
     const NeighborIndex index(bench::input<T>("points", 100'000, 3), index_options());
     const auto queries = bench::input<T>("queries", 10'000, 3);
-    const Index k = bench::setting("K", 10);
+    detail::List<Neighbor> nearest(bench::setting("K", 10));  // the caller's, as nanoflann's is
     bench::measure(state, [&] {
         Index sum = 0;
-        for (Index i = 0; i < queries.rows(); ++i)
-            sum += index.search_one(queries.row(i), k).back().row;
+        for (Index i = 0; i < queries.rows(); ++i) {
+            index.search_one(queries.row(i), nearest);
+            sum += nearest.back().row;
+        }
         return sum;
     });
 }

@@ -19,8 +19,8 @@ Eigen::SparseMatrix<T, Eigen::RowMajor> sparse_input() {
         starts = bench::input<double>("starts", 0, 0).cast<int>();
         columns = bench::input<double>("columns", 0, 0).cast<int>();
     }
-    return typename SparseDataset<T>::Features(starts.size() - 1, cols, values.size(), starts.data(),
-                                               columns.data(), values.data());
+    return typename SparseDataset<T>::Features(starts.size() - 1, cols, values.size(),
+                                               starts.data(), columns.data(), values.data());
 }
 
 /// The whole public path from a matrix to a model, its copy, checks and scaling included. The rows

@@ -98,3 +98,13 @@ TEST_CASE("k-NN is tuned by the metric that it is given") {
                near(cross_validate(Refitted{by_mae.learner()}, data, UpToKFold{}).score(mae)));
     CHECK(TunedKnn{.metric = r2}.fit(data).chosen() == TunedKnn{}.fit(data).chosen());
 }
+
+TEST_CASE("On a long table, k-NN is tuned on some of the folds") {
+    const Dataset<> data = linear_table(14'000, 1, 1);
+    const auto model = TunedKnn{}.fit(data);
+    // The error of k neighbours is about 1 + 1 / k times the noise's variance.
+    CHECK(model.learner().k >= 30);
+    CHECK_THAT(model.scores().data()[model.chosen()].value, near(0.25 * 1.02, 0.015));
+    CHECK(model.model().index().rows() == 14'000);
+    CHECK(TunedKnn{}.fit(data.with_time_order()).learner().k >= 30);
+}

@@ -22,7 +22,8 @@ Eigen::VectorXd coordinate_descent(const Eigen::MatrixXd& x, Eigen::VectorXd res
             const double squares = wz.dot(z), pull = wz.dot(residuals) + squares * fit[j];
             const double size = options.standardize ? std::sqrt(squares / (n - 1)) : 1;
             const double shrunk = std::max(std::abs(pull) - n * options.l1 * size, 0.0);
-            const double move = std::copysign(shrunk, pull) / (squares + options.penalty * size * size) - fit[j];
+            const double move =
+                std::copysign(shrunk, pull) / (squares + options.penalty * size * size) - fit[j];
             fit[j] += move;
             fit[x.cols()] -= move * mean;
             residuals -= move * z;
@@ -31,16 +32,20 @@ Eigen::VectorXd coordinate_descent(const Eigen::MatrixXd& x, Eigen::VectorXd res
     return fit;
 }
 
-Eigen::VectorXd slopes_of(const SparseLinearModel<>& model) { return model.coefficients().toDense(); }
+Eigen::VectorXd slopes_of(const SparseLinearModel<>& model) {
+    return model.coefficients().toDense();
+}
 
 }  // namespace
 
 TEST_CASE("Sparse SGD reaches the optimum of each penalty") {
     const Eigen::MatrixXd x = thinning_matrix(600, 30, 1);
     const Eigen::VectorXd y = every_third_target(x, 0.3);
-    const Eigen::VectorXd w = GENERATE(false, true) ? random_weights(600, 2) : Eigen::VectorXd::Ones(600);
-    const Sgd sgd = GENERATE(Sgd{}, Sgd{.penalty = 200}, Sgd{.l1 = 0.08}, Sgd{.penalty = 200, .l1 = 0.08},
-                             Sgd{.penalty = 50, .l1 = 0.02, .standardize = false});
+    const Eigen::VectorXd w =
+        GENERATE(false, true) ? random_weights(600, 2) : Eigen::VectorXd::Ones(600);
+    const Sgd sgd =
+        GENERATE(Sgd{}, Sgd{.penalty = 200}, Sgd{.l1 = 0.08}, Sgd{.penalty = 200, .l1 = 0.08},
+                 Sgd{.penalty = 50, .l1 = 0.02, .standardize = false});
     CAPTURE(sgd.penalty, sgd.l1, w[0]);
     const Eigen::VectorXd best = coordinate_descent(x, y, w, sgd);
     const auto model = sgd.fit(SparseDataset{sparse_of(x), y}.with_weights(w));
@@ -49,7 +54,8 @@ TEST_CASE("Sparse SGD reaches the optimum of each penalty") {
     const Index used = (best.array() != 0).count();
     CHECK(std::abs(model.parameter_count() - used) <= 1);
     CHECK((sgd.l1 == 0 || used < 20));
-    if (sgd.l1 > 0) CHECK(gap(sgd.fit(Dataset{x, y}.with_weights(w)).coefficients(), best.head(30)) < 0.01);
+    if (sgd.l1 > 0)
+        CHECK(gap(sgd.fit(Dataset{x, y}.with_weights(w)).coefficients(), best.head(30)) < 0.01);
 }
 
 TEST_CASE("Default sparse SGD converges on rare, offset and badly scaled columns") {
@@ -102,12 +108,14 @@ TEST_CASE("Sparse SGD resists outliers, starts warm, and ignores rows of weight 
     CHECK(gap(slopes_of(robust), truth) < 0.03);
     CHECK(gap(slopes_of(Sgd{}.fit(data)), truth) > 0.1);
     CHECK(gap(slopes_of(Sgd{}.fit(data.with_weights(w))), truth) < 0.03);
-    CHECK(gap(Sgd{.epochs = 1, .step = 1e-12}.fit(data, robust).predict(data), robust.predict(data)) < 1e-8);
+    CHECK(gap(Sgd{.epochs = 1, .step = 1e-12}.fit(data, robust).predict(data),
+              robust.predict(data)) < 1e-8);
 }
 
 TEST_CASE("Sparse SGD fits tables with nothing to learn from") {
     CHECK(Sgd{}.fit(SparseDataset{SparseRows(1, 0), values({3})}).intercept() == 3);
-    CHECK_THAT(Sgd{}.fit(SparseDataset{SparseRows(3, 5), values({1, 2, 6})}).intercept(), near(3, 0.01));
+    CHECK_THAT(Sgd{}.fit(SparseDataset{SparseRows(3, 5), values({1, 2, 6})}).intercept(),
+               near(3, 0.01));
     CHECK_REFUSED(Sgd{}.fit(SparseDataset{SparseRows(0, 5), values({})}), "no rows");
 }
 
@@ -128,7 +136,8 @@ TEST_CASE("A table with many labels reaches the means of its levels") {
 }
 
 TEST_CASE("SGD with an L1 penalty conforms") {
-    check_conformance(Sgd{.epochs = 30, .tolerance = 0, .penalty = 2, .l1 = 0.01}, {.target_scale = false});
+    check_conformance(Sgd{.epochs = 30, .tolerance = 0, .penalty = 2, .l1 = 0.01},
+                      {.target_scale = false});
 }
 
 TEST_CASE("Online SGD learns from sparse rows in any units, and allocates nothing") {
@@ -162,7 +171,8 @@ TEST_CASE("Online SGD's penalties are about those of a fit to all rows") {
     OnlineSgd<> learner(12, {.step = 0.005, .penalty = penalty, .l1 = l1});
     for (Index i = 0; i < 60'000; ++i) learner.update(rows.row(i % 3000), y[i % 3000]);
     const Eigen::VectorXd best =
-        coordinate_descent(x, y, Eigen::VectorXd::Ones(3000), {.penalty = 3000 * penalty, .l1 = l1}).head(12);
+        coordinate_descent(x, y, Eigen::VectorXd::Ones(3000), {.penalty = 3000 * penalty, .l1 = l1})
+            .head(12);
     CHECK(gap(learner.coefficients(), best) < 0.15);
     CHECK((learner.coefficients().array() == 0).count() == (best.array() == 0).count());
 }

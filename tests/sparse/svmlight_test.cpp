@@ -17,9 +17,11 @@ SparseDataset<T> svmlight(const std::string& text, const SvmlightOptions& option
 
 TEST_CASE("svmlight lines may have queries, comments, CRLF and any order") {
     const std::string text =
-        "\xef\xbb\xbf# a header\r\n+1 qid:7 1:0.5 3:-2e1 # 9:9\r\n\r\n-1.5\tqid:4\r\n2 qid:7 4:0 3:1 2:+4";
+        "\xef\xbb\xbf# a header\r\n+1 qid:7 1:0.5 3:-2e1 # 9:9\r\n\r\n-1.5\tqid:4\r\n2 qid:7 4:0 "
+        "3:1 2:+4";
     const SparseDataset<> data = svmlight(text, {.one_based = true});
-    CHECK(Eigen::MatrixXd(data.features()) == Eigen::MatrixXd{{0.5, 0, -20, 0}, {0, 0, 0, 0}, {0, 4, 1, 0}});
+    CHECK(Eigen::MatrixXd(data.features()) ==
+          Eigen::MatrixXd{{0.5, 0, -20, 0}, {0, 0, 0, 0}, {0, 4, 1, 0}});
     CHECK(data.features().nonZeros() == 4);
     CHECK(data.target() == values({1, -1.5, 2}));
     CHECK(data.groups() == std::vector<Index>{0, 1, 0});
@@ -62,11 +64,13 @@ TEST_CASE("The svmlight reader keeps to its options") {
 TEST_CASE("Two billion columns cost no memory") {
     std::string text;
     for (int i = 0; i < 200; ++i)
-        text += std::to_string(i % 50) + " " + std::to_string(2147483646 - i % 50 * (1 << 24)) + ":1\n";
+        text +=
+            std::to_string(i % 50) + " " + std::to_string(2147483646 - i % 50 * (1 << 24)) + ":1\n";
     const SparseDataset<> data = svmlight(text);
     CHECK(data.cols() == 2147483647);
     const auto model = Sgd{}.fit(data);
     CHECK(gap(model.predict(data), data.target()) < 1e-6);
-    CHECK_THAT(model.coefficient(2147483646 - (7 << 24)) - model.coefficient(2147483646), near(7, 1e-5));
+    CHECK_THAT(model.coefficient(2147483646 - (7 << 24)) - model.coefficient(2147483646),
+               near(7, 1e-5));
     CHECK(model.coefficient(5) == 0);
 }

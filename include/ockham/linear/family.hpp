@@ -73,7 +73,7 @@ template <Real T>
 struct SgdFamily {
     static constexpr const char* name = "sgd";
     static constexpr const char* description = "a linear model by stochastic gradient descent";
-    static constexpr FitCost cost{.per_row = 1000, .per_term = 300};
+    static constexpr FitCost cost{.per_row = 1000, .per_term = 100};
     using Models = TypeList<SgdModel<T>>;
 
     static BudgetedSgd learner(std::uint64_t seed) { return {seed}; }

@@ -10,7 +10,8 @@ struct OnlineSgdOptions {
     /// change sooner, in about features / step rows, and adds step / (2 - step) to the squared
     /// error.
     double step = 0.05;
-    /// Adds penalty × the squared coefficients of the standardised columns to each row's squared error.
+    /// Adds penalty × the squared coefficients of the standardised columns to each row's squared
+    /// error.
     double penalty = 0;
     /// Adds 2 × l1 × their magnitudes, as in `Sgd` and `Lasso`.
     double l1 = 0;
@@ -38,9 +39,12 @@ public:
     explicit OnlineSgd(Index features, const OnlineSgdOptions& options = {})
         : options_(options), centred_(features) {
         detail::require(features >= 0, "there are ", features, " features, but must be at least 0");
-        detail::require(options.step > 0 && options.step < 2, "step is ", options.step, ", but must be between 0 and 2");
-        detail::require(options.penalty >= 0 && options.penalty < detail::infinity, "penalty is ", options.penalty, ", but must be finite and at least 0");
-        detail::require(options.l1 >= 0 && options.l1 < detail::infinity, "l1 is ", options.l1, ", but must be finite and at least 0");
+        detail::require(options.step > 0 && options.step < 2, "step is ", options.step,
+                        ", but must be between 0 and 2");
+        detail::require(options.penalty >= 0 && options.penalty < detail::infinity, "penalty is ",
+                        options.penalty, ", but must be finite and at least 0");
+        detail::require(options.l1 >= 0 && options.l1 < detail::infinity, "l1 is ", options.l1,
+                        ", but must be finite and at least 0");
         slopes_.setZero(features);
         moments_.resize(features);
         if (options.penalty > 0 || options.l1 > 0) credits_.resize(features);
@@ -51,44 +55,8 @@ public:
     template <detail::AnyEigen X>
     bool update(const X& row, T y) noexcept {
         if (!fits(row)) return false;
-        const double before = updates_, count = before + 1, share = 1 / count;
-        const double error = y - predict(row);
-
-        // Each slope moves along z / s, where z = (x - centre) / s by the moments with this row.
-        double length = 1, reach = 0, farthest = 1;
-        for_each_value(row, [&](Index j, double x) {
-            Moments& seen = moments_[j];
-            const bool centred = seen.count == before;
-            const Moments next = seen.with(x, centred ? share : 1 / (seen.count + 1));
-            const double offset = centred ? x - next.mean : x, squares = next.squares_about(centred);
-            seen.direction = squares > 0 ? offset * next.count / squares : 0;
-            length += seen.direction * offset;
-            reach += squares + std::abs(slopes_[j]);
-            farthest += std::abs(seen.direction);
-        });
-        if (!std::isfinite(reach + 2 * farthest * std::abs(error))) return false;
-
-        // A feature's first rows take larger steps, as a running mean does.
-        const double usual_rate = std::max(options_.step, share) / length;
-        double level = level_ - absent_part(row) + usual_rate * error, at_centre = 0;
-        centred_ = 0;
-        for_each_value(row, [&](Index j, double x) {
-            Moments& seen = moments_[j];
-            const bool centred = seen.count == before;
-            const double direction = seen.direction, old_mean = seen.mean, old_slope = slopes_[j];
-            seen = seen.with(x, centred ? share : 1 / (seen.count + 1));
-            const double rate = centred ? usual_rate : std::max(usual_rate, 1 / (seen.count / 2 + length));
-            slopes_[j] += rate * error * direction;
-            if (!credits_.empty()) penalize(j, rate, count);
-            if (!centred) return;
-            level += old_slope * (seen.mean - old_mean);
-            at_centre += slopes_[j] * seen.mean;
-            ++centred_;
-        });
-        level_ = level;
-        at_centre_ = at_centre;
-        updates_ = count;
-        return true;
+        return is_dense<X> && centred_ == features() ? learn<is_dense<X>>(row, y)
+                                                     : learn<false>(row, y);
     }
     /// The same for the listed values.
     bool update(std::initializer_list<T> row, T y) noexcept {
@@ -99,7 +67,9 @@ public:
     /// reject.
     template <detail::AnyEigen X>
     T predict_one(const X& row) const noexcept {
-        const double sum = fits(row) ? predict(row) : detail::not_a_number;
+        if (!fits(row)) return std::numeric_limits<T>::quiet_NaN();
+        double sum = level_ - absent_part(row);
+        for_each_value(row, [&](Index j, double x) { sum += (x - centre(j)) * slopes_[j]; });
         return static_cast<T>(std::isfinite(sum) ? sum : detail::not_a_number);
     }
     T predict_one(std::initializer_list<T> row) const noexcept {
@@ -119,7 +89,8 @@ public:
     LinearModel<T> model() const {
         Eigen::VectorXd centres(features());
         for (Index j = 0; j < features(); ++j) centres[j] = centre(j);
-        return {OneHotModel<T>(Schema::unnamed(features()), false), {slopes_, intercept(), centres, level_}};
+        return {OneHotModel<T>(Schema::unnamed(features()), false),
+                {slopes_, intercept(), centres, level_}};
     }
 
 private:
@@ -133,9 +104,12 @@ private:
         /// Welford's update, where `share` is 1 / (count + 1).
         Moments with(double x, double share) const {
             const double deviation = x - mean;
-            return {count + 1, mean + deviation * share, squares + (1 - share) * deviation * deviation};
+            return {count + 1, mean + deviation * share,
+                    squares + (1 - share) * deviation * deviation, direction};
         }
-        double squares_about(bool centred) const { return centred ? squares : squares + count * mean * mean; }
+        double squares_about(bool centred) const {
+            return centred ? squares : squares + count * mean * mean;
+        }
     };
 
     template <class X>
@@ -147,13 +121,14 @@ private:
 
     /// Calls `visit(feature, value)` for each stored value.
     template <class X, std::invocable<Index, double> Visit>
-    static void for_each_value(const X& row, const Visit& visit) {
+    [[OCKHAM_ALWAYS_INLINE]] static void for_each_value(const X& row, const Visit& visit) {
         if constexpr (is_dense<X>) {
             for (Index j = 0; j < row.size(); ++j) visit(j, detail::vector_entry<T>(row, j));
         } else {
             const auto& stored = row.derived();
             for (Index outer = 0; outer < row.outerSize(); ++outer) {
-                for (Eigen::InnerIterator<std::remove_cvref_t<decltype(stored)>> at(stored, outer); at; ++at)
+                for (Eigen::InnerIterator<std::remove_cvref_t<decltype(stored)>> at(stored, outer);
+                     at; ++at)
                     visit(at.row() + at.col(), static_cast<T>(at.value()));
             }
         }
@@ -174,27 +149,77 @@ private:
         return absent > 0 ? sum : 0;
     }
 
-    double predict(const auto& row) const {
-        double sum = 0;
-        for_each_value(row, [&](Index j, double x) { sum += (x - centre(j)) * slopes_[j]; });
-        return level_ - absent_part(row) + sum;
+    /// With `AllCentred`, this row and every earlier one store every feature, and the loops are
+    /// short.
+    template <bool AllCentred>
+    bool learn(const auto& row, double y) {
+        Moments* const moments = moments_.data();
+        double* const slopes = slopes_.data();
+        const double before = updates_, count = before + 1, share = 1 / count;
+        const double base = AllCentred ? level_ : level_ - absent_part(row);
+
+        // Each slope moves along z / s, where z = (x - centre) / s by the moments with this row.
+        double predicted = 0, length = 1, reach = 0, farthest = 1;
+        for_each_value(row, [&](Index j, double x) OCKHAM_INLINE_LAMBDA {
+            Moments& seen = moments[j];
+            const bool centred = AllCentred || seen.count == before;
+            const Moments next = seen.with(x, centred ? share : 1 / (seen.count + 1));
+            const double offset = centred ? (1 - share) * (x - seen.mean) : x,
+                         squares = next.squares_about(centred);
+            const double direction = squares > 0 ? offset * next.count / squares : 0;
+            predicted += slopes[j] * (centred ? x - seen.mean : x);
+            length += direction * offset;
+            reach += squares + std::abs(slopes[j]);
+            farthest += std::abs(direction);
+            seen.direction = direction;
+        });
+        const double error = y - base - predicted;
+        if (!std::isfinite(reach + 2 * farthest * std::abs(error))) return false;
+
+        // A feature's first rows take larger steps, as a running mean does.
+        const double usual_rate = std::max(options_.step, share) / length;
+        const bool penalized = !credits_.empty();
+        double drift = 0, at_centre = 0;
+        Index still_centred = 0;
+        for_each_value(row, [&](Index j, double x) OCKHAM_INLINE_LAMBDA {
+            Moments& seen = moments[j];
+            const bool centred = AllCentred || seen.count == before;
+            if (centred) drift += slopes[j] * (x - seen.mean);
+            seen = seen.with(x, centred ? share : 1 / (seen.count + 1));
+            const double rate =
+                centred ? usual_rate : std::max(usual_rate, 1 / (seen.count / 2 + length));
+            double slope = slopes[j] + rate * error * seen.direction;
+            if (penalized) slope = shrunk(j, slope, rate, count);
+            slopes[j] = slope;
+            if (centred) at_centre += slope * seen.mean;
+            still_centred += centred ? 1 : 0;
+        });
+        level_ = base + drift * share + usual_rate * error;
+        at_centre_ = at_centre;
+        centred_ = still_centred;
+        updates_ = count;
+        return true;
     }
 
-    /// A feature that occurs in a share f of the `rows` takes 1 / f rows' penalties each time.
-    void penalize(Index j, double rate, double rows) {
+    /// A slope after its penalties. A feature that occurs in a share f of the `rows` takes 1 / f
+    /// rows' penalties each time.
+    double shrunk(Index j, double slope, double rate, double rows) {
         const Moments& seen = moments_[j];
         const double squares = seen.squares_about(seen.count == rows);
-        if (squares == 0) return;
-        const double variance = (seen.squares + seen.count * seen.mean * seen.mean * (1 - seen.count / rows)) / rows;
+        if (squares == 0) return slope;
+        const double variance =
+            (seen.squares + seen.count * seen.mean * seen.mean * (1 - seen.count / rows)) / rows;
         const double pace = rate * rows / squares, l1 = pace * options_.l1 * std::sqrt(variance);
-        // The credit is that of the 1 / rate steps which a slope remembers, so that it follows a change.
-        slopes_[j] = credits_[j].shrink(slopes_[j], l1, l1 * (1 + 1 / rate)) / (1 + pace * options_.penalty * variance);
+        // The credit is that of the 1 / rate steps which a slope remembers, so that it follows a
+        // change.
+        return credits_[j].shrink(slope, l1, l1 * (1 + 1 / rate)) /
+               (1 + pace * options_.penalty * variance);
     }
 
     OnlineSgdOptions options_;
     double updates_ = 0;
-    Index centred_;        // the number of centred features
-    double level_ = 0;     // the prediction at the centre
+    Index centred_;         // the number of centred features
+    double level_ = 0;      // the prediction at the centre
     double at_centre_ = 0;  // Σ slope × centre
     Eigen::VectorXd slopes_;
     detail::List<Moments> moments_;

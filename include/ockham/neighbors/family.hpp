@@ -11,7 +11,8 @@ template <Real T>
 struct KnnFamily {
     static constexpr const char* name = "knn";
     static constexpr const char* description = "nearest neighbours";
-    static constexpr FitCost cost{.per_row = 40'000, .per_term = 1500};
+    /// With the search for the rows that are held out, which is most of it on a long table.
+    static constexpr FitCost cost{.per_row = 15'000, .per_term = 400};
     using Models = TypeList<KnnModel<T>>;
 
     static TunedKnn learner(std::uint64_t seed) { return {seed}; }

@@ -16,7 +16,8 @@ public:
     /// Copies any sparse Eigen expression, whose values must be finite, and a dense target.
     template <class X, class Y>
     SparseDataset(const Eigen::SparseMatrixBase<X>& features, const Eigen::DenseBase<Y>& target)
-        : SparseDataset(detail::AsCompressed<T>(features).view(), detail::to_vector<T>(target, "the target")) {}
+        : SparseDataset(detail::AsCompressed<T>(features).view(),
+                        detail::to_vector<T>(target, "the target")) {}
 
     /// The number of rows, with those of weight 0.
     Index rows() const { return facts_.rows(); }
@@ -24,7 +25,12 @@ public:
     Index cols() const { return cols_; }
     /// A view, which lasts as long as any copy of the dataset.
     Features features() const {
-        return {rows(), cols(), entries_->values.size(), entries_->starts.data(), entries_->columns.data(), entries_->values.data()};
+        return {rows(),
+                cols(),
+                entries_->values.size(),
+                entries_->starts.data(),
+                entries_->columns.data(),
+                entries_->values.data()};
     }
     /// One value for each row.
     const Eigen::VectorX<T>& target() const { return facts_.target(); }
@@ -80,7 +86,8 @@ private:
 };
 
 template <class X, class Y>
-SparseDataset(const Eigen::SparseMatrixBase<X>&, const Eigen::DenseBase<Y>&) -> SparseDataset<detail::RealOf<X>>;
+SparseDataset(const Eigen::SparseMatrixBase<X>&, const Eigen::DenseBase<Y>&)
+    -> SparseDataset<detail::RealOf<X>>;
 
 }  // namespace ockham
 

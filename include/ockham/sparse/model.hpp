@@ -43,7 +43,8 @@ public:
         const detail::AsCompressed<T> values(row);
         detail::CompressedView<T> view = values.view();
         // The same arrays, read the other way, are the transpose.
-        if (view.rows != 1) view = {1, view.rows, !view.by_rows, view.starts, view.indices, view.values};
+        if (view.rows != 1)
+            view = {1, view.rows, !view.by_rows, view.starts, view.indices, view.values};
         return predict_rows(view)[0];
     }
 

@@ -12,7 +12,8 @@ struct SvmlightOptions {
     /// Whether index 1 is column 0. By default index j is column j, so a file that counts from 1
     /// gets an empty first column. Guessing could shift a test file against its training file.
     bool one_based = false;
-    /// The number of columns, such as that of the training file. If empty, as many as the file needs.
+    /// The number of columns, such as that of the training file. If empty, as many as the file
+    /// needs.
     std::optional<Index> columns = {};
     /// Whether to skip values beyond `columns`, which are otherwise an error.
     bool skip_extra = false;

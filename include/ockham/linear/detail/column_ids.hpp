@@ -40,7 +40,8 @@ private:
         if (!hashed_) return column;
         // Fibonacci hashing: the high bits of the product with 2⁶⁴ over the golden ratio.
         const std::uint64_t hash = static_cast<std::uint64_t>(column) * 0x9e3779b97f4a7c15;
-        auto slot = static_cast<Index>(high_product(hash, static_cast<std::uint64_t>(slots_.size())));
+        auto slot =
+            static_cast<Index>(high_product(hash, static_cast<std::uint64_t>(slots_.size())));
         while (slots_[slot] != none && columns_[slots_[slot]] != column)
             slot = slot + 1 < slots_.size() ? slot + 1 : 0;
         return slot;

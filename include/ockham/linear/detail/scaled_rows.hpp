@@ -31,16 +31,18 @@ public:
     };
 
     struct Column {
-        double scale;   // z = (x - centre) × scale
+        double scale;  // z = (x - centre) × scale
         double centre;
         double deviation;  // of z
         double weight;     // of the rows in which it has an entry
     };
 
-    explicit ScaledRows(const SparseTable<T>& table) : ids_(table.cols, table.starts[table.data.rows()]) {
+    explicit ScaledRows(const SparseTable<T>& table)
+        : ids_(table.cols, table.starts[table.data.rows()]) {
         take_rows(table);
         take_entries(table, scale_columns(table, measure_columns(table)));
-        order_ = row_order(table.data, rows_.size(), (entries() / rows_.size() + 1) * Index{sizeof(T) + 4});
+        order_ = row_order(table.data, rows_.size(),
+                           (entries() / rows_.size() + 1) * Index{sizeof(T) + 4});
     }
 
     /// The rows whose weight is above 0.
@@ -107,13 +109,15 @@ private:
     }
 
     /// Returns the columns that are centred.
-    List<std::int32_t> scale_columns(const SparseTable<T>& table, const List<SparseMoments>& moments) {
+    List<std::int32_t> scale_columns(const SparseTable<T>& table,
+                                     const List<SparseMoments>& moments) {
         const double total = total_weight_, n = static_cast<double>(rows_.size());
         double roots = std::sqrt(total);
         for (const SparseMoments& column : moments) roots += std::sqrt(column.weight());
         // The rate is also held to where no single value has z² above a half.
         const auto rate = [&](double weight, double squares, double peak) {
-            return std::min({total / 2 * std::sqrt(weight) / roots, squares / (2 * peak * peak), fastest_rate});
+            return std::min(
+                {total / 2 * std::sqrt(weight) / roots, squares / (2 * peak * peak), fastest_rate});
         };
         level_step_ = rate(total, total, 1) / total;
 
@@ -126,24 +130,27 @@ private:
                 continue;
             }
             // The second test can fail only under very uneven weights.
-            const bool centre = column.weight() > total / 2 && centred.size() <= 2 * (indices_.size() / rows_.size()) + 1;
+            const bool centre = column.weight() > total / 2 &&
+                                centred.size() <= 2 * (indices_.size() / rows_.size()) + 1;
             if (centre) centred.push_back(j);
             const double spread = column.centred_squares(total);
             const double squares = centre ? spread : column.squares();
             const double peak = centre ? column.centred_peak(total) : column.peak();
-            const double factor = spread > 0 ? std::sqrt(rate(column.weight(), squares, peak) / squares) : 0;
+            const double factor =
+                spread > 0 ? std::sqrt(rate(column.weight(), squares, peak) / squares) : 0;
             columns_.push_back({factor / column.unit(), centre ? column.mean(total) : 0,
                                 factor * std::sqrt(spread / std::max(n - 1, 1.0)),
                                 centre ? total : column.weight()});
-            require(columns_.back().scale < infinity, "the values of column ", positions()[j], " of ",
-                    table.cols, " are too small to divide by");
+            require(columns_.back().scale < infinity, "the values of column ", positions()[j],
+                    " of ", table.cols, " are too small to divide by");
         }
         return centred;
     }
 
     /// Scales the entries. Each row gets one for every centred column, after its others.
     void take_entries(const SparseTable<T>& table, const List<std::int32_t>& centred) {
-        List<double> scales;  // compact for the cache; a centred column's is minus its place, less 1
+        List<double>
+            scales;  // compact for the cache; a centred column's is minus its place, less 1
         scales.reserve(columns_.size());
         for (const Column& column : columns_) scales.push_back(column.scale);
         for (Index c = 0; c < centred.size(); ++c) scales[centred[c]] = -1 - static_cast<double>(c);
@@ -153,7 +160,8 @@ private:
         if (!centred.empty()) {
             Index count = centred.size() * rows_.size();
             for (const Row& row : rows_) {
-                for (Index k = row.begin; k < row.begin + row.count; ++k) count += scales[from[k]] >= 0 ? 1 : 0;
+                for (Index k = row.begin; k < row.begin + row.count; ++k)
+                    count += scales[from[k]] >= 0 ? 1 : 0;
             }
             given = std::exchange(indices_, allocate<Eigen::VectorXi>(count));
         }

@@ -36,8 +36,9 @@ SgdModel<T> sgd_model(OneHotModel<T> encoding, const SgdProblem<T>& problem, Des
 
 /// A model's slopes in the problem's units, and the level that keeps its mean prediction.
 template <Real T>
-Eigen::VectorXd warm_start(const LinearModel<T>& model, const Dataset<T>& data, const OneHotModel<T>& encoding,
-                           const Dataset<T>& terms, const SgdProblem<T>& problem) {
+Eigen::VectorXd warm_start(const LinearModel<T>& model, const Dataset<T>& data,
+                           const OneHotModel<T>& encoding, const Dataset<T>& terms,
+                           const SgdProblem<T>& problem) {
     const List<double> slopes = slopes_by_name(model, encoding);
     Eigen::VectorXd parameters(terms.cols() + 1);
     for (Index j = 0; j < terms.cols(); ++j)
@@ -124,7 +125,8 @@ private:
 template <Real T>
 SgdModel<T> fit_sgd_chunks(const Sgd& learner, const SgdChunks<T>& chunks) {
     const DescentOptions options = checked_options(learner);
-    require(!needs_sparse_kernel(learner), "a fit over chunks takes neither Sgd.l1 nor standardize = false");
+    require(!needs_sparse_kernel(learner),
+            "a fit over chunks takes neither Sgd.l1 nor standardize = false");
     if (learner.loss == Loss::huber && !learner.threshold) {
         const Dataset<T> sample = training_rows(chunks.chunk(0));
         Sgd huber = learner;

@@ -14,11 +14,12 @@ inline bool needs_sparse_kernel(const Sgd& learner) {
 }
 
 /// That kernel takes several times as long for an entry as the
-/// dense ones, so otherwise it pays where most indicators are 0. A user's own step or batch keeps its
-/// meaning for standardised rows.
+/// dense ones, so otherwise it pays where most indicators are 0. A user's own step or batch keeps
+/// its meaning for standardised rows.
 inline bool takes_sparse_kernel(const Sgd& learner, const Schema& columns) {
-    return needs_sparse_kernel(learner) || (!learner.step && !learner.batch &&
-                              encoded_width(columns) >= 3 * static_cast<double>(columns.size()) + 16);
+    return needs_sparse_kernel(learner) ||
+           (!learner.step && !learner.batch &&
+            encoded_width(columns) >= 3 * static_cast<double>(columns.size()) + 16);
 }
 
 /// The slopes of `model` for the outputs of `encoding`, matched by name; 0 for those that it lacks.
@@ -39,7 +40,8 @@ List<double> slopes_by_name(const LinearModel<T>& model, const OneHotModel<T>& e
 template <Real T>
 typename LinearModel<T>::Parts without_first_levels(const typename LinearModel<T>::Parts& all,
                                                     const OneHotModel<T>& encoding, Index terms) {
-    typename LinearModel<T>::Parts parts{Eigen::VectorXd(terms), 0, Eigen::VectorXd(terms), all.level};
+    typename LinearModel<T>::Parts parts{Eigen::VectorXd(terms), 0, Eigen::VectorXd(terms),
+                                         all.level};
     for (Index j = 0, term = 0; j < encoding.schema().size(); ++j) {
         Index k = encoding.first_output(j);
         double first = 0;
@@ -64,7 +66,8 @@ SgdModel<T> fit_as_sparse(const Sgd& learner, const Dataset<T>& data, const Line
     const OneHotModel<T> encoding = OneHot{}.fit(data);
     const Index terms = encoding.output_schema().size(), cols = data.cols();
     require(data.features().size() <= INT32_MAX, "the table has ", data.features().size(),
-            " cells, but with many labels, l1 or standardize = false Sgd takes at most ", INT32_MAX);
+            " cells, but with many labels, l1 or standardize = false Sgd takes at most ",
+            INT32_MAX);
     List<List<int>> term_of_level(cols);
     for (Index j = 0; j < cols; ++j) {
         term_of_level[j].resize(data.schema().column(j).level_count());
@@ -92,15 +95,18 @@ SgdModel<T> fit_as_sparse(const Sgd& learner, const Dataset<T>& data, const Line
         warm = {[slopes = slopes_by_name(*start, encoding)](Index k) { return slopes[k]; },
                 data.with_target(start->predict(data)).target_summary().mean};
     }
-    SparseFit fit = descend_sparse<T>(learner, {data, terms, starts.data(), columns.data(), values.data()},
-                                      warm ? &*warm : nullptr);
-    typename LinearModel<T>::Parts parts{Eigen::VectorXd::Zero(terms), 0, Eigen::VectorXd::Zero(terms), fit.level};
+    SparseFit fit =
+        descend_sparse<T>(learner, {data, terms, starts.data(), columns.data(), values.data()},
+                          warm ? &*warm : nullptr);
+    typename LinearModel<T>::Parts parts{Eigen::VectorXd::Zero(terms), 0,
+                                         Eigen::VectorXd::Zero(terms), fit.level};
     for (Index c = 0; c < fit.columns.size(); ++c) {
         parts.slopes[fit.columns[c]] = fit.slopes[c];
         parts.centre[fit.columns[c]] = fit.centres[c];
     }
     OneHotModel<T> kept(data.schema(), learner.penalty == 0 && learner.l1 == 0);
-    if (kept.drops_first()) parts = without_first_levels<T>(parts, encoding, kept.output_schema().size());
+    if (kept.drops_first())
+        parts = without_first_levels<T>(parts, encoding, kept.output_schema().size());
     parts.intercept = parts.level - parts.slopes.dot(parts.centre);
     return {{std::move(kept), std::move(parts)}, std::move(fit.losses), fit.stop};
 }

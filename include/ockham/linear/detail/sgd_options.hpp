@@ -8,7 +8,8 @@ namespace ockham::detail {
 inline DescentOptions checked_options(const Sgd& learner) {
     require(learner.penalty >= 0 && learner.penalty < infinity, "Sgd.penalty is ", learner.penalty,
             ", but must be finite and at least 0");
-    require(learner.l1 >= 0 && learner.l1 < infinity, "Sgd.l1 is ", learner.l1, ", but must be finite and at least 0");
+    require(learner.l1 >= 0 && learner.l1 < infinity, "Sgd.l1 is ", learner.l1,
+            ", but must be finite and at least 0");
     require(learner.threshold.value_or(1) > 0, "Sgd.threshold is ", learner.threshold.value_or(1),
             ", but must be above 0");
     return DescentOptions(learner);
@@ -20,7 +21,7 @@ inline Sgd pilot_of(const Sgd& learner) {
             .tolerance = 1e-3,
             .seed = learner.seed,
             .standardize = learner.standardize,
-        .loss = Loss::absolute,
+            .loss = Loss::absolute,
             .limits = {.seconds = learner.limits.seconds}};
 }
 

@@ -9,7 +9,8 @@ namespace ockham::detail {
 
 /// The parameters that have the slopes and the mean prediction of `start`.
 template <Real T>
-Eigen::VectorXd sparse_start(const ScaledRows<T>& table, const SparseStart& start, double target_mean) {
+Eigen::VectorXd sparse_start(const ScaledRows<T>& table, const SparseStart& start,
+                             double target_mean) {
     const Index width = table.columns().size();
     Eigen::VectorXd parameters = Eigen::VectorXd::Zero(width + 1);
     for (Index j = 0; j < width; ++j) {
@@ -40,7 +41,8 @@ Descent descend_scaled(Sgd learner, const ScaledRows<T>& table, Eigen::VectorXd 
             sizes.push_back({std::abs(median.residual(row, start)) * table.unit(), row.weight});
         learner.threshold = huber_threshold(sizes);
     }
-    SparseProblem<T> problem(table, learner.loss, learner.threshold.value_or(0), learner.penalty, learner.l1, learner.standardize);
+    SparseProblem<T> problem(table, learner.loss, learner.threshold.value_or(0), learner.penalty,
+                             learner.l1, learner.standardize);
     constexpr double patient_work = 2e8;  // entries visited, which take about a second
     const auto work = static_cast<double>(table.entries() + 8 * table.rows().size());
     return descend(problem,
@@ -50,7 +52,8 @@ Descent descend_scaled(Sgd learner, const ScaledRows<T>& table, Eigen::VectorXd 
 }
 
 template <Real T>
-SparseFit descend_sparse(const Sgd& learner, const SparseTable<T>& table, const SparseStart* start) {
+SparseFit descend_sparse(const Sgd& learner, const SparseTable<T>& table,
+                         const SparseStart* start) {
     checked_options(learner);
     require(learner.batch.value_or(1) == 1, "Sgd.batch is ", learner.batch.value_or(1),
             ", but must be 1 for sparse rows, l1 or standardize = false");
@@ -58,7 +61,8 @@ SparseFit descend_sparse(const Sgd& learner, const SparseTable<T>& table, const 
     const Index width = scaled.columns().size();
     const double target_mean = table.data.target_summary().mean;
     Descent descent = descend_scaled(learner, scaled,
-        start != nullptr ? sparse_start(scaled, *start, target_mean) : Eigen::VectorXd::Zero(width + 1));
+                                     start != nullptr ? sparse_start(scaled, *start, target_mean)
+                                                      : Eigen::VectorXd::Zero(width + 1));
     SparseFit fit{.columns = scaled.positions(),
                   .slopes = List<double>(width),
                   .centres = List<double>(width),

@@ -56,7 +56,8 @@ public:
     /// The greatest |x - mean| over all rows.
     double centred_peak(double total) const {
         const double centre = (sum_ - (total - weight_)) / total;  // as a value of d
-        return std::max({high_ - centre, centre - low_, weight_ < total ? std::abs(centre + 1) : 0});
+        return std::max(
+            {high_ - centre, centre - low_, weight_ < total ? std::abs(centre + 1) : 0});
     }
 
     /// The greatest |x|.

@@ -11,8 +11,8 @@ namespace ockham::detail {
 /// A linear fit to scaled sparse rows. Its parameters are their slopes, then the level; its losses
 /// are in the user's units. A step touches only its row's slopes, by two devices.
 ///
-/// The mean of an epoch's n iterates is the last one, less Σ (t / n) Δ_t over the steps t = 0, 1, ...
-/// So each slope needs one more sum, which changes only when the slope does.
+/// The mean of an epoch's n iterates is the last one, less Σ (t / n) Δ_t over the steps t = 0, 1,
+/// ... So each slope needs one more sum, which changes only when the slope does.
 ///
 /// A column's penalty is divided among the rows in which it occurs, by their weights (Niu, Recht,
 /// Ré and Wright, 2011). An epoch then applies all of it, and it is never out of date.
@@ -23,10 +23,11 @@ class SparseProblem final : public DescentProblem {
 
 public:
     /// `table` outlives the problem. The options are those of `Sgd`.
-    SparseProblem(const ScaledRows<T>& table, Loss loss, double threshold, double l2, double l1, bool standardize)
+    SparseProblem(const ScaledRows<T>& table, Loss loss, double threshold, double l2, double l1,
+                  bool standardize)
         : table_(table),
           order_(table.order()),
- visits_(order_.size()),
+          visits_(order_.size()),
           size_of_(standardize ? &Column::deviation : &Column::scale),
           absolute_(loss == Loss::absolute),
           loss_(SgdLoss<double>::of(loss, threshold / table.unit())),
@@ -61,7 +62,8 @@ public:
         // The absolute loss has ψ = ±1 at any scale, so the step shrinks with the residuals.
         if (absolute_) step *= std::min(last_cost_, 1.0);
         order_.shuffle(generator);
- order_.for_each(0, order_.size(), [&](Index t, Index row) { visits_[t] = static_cast<std::int32_t>(row); });
+        order_.for_each(0, order_.size(),
+                        [&](Index t, Index row) { visits_[t] = static_cast<std::int32_t>(row); });
         load_slopes(parameters);
         double& level = parameters[width()];
         const double cost = penalties_.empty() ? walk<false>(step, level, mean[width()])
@@ -135,7 +137,8 @@ private:
         const std::int32_t* const indices = table_.indices();
         const T* const values = table_.values();
         const Index size = order_.size();
-        const auto row_at = [rows = table_.rows().data(), visits = visits_.data(), size](Index t) -> const Row& {
+        const auto row_at = [rows = table_.rows().data(), visits = visits_.data(),
+                             size](Index t) -> const Row& {
             return rows[visits[std::min(t, size - 1)]];
         };
         const double level_step = table_.level_step(), tick = 1 / count();
@@ -150,7 +153,8 @@ private:
                 const Index at = coming.begin + std::min<Index>(k, coming.count);
                 prefetch(indices + at);
                 prefetch(values + at);
-                if constexpr (sizeof(T) == 8) prefetch(values + std::min(at + 8, coming.begin + coming.count));
+                if constexpr (sizeof(T) == 8)
+                    prefetch(values + std::min(at + 8, coming.begin + coming.count));
             }
             const Row row = row_at(t), next = row_at(t + 1);
             if (scattered) {
@@ -164,7 +168,8 @@ private:
             loss.add_cost<double>(cost, error, row.weight);
             double influence = error;
             loss.to_influence(influence);
-            // No step carries a residual past 0, so no row and no step can make the descent diverge.
+            // No step carries a residual past 0, so no row and no step can make the descent
+            // diverge.
             const double pace = step * row.weight, reach = std::abs(error) * row.full_step;
             const double move = std::max(-reach, std::min(pace * influence, reach));
             level += move * level_step;
@@ -177,7 +182,8 @@ private:
                 T* const slope = slopes + 2 * Index{indices[k]};
                 if constexpr (Penalized) {
                     Penalty& penalty = penalties_[indices[k]];
-                    const double shrunk = penalty.credit.shrink(slope[0] + move * values[k], pace * penalty.l1);
+                    const double shrunk =
+                        penalty.credit.shrink(slope[0] + move * values[k], pace * penalty.l1);
                     // The implicit form of the L2 step, which is stable for any penalty.
                     const auto after = static_cast<T>(shrunk / (1 + pace * penalty.l2));
                     slope[1] += static_cast<T>(elapsed) * (after - slope[0]);
@@ -205,7 +211,7 @@ private:
     const ScaledRows<T>& table_;
     RowOrder order_;
     List<std::int32_t> visits_;  // that order, written out
-    double Column::* size_of_;  // turns a slope into the b that is penalised
+    double Column::* size_of_;   // turns a slope into the b that is penalised
     bool absolute_;
     SgdLoss<double> loss_;
     double loss_unit_;
@@ -213,7 +219,7 @@ private:
     double l2_;
     double l1_;
     double last_cost_ = 1;
-    AlignedArray<T> slopes_;  // each is followed by its Σ (t / n) Δ_t
+    AlignedArray<T> slopes_;   // each is followed by its Σ (t / n) Δ_t
     List<Penalty> penalties_;  // empty without any
 };
 

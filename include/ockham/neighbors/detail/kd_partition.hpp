@@ -44,12 +44,17 @@ public:
     void find_leaves(const T* queries, Index cols, std::int32_t* leaves) const {
         Index nodes[Count];
         std::fill_n(nodes, Count, 1);
-        for (int level = 0; level < depth_; ++level) {
+        int level = 0;
+        // A query alone waits for each load, so it reads both children's cuts with their parent's.
+        for (; Count == 1 && level + 2 <= depth_; level += 2) {
+            const Index node = nodes[0], turn = side(queries, node);
+            const Index left = side(queries, 2 * node), right = side(queries, 2 * node + 1);
+            nodes[0] = 4 * node + 2 * turn + ((left & ~turn) | (right & turn));
+        }
+        for (; level < depth_; ++level) {
             OCKHAM_UNROLL
-            for (int i = 0; i < Count; ++i) {
-                const Cut& at = cuts_[nodes[i]];
-                nodes[i] = 2 * nodes[i] + (queries[i * cols + at.column] > at.value ? 1 : 0);
-            }
+            for (int i = 0; i < Count; ++i)
+                nodes[i] = 2 * nodes[i] + side(queries + i * cols, nodes[i]);
         }
         for (int i = 0; i < Count; ++i)
             leaves[i] = static_cast<std::int32_t>(nodes[i] - cuts_.size());
@@ -62,6 +67,11 @@ private:
         T value = std::numeric_limits<T>::infinity();  // a node with no right child sends all left
         std::int32_t column = 0;
     };
+
+    /// 1 if a query lies right of a node's cut.
+    Index side(const T* query, Index node) const {
+        return query[cuts_[node].column] > cuts_[node].value ? 1 : 0;
+    }
 
     struct Job {
         const T* points;

@@ -216,10 +216,12 @@ private:
                     return work + 1;
                 }
                 const std::int32_t nearest = fold_lanes<Fold::min>(least);
+                // Marks it done. Clang makes a select into a masked store, which is slow on AMD.
                 OCKHAM_UNROLL
                 for (int v = 0; v < vectors; ++v) {
-                    children[level][v] =
-                        OCKHAM_SELECT(children[level][v] == nearest, done, children[level][v]);
+                    const Ints<lanes> taken = children[level][v] == nearest;
+                    children[level][v] |= OCKHAM_BITS_AS(
+                        OCKHAM_BITS_AS(taken, Pack<std::uint32_t, lanes>) >> 1, Ints<lanes>);
                 }
                 child = open[level] * fan + (nearest & 7);
             }

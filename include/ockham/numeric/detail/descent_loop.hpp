@@ -22,8 +22,8 @@ inline bool has_converged(const std::vector<double>& losses, double margin) {
 /// totals are kept only at powers of two.
 class SuffixAverage {
 public:
-    /// Adds an epoch's parameters, and replaces them by the average. One that an L1 penalty has held
-    /// at 0 throughout the epoch stays 0.
+    /// Adds an epoch's parameters, and replaces them by the average. One that an L1 penalty has
+    /// held at 0 throughout the epoch stays 0.
     void add(Eigen::VectorXd& parameters) {
         if (++count_ == 1) {
             total_ = parameters;
@@ -74,7 +74,11 @@ OCKHAM_INLINE Descent descend(DescentProblem& problem, const DescentStart& start
         if (options.schedule == Schedule::decaying)
             step = start.step / std::sqrt(static_cast<double>(epoch));
         double loss = problem.epoch(generator, step, current, candidate);
-        if (options.average) { average.add(candidate); } else { candidate = current; }
+        if (options.average) {
+            average.add(candidate);
+        } else {
+            candidate = current;
+        }
         if (measured) loss = problem.loss(candidate);
         if (std::isnan(loss)) loss = infinity;
         if (!measured || loss < best_loss) {
@@ -86,8 +90,10 @@ OCKHAM_INLINE Descent descend(DescentProblem& problem, const DescentStart& start
         std::optional<StopReason> stop = monitor.record(loss);
         const double margin = options.tolerance * (std::abs(loss) + 1e-12 * scale);
         const auto epochs = static_cast<double>(epoch);
-        const double slow_gain = epochs >= start.impatient_from ? options.tolerance * start.usual_loss * epochs / 2 : 0;
-        if (!stop && !plateau && options.tolerance > 0 && has_converged(result.losses, std::max(margin, slow_gain))) {
+        const double slow_gain =
+            epochs >= start.impatient_from ? options.tolerance * start.usual_loss * epochs / 2 : 0;
+        if (!stop && !plateau && options.tolerance > 0 &&
+            has_converged(result.losses, std::max(margin, slow_gain))) {
             stop = StopReason::converged;
         }
         if (plateau && loss < last_gain - margin) {

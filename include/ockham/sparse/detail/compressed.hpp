@@ -31,8 +31,9 @@ class AsCompressed {
 public:
     template <class X>
     explicit AsCompressed(const Eigen::SparseMatrixBase<X>& given) {
-        require(std::max(given.rows(), given.cols()) <= INT32_MAX, "a sparse matrix is ", given.rows(),
-                " by ", given.cols(), ", but may have at most ", INT32_MAX, " rows and columns");
+        require(std::max(given.rows(), given.cols()) <= INT32_MAX, "a sparse matrix is ",
+                given.rows(), " by ", given.cols(), ", but may have at most ", INT32_MAX,
+                " rows and columns");
         view_ = {given.rows(), given.cols(), X::IsRowMajor != 0, nullptr, nullptr, nullptr};
         if constexpr ((X::Flags & Eigen::CompressedAccessBit) == 0) {
             copy(given.eval());
@@ -49,9 +50,11 @@ public:
 private:
     template <class X>
     bool borrow(const X& stored) {
-        if constexpr (std::same_as<typename X::Scalar, T> && std::same_as<typename X::StorageIndex, int> &&
-                      !X::IsVectorAtCompileTime) {
-            if (!stored.isCompressed() || stored.outerIndexPtr() == nullptr || stored.outerIndexPtr()[0] != 0) return false;
+        if constexpr (std::same_as<typename X::Scalar, T> &&
+                      std::same_as<typename X::StorageIndex, int> && !X::IsVectorAtCompileTime) {
+            if (!stored.isCompressed() || stored.outerIndexPtr() == nullptr ||
+                stored.outerIndexPtr()[0] != 0)
+                return false;
             view_.starts = stored.outerIndexPtr();
             view_.indices = stored.innerIndexPtr();
             view_.values = stored.valuePtr();
@@ -67,7 +70,8 @@ private:
                 indices_.push_back(static_cast<int>(at.index()));
                 values_.push_back(static_cast<T>(at.value()));
             }
-            require(values_.size() <= INT32_MAX, "a sparse matrix may have at most ", INT32_MAX, " stored values");
+            require(values_.size() <= INT32_MAX, "a sparse matrix may have at most ", INT32_MAX,
+                    " stored values");
             starts_.push_back(static_cast<int>(values_.size()));
         }
         view_.starts = starts_.data();

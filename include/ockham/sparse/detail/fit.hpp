@@ -33,7 +33,8 @@ double SparseLinearModel<T>::coefficient(Index column) const {
 }
 
 template <Real T>
-Eigen::VectorX<T> SparseLinearModel<T>::predict_rows(const detail::CompressedView<T>& features) const {
+Eigen::VectorX<T> SparseLinearModel<T>::predict_rows(
+    const detail::CompressedView<T>& features) const {
     detail::require(features.cols == coefficients_.size(), "the input has ", features.cols,
                     " columns, but the model was fitted on ", coefficients_.size());
     detail::List<double> sums(features.rows, 0);
@@ -80,12 +81,16 @@ inline Eigen::SparseVector<double> sorted_slopes(const SparseFit& fit, Index col
 }
 
 template <Real T>
-SparseSgdModel<T> fit_sparse(const Sgd& learner, const SparseDataset<T>& data, const SparseStart* start) {
+SparseSgdModel<T> fit_sparse(const Sgd& learner, const SparseDataset<T>& data,
+                             const SparseStart* start) {
     training_rows(data.without_features());  // refuses an empty table or a missing target
     const auto x = data.features();
     SparseFit fit = descend_sparse<T>(
-        learner, {data.without_features(), x.cols(), x.outerIndexPtr(), x.innerIndexPtr(), x.valuePtr()}, start);
-    const double at_centre = std::inner_product(fit.slopes.begin(), fit.slopes.end(), fit.centres.begin(), 0.0);
+        learner,
+        {data.without_features(), x.cols(), x.outerIndexPtr(), x.innerIndexPtr(), x.valuePtr()},
+        start);
+    const double at_centre =
+        std::inner_product(fit.slopes.begin(), fit.slopes.end(), fit.centres.begin(), 0.0);
     return {{sorted_slopes(fit, x.cols()), fit.level - at_centre}, std::move(fit.losses), fit.stop};
 }
 

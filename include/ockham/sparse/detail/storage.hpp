@@ -15,16 +15,17 @@ void require_valid_entries(const CompressedView<T>& matrix) {
     const auto length = static_cast<unsigned>(matrix.by_rows ? matrix.cols : matrix.rows);
     const Index count = matrix.entries();
     unsigned highest = 0;
-    for (Index k = 0; k < count; ++k) highest = std::max(highest, static_cast<unsigned>(matrix.indices[k]));
+    for (Index k = 0; k < count; ++k)
+        highest = std::max(highest, static_cast<unsigned>(matrix.indices[k]));
     if (highest < length && all_finite(matrix.values, count)) return;
     for (Index line = 0; line < matrix.lines(); ++line) {
         for (Index k = matrix.starts[line]; k < matrix.starts[line + 1]; ++k) {
             const Index index = matrix.indices[k];
             const Index row = matrix.by_rows ? line : index, column = matrix.by_rows ? index : line;
-            require(static_cast<unsigned>(index) < length, "a sparse matrix of ", matrix.rows, " by ",
-                    matrix.cols, " has a value in row ", row, " and column ", column);
-            require(std::isfinite(matrix.values[k]), "row ", row, " has ", matrix.values[k], " in column ",
-                    column, ", but sparse values must be finite");
+            require(static_cast<unsigned>(index) < length, "a sparse matrix of ", matrix.rows,
+                    " by ", matrix.cols, " has a value in row ", row, " and column ", column);
+            require(std::isfinite(matrix.values[k]), "row ", row, " has ", matrix.values[k],
+                    " in column ", column, ", but sparse values must be finite");
         }
     }
 }
@@ -37,8 +38,8 @@ SparseDataset<T>::Entries::Entries(Index rows, Index count)
       columns(detail::allocate<Eigen::VectorXi>(count)),
       values(detail::allocate<Eigen::VectorX<T>>(count)) {}
 
-/// A counting sort by row, in two rounds: into bands of consecutive rows, and then within each band.
-/// In one round, every entry would miss the cache.
+/// A counting sort by row, in two rounds: into bands of consecutive rows, and then within each
+/// band. In one round, every entry would miss the cache.
 template <Real T>
 void SparseDataset<T>::Entries::transpose_from(const detail::CompressedView<T>& by_columns) {
     const Index rows = by_columns.rows, count = values.size();
@@ -91,10 +92,12 @@ SparseDataset<T> SparseDataset<T>::gather_rows(const detail::List<Index>& indice
     const Eigen::VectorXi& starts = entries_->starts;
     std::int64_t count = 0;
     for (const Index row : indices) count += starts[row + 1] - starts[row];
-    detail::require(count <= INT32_MAX, "a sparse matrix may have at most ", INT32_MAX, " stored values");
+    detail::require(count <= INT32_MAX, "a sparse matrix may have at most ", INT32_MAX,
+                    " stored values");
     auto entries = std::make_shared<Entries>(indices.size(), static_cast<Index>(count));
     for (Index i = 0; i < indices.size(); ++i) {
-        const int from = starts[indices[i]], size = starts[indices[i] + 1] - from, to = entries->starts[i];
+        const int from = starts[indices[i]], size = starts[indices[i] + 1] - from,
+                  to = entries->starts[i];
         std::copy_n(entries_->columns.data() + from, size, entries->columns.data() + to);
         std::copy_n(entries_->values.data() + from, size, entries->values.data() + to);
         entries->starts[i + 1] = to + size;

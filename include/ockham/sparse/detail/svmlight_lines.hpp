@@ -17,7 +17,8 @@ class SvmlightLines {
 public:
     explicit SvmlightLines(const SvmlightOptions& options) : options_(options) {
         const Index columns = options.columns.value_or(0);
-        require(columns >= 0 && columns <= INT32_MAX, "columns is ", columns, ", but must be from 0 to ", INT32_MAX);
+        require(columns >= 0 && columns <= INT32_MAX, "columns is ", columns,
+                ", but must be from 0 to ", INT32_MAX);
         require(options.columns || !options.skip_extra, "skip_extra needs the option columns");
     }
 
@@ -31,7 +32,8 @@ public:
         std::string_view word = take_word(line);
         const bool has_query = word.starts_with("qid:");
         if (targets_.size() > 1 && has_query == queries_.empty())
-            refuse(has_query ? "it has a qid, but the earlier rows have none" : "it has no qid, but the earlier rows have one");
+            refuse(has_query ? "it has a qid, but the earlier rows have none"
+                             : "it has no qid, but the earlier rows have one");
         if (has_query) {
             queries_.push_back(whole_number(word.substr(4), "the qid"));
             word = take_word(line);
@@ -43,8 +45,9 @@ public:
     SparseDataset<T> dataset() const {
         require(!targets_.empty(), "the svmlight text has no rows");
         const SparseDataset<T> data(
-            typename SparseDataset<T>::Features(targets_.size(), options_.columns.value_or(width_), values_.size(),
-                                                starts_.data(), columns_.data(), values_.data()),
+            typename SparseDataset<T>::Features(targets_.size(), options_.columns.value_or(width_),
+                                                values_.size(), starts_.data(), columns_.data(),
+                                                values_.data()),
             Eigen::Map<const Eigen::VectorX<T>>(targets_.data(), targets_.size()));
         return queries_.empty() ? data : data.with_groups(queries_);
     }
@@ -83,7 +86,8 @@ private:
 
     std::int64_t whole_number(std::string_view text, const char* what) const {
         std::int64_t value = 0;
-        if (!parse(text, value)) refuse(what, " is ", shown(text), ", but must be a whole number of at most 18 digits");
+        if (!parse(text, value))
+            refuse(what, " is ", shown(text), ", but must be a whole number of at most 18 digits");
         return value;
     }
 
@@ -92,7 +96,8 @@ private:
         if (colon == word.end()) refuse(shown(word), " is not of the form index:value");
         const std::int64_t index = whole_number({word.begin(), colon}, "an index");
         const T value = number({colon + 1, word.end()}, "a value");
-        const std::int64_t first = options_.one_based ? 1 : 0, width = options_.columns.value_or(INT32_MAX);
+        const std::int64_t first = options_.one_based ? 1 : 0,
+                           width = options_.columns.value_or(INT32_MAX);
         if (index >= first + width && options_.skip_extra) return;
         if (index < first || index >= first + width)
             refuse("an index is ", index, ", but must be from ", first, " to ", first + width - 1);
@@ -105,12 +110,15 @@ private:
         const Index begin = starts_.back();
         if (!std::is_sorted(columns_.begin() + begin, columns_.end())) {
             List<std::pair<int, T>> entries;
-            for (Index k = begin; k < values_.size(); ++k) entries.emplace_back(columns_[k], values_[k]);
+            for (Index k = begin; k < values_.size(); ++k)
+                entries.emplace_back(columns_[k], values_[k]);
             std::sort(entries.begin(), entries.end());
-            for (Index k = begin; k < values_.size(); ++k) std::tie(columns_[k], values_[k]) = entries[k - begin];
+            for (Index k = begin; k < values_.size(); ++k)
+                std::tie(columns_[k], values_[k]) = entries[k - begin];
         }
         const auto twice = std::adjacent_find(columns_.begin() + begin, columns_.end());
-        if (twice != columns_.end()) refuse("the index ", *twice + (options_.one_based ? 1 : 0), " occurs twice");
+        if (twice != columns_.end())
+            refuse("the index ", *twice + (options_.one_based ? 1 : 0), " occurs twice");
         if (begin < columns_.size()) width_ = std::max(width_, Index{columns_.back()} + 1);
         Index end = begin;
         for (Index k = begin; k < values_.size(); ++k) {
@@ -120,7 +128,8 @@ private:
         }
         columns_.resize(end);
         values_.resize(end);
-        if (end > INT32_MAX) refuse("a sparse matrix may have at most ", INT32_MAX, " stored values");
+        if (end > INT32_MAX)
+            refuse("a sparse matrix may have at most ", INT32_MAX, " stored values");
         starts_.push_back(static_cast<int>(end));
     }
 
@@ -147,7 +156,8 @@ SparseDataset<T> read_svmlight(std::istream& lines, const SvmlightOptions& optio
 template <Real T>
 SparseDataset<T> read_svmlight(const FilePath& path, const SvmlightOptions& options) {
     const std::string& name = path.text();
-    std::ifstream file(std::filesystem::path(std::u8string(name.begin(), name.end())), std::ios::binary);
+    std::ifstream file(std::filesystem::path(std::u8string(name.begin(), name.end())),
+                       std::ios::binary);
     detail::require(file.is_open(), "cannot open '", detail::printable(name), "'");
     try {
         return read_svmlight<T>(file, options);
