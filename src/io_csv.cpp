@@ -1,4 +1,5 @@
 #include <ockham/io/csv/datasets.hpp>
+#include <ockham/io/csv/name_lists.hpp>
 #include <ockham/io/csv/quoting.hpp>
 
 namespace ockham {

@@ -15,11 +15,11 @@ template <Real T = double>
 class CsvReader {
 public:
     /// Reads any source of bytes.
-    explicit CsvReader(ByteSource input, CsvOptions options = {});
+    explicit CsvReader(ByteSource input, const CsvOptions& options = {});
 
     /// Reads a file, or standard input if `path` is "-".
-    explicit CsvReader(const FilePath& path, CsvOptions options = {})
-        : CsvReader(ByteSource::file(path), std::move(options)) {}
+    explicit CsvReader(const FilePath& path, const CsvOptions& options = {})
+        : CsvReader(ByteSource::file(path), options) {}
 
     CsvReader(CsvReader&&) noexcept;
     CsvReader& operator=(CsvReader&&) noexcept;

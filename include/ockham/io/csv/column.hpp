@@ -81,6 +81,15 @@ public:
         refuse(line, cell);
     }
 
+    /// The same in a column of labels. Among many, as of an identifier, most take one probe.
+    double read_label(std::string_view cell, Index line) {
+        const bool usual = has_many_labels() && labels_.size() < CsvOptions::max_levels && labels_.takes_as_written(cell) &&
+                           !is_missing_label(cell) && !missing_->find(cell, format_.decimal);
+        return usual ? static_cast<double>(labels_.add_as_written(cell)) : read(cell, line);
+    }
+
+    bool has_many_labels() const { return labels_.size() > 1000; }
+
     /// Numbers the labels afresh from here on.
     void forget_labels() {
         labels_.clear();

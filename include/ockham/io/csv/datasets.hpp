@@ -9,9 +9,9 @@ namespace ockham {
 
 template <Real T>
 struct CsvReader<T>::State {
-    State(ByteSource input, CsvOptions options)
+    State(ByteSource input, const CsvOptions& options)
         : reading(
-              std::move(input), std::move(options),
+              std::move(input), options,
               std::same_as<T, float> ? detail::Precision::of_float : detail::Precision::of_double,
               store) {}
 
@@ -20,8 +20,8 @@ struct CsvReader<T>::State {
 };
 
 template <Real T>
-CsvReader<T>::CsvReader(ByteSource input, CsvOptions options)
-    : state_(std::make_unique<State>(std::move(input), std::move(options))) {}
+CsvReader<T>::CsvReader(ByteSource input, const CsvOptions& options)
+    : state_(std::make_unique<State>(std::move(input), options)) {}
 
 template <Real T>
 CsvReader<T>::CsvReader(CsvReader&&) noexcept = default;

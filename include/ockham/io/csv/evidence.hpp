@@ -86,9 +86,9 @@ class ColumnEvidence {
 public:
     /// `padding` counts the spaces that followed the cell.
     void add(std::string_view cell, Index line, Index padding = 0) {
+        if (words_.count > 0 && words_.distinct.contains(cell)) return words_.add(cell);
         const std::optional<WrittenNumber> number = recognize_number(cell);
         if (number && number->unit.empty()) return add_number(*number, cell, line, padding);
-        if (words_.distinct.contains(cell)) return words_.add(cell);
         if (is_dash(cell)) accounting_.dash_padding = std::max(accounting_.dash_padding, padding);
         if (is_missing_number(cell)) return;
         // Times come before units, for "3 PM".

@@ -16,21 +16,25 @@ public:
     }
 
     std::optional<Index> find(std::string_view text) const {
-        if (size() == 0) return std::nullopt;
-        const std::uint32_t hash = hash_of(text);
-        for (std::size_t at = hash;; ++at) {
-            const Slot& slot = slots_[at &= slots_.size() - 1];
-            if (slot.entry == 0) return std::nullopt;
-            if (slot.hash == hash && (*this)[slot.entry - 1] == text) return slot.entry - 1;
-        }
+        const Index entry = size() > 0 ? slots_[place_of(text, hash_of(text))].entry : 0;
+        return entry > 0 ? std::optional(entry - 1) : std::nullopt;
     }
 
-    /// Adds a text that is new, and returns its number.
+    /// The number of a text, which is added if it is new.
     Index add(std::string_view text) {
         if (2 * static_cast<std::size_t>(size()) >= slots_.size()) grow();
-        starts_.push_back(std::ssize(chars_.append(text)));
-        insert({hash_of(text), static_cast<std::int32_t>(size())});
-        return size() - 1;
+        const std::uint32_t hash = hash_of(text);
+        Slot& slot = slots_[place_of(text, hash)];
+        if (slot.entry == 0) {
+            starts_.push_back(std::ssize(chars_.append(text)));
+            slot = {hash, static_cast<std::int32_t>(size())};
+        }
+        return slot.entry - 1;
+    }
+
+    /// Starts to fetch the slot of a text that will be added soon.
+    void expect(std::string_view text) const {
+        if (size() > 0) prefetch(&slots_[hash_of(text) & (slots_.size() - 1)]);
     }
 
 private:
@@ -43,17 +47,22 @@ private:
         return static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
     }
 
-    void insert(Slot slot) {
-        std::size_t at = slot.hash;
-        while (slots_[at &= slots_.size() - 1].entry > 0) ++at;
-        slots_[at] = slot;
+    /// The text's slot, or else the free one where it would go.
+    std::size_t place_of(std::string_view text, std::uint32_t hash) const {
+        for (std::size_t at = hash;; ++at) {
+            const Slot& slot = slots_[at &= slots_.size() - 1];
+            if (slot.entry == 0 || (slot.hash == hash && (*this)[slot.entry - 1] == text)) return at;
+        }
     }
 
     void grow() {
         std::vector<Slot> old(std::max<std::size_t>(16, 4 * slots_.size()));
         slots_.swap(old);
         for (const Slot& slot : old) {
-            if (slot.entry > 0) insert(slot);
+            if (slot.entry == 0) continue;
+            std::size_t at = slot.hash;
+            while (slots_[at &= slots_.size() - 1].entry > 0) ++at;
+            slots_[at] = slot;
         }
     }
 
@@ -87,6 +96,16 @@ public:
         return variant ? std::optional(variant_codes_[*variant]) : std::nullopt;
     }
 
+    void expect(std::string_view cell) const { labels_.expect(cell); }
+
+    /// Whether a cell can only be the label that it spells, as most are.
+    bool takes_as_written(std::string_view cell) const {
+        return respelled_.empty() && is_ascii(cell) && bare(cell).size() == cell.size();
+    }
+
+    /// The code of such a cell, whether or not it has been added.
+    Index add_as_written(std::string_view cell) { return labels_.add(cell); }
+
     /// The code of a cell of well-formed text that has not.
     Index add(std::string_view cell) {
         std::string label = source_->canonical(cell);
@@ -103,10 +122,11 @@ public:
     std::vector<std::string> sorted(List<Index>& recode) const {
         // Most pairs differ in the eight bytes after what all share, which compare as one number.
         std::string_view shared = size() == 0 ? "" : first();
-        for (Index code = 0; code < size(); ++code) {
+        for (Index code = 0; code < size() && !shared.empty(); ++code) {
             while (!labels_[code].starts_with(shared)) shared.remove_suffix(1);
         }
         List<std::pair<std::uint64_t, Index>> order;
+ order.reserve(size());
         for (Index code = 0; code < size(); ++code) {
             const std::string_view label = labels_[code];
             std::uint64_t start = 0;
@@ -114,15 +134,17 @@ public:
                 start = start << 8 | (k < label.size() ? static_cast<unsigned char>(label[k]) : 0U);
             order.emplace_back(start, code);
         }
-        std::sort(order.begin(), order.end(), [&](const auto& a, const auto& b) {
+        const auto precedes = [&](const auto& a, const auto& b) {
             return a.first != b.first ? a.first < b.first : labels_[a.second] < labels_[b.second];
-        });
+        };
+        if (!std::is_sorted(order.begin(), order.end(), precedes)) std::sort(order.begin(), order.end(), precedes);
+        recode.resize(size());
+        for (Index place = 0; place < size(); ++place) recode[order[place].second] = place;
         std::vector<std::string> levels;
         levels.reserve(static_cast<std::size_t>(size()));
-        recode.resize(size());
-        for (const auto& [start, code] : order) {
-            recode[code] = std::ssize(levels);
-            levels.emplace_back(labels_[code]);
+        for (Index place = 0; place < size(); ++place) {
+            prefetch(labels_[order[std::min(place + 16, size() - 1)].second].data());
+            levels.emplace_back(labels_[order[place].second]);
         }
         return levels;
     }

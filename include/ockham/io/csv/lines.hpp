@@ -34,7 +34,7 @@ struct CsvPiece {
 /// Reads ordinary lines as a plan says. It changes nothing, so threads can share it.
 class LineReader {
 public:
-    LineReader(const CsvPlan& plan, const CsvSource& source)
+    LineReader(const CsvPlan& plan, const CsvSource& source, Index rows_read)
         : tokens_(plan.delimiter),
           precision_(source.precision),
           keep_text_(source.options.keep_text),
@@ -46,7 +46,8 @@ public:
         const auto add = [&](const ColumnReader& column, Index slot) {
             const char mark =
                 usual && column.plain_mark() != plan.delimiter ? column.plain_mark() : '\0';
-            fields_[column.position()] = {&column, slot, mark, column.takes_all_plain()};
+            const bool identifier = column.has_many_labels() && 2 * column.labels().size() > rows_read;
+            fields_[column.position()] = {&column, slot, mark, column.takes_all_plain(), identifier};
         };
         for (Index j = 0; j < plan.features.size(); ++j) add(plan.features[j], j);
         if (plan.target) add(*plan.target, width_ - 1);
@@ -86,6 +87,8 @@ private:
         /// The decimal mark, if a number is tried for before the cell's end is found.
         char mark = '\0';
         bool takes_all_plain = false;
+        /// Whether most of its labels are new, so that looking one up would be wasted.
+        bool identifier = false;
     };
 
     /// Returns the start of the next line, or null if this one is odd. A line end precedes `last`.
@@ -135,7 +138,7 @@ private:
         if (token.end == nullptr || token.escaped || !tokens_.is_stop(*token.end)) return {};
         if (*first == '"' && token.text.find('\n') != token.text.npos) return {};
         if (field.column == nullptr) return token;
-        const std::optional<double> value = field.column->read_known(token.text);
+        const std::optional<double> value = field.identifier ? std::nullopt : field.column->read_known(token.text);
         if (value) {
             row[field.slot] = *value;
         } else if (field.column->kind() == CellKind::label) {

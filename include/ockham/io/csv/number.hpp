@@ -178,7 +178,7 @@ inline std::string_view take_symbol(std::string_view& text) {
 }
 
 inline bool is_currency(std::string_view unit) {
-    return unit != "%" && !unit.starts_with("°") && !take_symbol(unit).empty();
+    return !unit.empty() && unit != "%" && !unit.starts_with("°") && !take_symbol(unit).empty();
 }
 
 /// Whether the text after a number's digits is its unit. A word must stand apart from them or be a
@@ -214,6 +214,7 @@ inline std::optional<WrittenNumber> recognize_number(std::string_view cell) {
     if (!number.unit.empty()) take_sign(text = trimmed(text), number);
     if (!take_numeral(text, number))
         return number.digits.empty() ? recognize_dash(cell) : std::nullopt;
+    if (text.empty() && !number.bracketed) return number;
     take_exponent(text, number);
     if (number.bracketed && !take_prefix(text, {")"}) && !take_suffix(text, {")"}))
         return std::nullopt;

@@ -10,8 +10,9 @@ namespace ockham::detail {
 /// One pass over a file: it judges the start, and then reads blocks, each on all threads.
 class CsvReading {
 public:
-    CsvReading(ByteSource input, CsvOptions options, Precision precision, RowStore& store)
-        : options_(std::move(options)),
+    // NOLINTNEXTLINE(modernize-pass-by-value): each move of so many options is slow to compile
+    CsvReading(ByteSource input, const CsvOptions& options, Precision precision, RowStore& store)
+        : options_(options),
           source_{std::move(input.name), options_, precision},
           input_(std::move(input.read), source_),
           store_(store) {
@@ -132,7 +133,7 @@ private:
     void add_block(std::size_t bytes_ahead) {
         cut_pieces(options_.keep_text ? table_->texts().kept.emplace_back(std::exchange(block_, {}))
                                       : block_);
-        const LineReader lines(plan(), source_);
+        const LineReader lines(plan(), source_, table_->rows_so_far());
         parallel_for(pieces_.size() + 1, [&](Index task) {
             if (task > 0) {
                 lines.read(pieces_[task - 1]);
@@ -167,6 +168,7 @@ private:
                 if (end == row) return;
                 runs.push_back({table_->claim(end - row), end - row, &piece.values[row * width]});
                 for (; label != piece.new_labels.end() && label->row < end; ++label) {
+                    if (piece.new_labels.end() - label > 8) plan().features[label[8].feature].labels().expect(label[8].text);
                     piece.values[label->row * width + label->feature] = table_->read_label(
                         label->feature, label->text, parser_.line() + label->row - row);
                 }

@@ -54,7 +54,7 @@ struct CsvSource {
     /// The one spelling of a name or label that all which look the same share.
     std::string canonical(std::string_view given) const {
         std::string text(bare(given));
-        if (std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; })) return text;
+        if (is_ascii(text)) return text;
         for (std::size_t at = 0; (at = text.find("\u00a0", at)) != text.npos;)
             text.replace(at, 2, 1, ' ');
         return options.normalize ? options.normalize(text) : text;

@@ -15,6 +15,7 @@ public:
     const CsvPlan& plan() const { return plan_; }
     /// The rows since the last `take`.
     Index rows() const { return rows_; }
+    Index rows_so_far() const { return taken_ + rows_; }
 
     void add(const CsvRecord& record) {
         const CsvLayout& layout = plan_.layout;
@@ -59,7 +60,7 @@ public:
 
     /// The code of a label in a row that was read already.
     double read_label(Index feature, std::string_view cell, Index line) {
-        return plan_.features[feature].read(cell, line);
+        return plan_.features[feature].read_label(cell, line);
     }
 
     /// Says that there are no more records.
@@ -67,11 +68,11 @@ public:
         if (const Index line = std::exchange(footnote_line_, 0); line > 0)
             source_.note("The text below the table, from line " + std::to_string(line) +
                          " on, is left out.");
-        if (has_totals_ || taken_ + rows_ == 0) release_held_row();
+        if (has_totals_ || rows_so_far() == 0) release_held_row();
         if (!held_cells_.empty()) {
             source_.note("Line " + std::to_string(held_line_) + " holds totals, and is left out.");
         }
-        require(taken_ + rows_ > 0, source_.name, " has a header, but no rows");
+        require(rows_so_far() > 0, source_.name, " has a header, but no rows");
         if (comments_ > 0) {
             source_.note("Lines that start with # are comments, and are left out: " +
                          std::to_string(comments_) + " from line " +
@@ -126,7 +127,7 @@ private:
 
     /// Whether a line is prose that is too short for a row, as agencies put below their tables.
     bool is_footnote(const CsvRecord& record) const {
-        if (record.cells.size() >= plan_.layout.narrowest || taken_ + rows_ == 0) return false;
+        if (record.cells.size() >= plan_.layout.narrowest || rows_so_far() == 0) return false;
         return record.cells[0].find(' ') != std::string_view::npos &&
                std::ranges::none_of(record.cells, is_value);
     }

@@ -5,6 +5,8 @@
 #include <ockham/core/detail/text.hpp>
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <string_view>
 
@@ -13,6 +15,16 @@ namespace ockham::detail {
 using Spellings = std::initializer_list<std::string_view>;
 
 inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+
+inline bool is_ascii(std::string_view text) {
+    std::uint64_t bits = 0, word = 0;
+    for (; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+        std::memcpy(&word, text.data(), sizeof word);
+        bits |= word;
+    }
+    for (const char c : text) bits |= static_cast<unsigned char>(c);
+    return (bits & 0x8080808080808080) == 0;
+}
 
 inline bool is_one_of(std::string_view text, Spellings spellings) {
     return std::find(spellings.begin(), spellings.end(), text) != spellings.end();
@@ -86,7 +98,7 @@ inline std::string_view bare(std::string_view cell) {
 
 /// Whether a cell of any column has no value. Case matters: "Na" is sodium.
 inline bool is_missing_label(std::string_view cell) {
-    return is_one_of(cell, {"", "NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"});
+    return cell.size() <= 4 && is_one_of(cell, {"", "NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"});
 }
 
 /// Whether a cell among numbers has no value. "None" and "-" could be labels elsewhere.
