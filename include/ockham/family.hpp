@@ -7,4 +7,5 @@
 #include <ockham/family/fields.hpp>
 #include <ockham/family/fit_cost.hpp>
 #include <ockham/family/model_view.hpp>
+#include <ockham/family/text.hpp>
 #include <ockham/family/traits.hpp>

@@ -2,6 +2,7 @@
 
 #include <ockham/io/atomic_file.hpp>
 #include <ockham/io/c_export.hpp>
+#include <ockham/io/column_names.hpp>
 #include <ockham/io/csv.hpp>
 #include <ockham/io/csv_writer.hpp>
 #include <ockham/io/forecaster.hpp>

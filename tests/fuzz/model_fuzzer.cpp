@@ -1,6 +1,7 @@
 // Whatever the bytes, loading gives an `Error` or a model that can be used, saved and exported.
 // Start it from tests/data/models.
 
+#include <ockham/io/c/probes.hpp>
 #include <ockham/io/c_export.hpp>
 #include <ockham/io/json.hpp>
 

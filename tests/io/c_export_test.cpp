@@ -3,8 +3,10 @@
 #include "io/models.hpp"
 #include "support/scratch.hpp"
 
+#include <ockham/io/c/probes.hpp>
 #include <ockham/io/c_export.hpp>
 #include <ockham/io/csv.hpp>
+#include <ockham/trees/detail/tree_nodes.hpp>
 
 namespace ockham::testing {
 namespace {

@@ -2,6 +2,9 @@
 #include "support/scratch.hpp"
 
 #include <ockham/io/forecaster.hpp>
+#include <ockham/io/json/base64.hpp>
+
+#include <nlohmann/json.hpp>
 
 #include <clocale>
 
@@ -183,17 +186,19 @@ TEST_CASE("a decimal comma in the locale changes no file") {
         Knn{.k = 3, .weighting = Weighting::inverse_distance}.fit(table({1, 1, 2}, {4, 6, 100}));
     const std::string plain = model_to_json(model);
     const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Comma));
+#ifndef _WIN32
     // The C library's locale is another setting, and needs one to be compiled.
     folder.run("localedef -i de_DE -f ISO-8859-1 ./comma >/dev/null 2>&1");
     setenv("LOCPATH", (folder / "").c_str(), 1);
     if (std::setlocale(LC_NUMERIC, "comma") == nullptr)
         WARN("no German locale: only the C++ locale is tested");
-    save_model(folder / "model.json", model);
-    const AnyModel<> loaded = load_model(folder / "model.json").model;
-    std::setlocale(LC_NUMERIC, "C");
     unsetenv("LOCPATH");
+#endif
+    save_model(folder / "modèle.json", model);
+    const AnyModel<> loaded = load_model(folder / "modèle.json").model;
+    std::setlocale(LC_NUMERIC, "C");
     std::locale::global(before);
-    CHECK(folder.read("model.json") == plain);
+    CHECK(folder.read("modèle.json") == plain);
     CHECK(loaded.predict_one({1}) == 5);
     CHECK(model_to_json(loaded) == plain);
 }
@@ -232,7 +237,7 @@ TEST_CASE("errors say what is wrong with a file") {
     CHECK_THAT(error_after_edit("tree", "/checksum", "0"), mentions({"damaged", "checksum"}));
     CHECK_THAT(error_after_edit("tree", "/stages/0/kind", "net"), mentions({"'net'"}));
     CHECK_THAT(error_after_edit("tree", "/stages/0/left/0", 2), mentions({"damaged", "node 0"}));
-    CHECK_THAT(error_after_edit("tree", "/stages/0/left/0", (1L << 32) + 1),
+    CHECK_THAT(error_after_edit("tree", "/stages/0/left/0", (1LL << 32) + 1),
                mentions({"own nodes"}));
     CHECK_THAT(error_after_edit("tree", "/stages/0/column/0", 1), mentions({"model's columns"}));
     CHECK_THAT(error_after_edit("tree", "/stages/0/value/1", "a"),
@@ -256,9 +261,10 @@ TEST_CASE("a file past a limit is refused before it is read or built") {
     CHECK_THAT(error_after_edit("polynomial", "/stages/0/degree", 1'000'000'000),
                mentions({"at most 8192"}));
     CHECK_THAT(error_after_edit("tree", "/stages/64", 0), mentions({"65 stages"}));
+    skip_without_shell();  // and so without /dev/zero and sparse files
     CHECK_REFUSED(load_model("/dev/zero"), "not an Ockham model");
     const ScratchFolder folder;
-    std::filesystem::resize_file(folder.write("sparse.json", "{"), (1L << 32) + 1);
+    std::filesystem::resize_file(folder.write("sparse.json", "{"), (1LL << 32) + 1);
     CHECK_REFUSED(load_model(folder / "sparse.json"), "at most 4294967296");
 }
 

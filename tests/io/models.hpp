@@ -4,9 +4,11 @@
 
 #include "support/testing.hpp"
 
+#include <ockham/families.hpp>
 #include <ockham/io/json.hpp>
-#include <ockham/neighbors/knn.hpp>
+#include <ockham/prepare.hpp>
 
+#include <filesystem>
 #include <fstream>
 
 namespace ockham::testing {

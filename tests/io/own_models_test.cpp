@@ -6,7 +6,10 @@
 #include <ockham/compare/families.hpp>
 #include <ockham/family.hpp>
 #include <ockham/io/c_export.hpp>
+#include <ockham/io/detail/model_needs.hpp>
 #include <ockham/io/model_view.hpp>
+
+#include <nlohmann/json.hpp>
 
 namespace ockham::testing {
 namespace {
@@ -149,9 +152,9 @@ TEST_CASE("a wrapper has the size and the needs of what it wraps") {
     const SinhOfBlend blend(data.schema(), {Ratio{}.fit(data), FixedLine{}.fit(data)},
                             values({1, 1}));
     CHECK(model_size<double>(blend) == 2 + 1 + 2);
-    CHECK_FALSE(detail::ModelNeeds<double>(blend).takes_gaps());
+    CHECK_FALSE(detail::ModelNeeds<double>(blend).takes_missing());
     CHECK(detail::ModelNeeds<double>(SinhOfBlend(data.schema(), {Mean{}.fit(data)}, values({1})))
-              .takes_gaps());
+              .takes_missing());
 }
 
 TEST_CASE("a user's model is refused where its traits fall short, or it could not be loaded") {

@@ -2,14 +2,42 @@
 #include "support/testing.hpp"
 
 #include <ockham/io/atomic_file.hpp>
+#include <ockham/io/csv.hpp>
 #include <ockham/io/csv_writer.hpp>
 
+#ifndef _WIN32
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
 
 #include <csignal>
 
 namespace ockham::testing {
 namespace {
+
+TEST_CASE("a file with accents in its name is replaced whole, and read back") {
+    const ScratchFolder folder;
+    const std::string name = "größe 数据.csv", path = folder.write(name, "old");
+    {
+        AtomicFile abandoned(path), file(path_of(path));
+        abandoned.write("never");
+        file.write("x\n1\r\n\x1a\n");
+        CHECK(folder.read(name) == "old");
+        file.commit();
+        CHECK_REFUSED(file.write("late"), "already committed");
+    }
+    CHECK(folder.read(name) == "x\n1\r\n\x1a\n");
+    CHECK(folder.file_count() == 1);
+    CHECK(read_csv(path, {.categorical = {"x"}, .header = true}).rows() == 2);
+    CHECK(read_csv(path_of(path), {.categorical = {"x"}, .header = true}).rows() == 2);
+    CHECK_REFUSED(read_csv(folder / "été.csv"), "été.csv", "No such file");
+    CHECK_REFUSED(replace_file(folder / "absent/file", ""), "No such file");
+    CHECK_REFUSED(replace_file(folder / "", ""), "directory");
+}
+
+#ifndef _WIN32  // which has no limit on file size, permission bits or named pipes in folders
 
 TEST_CASE("a write that runs out of room leaves the old file, and nothing else") {
     const ScratchFolder folder;
@@ -41,8 +69,6 @@ TEST_CASE("a file changes only on commit, through its links and with its permiss
     CHECK(fs::status(folder / "real").permissions() ==
           (fs::perms::owner_read | fs::perms::owner_write));
     CHECK(folder.file_count() == 2);
-    CHECK_REFUSED(replace_file(folder / "absent/file", ""), "No such file");
-    CHECK_REFUSED(replace_file(folder / "", ""), "directory");
 }
 
 TEST_CASE("a pipe is written in place, and a closed one is an error") {
@@ -60,6 +86,8 @@ TEST_CASE("a pipe is written in place, and a closed one is an error") {
     CHECK_REFUSED(file.write("b"), "Broken pipe");
     std::signal(SIGPIPE, handler);
 }
+
+#endif
 
 TEST_CASE("written cells stay text, and numbers stay numbers") {
     const auto written = [](std::string_view cell) {

@@ -2,44 +2,62 @@
 
 #include "support/catch.hpp"
 
-#include <unistd.h>
-
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <vector>
 
 namespace ockham::testing {
 
+/// The path of a name in UTF-8, on any system.
+inline std::filesystem::path path_of(const std::string& text) { return std::u8string(text.begin(), text.end()); }
+
+/// Ends the test case without a failure, and warns "SKIPPED", where there is no POSIX shell.
+inline void skip_without_shell() {
+#ifdef _WIN32
+    WARN("SKIPPED: the rest of this test needs a POSIX shell");
+    throw Catch::TestFailureException{};  // which only unwinds: a failure is counted before it
+#endif
+}
+
 /// A new folder, which is removed with all that it holds at the end of the scope.
 class ScratchFolder {
 public:
-    ScratchFolder() : path_(std::filesystem::temp_directory_path() / "ockham-XXXXXX") {
-        REQUIRE(mkdtemp(path_.data()) != nullptr);
+    ScratchFolder() {
+        const std::u8string parent = (std::filesystem::temp_directory_path() / "ockham-").generic_u8string();
+        std::random_device entropy;
+        do {
+            path_ = std::string(parent.begin(), parent.end()) + std::to_string(entropy());
+        } while (!std::filesystem::create_directory(path_of(path_)));
     }
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;
-    ~ScratchFolder() { std::filesystem::remove_all(path_); }
+    ~ScratchFolder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_of(path_), ignored);
+    }
 
-    /// The path of a file in it.
+    /// The path of a file in it, in UTF-8.
     std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-    long file_count() const {
-        return std::distance(std::filesystem::directory_iterator(path_), {});
+    std::ptrdiff_t file_count() const {
+        return std::distance(std::filesystem::directory_iterator(path_of(path_)), {});
     }
 
     /// Writes a file, and returns its path.
     std::string write(const std::string& name, const std::string& text) const {
-        std::ofstream(*this / name, std::ios::binary) << text;
+        std::ofstream(path_of(*this / name), std::ios::binary) << text;
         return *this / name;
     }
     std::string read(const std::string& name) const {
-        return (std::ostringstream() << std::ifstream(*this / name, std::ios::binary).rdbuf())
-            .str();
+        return (std::ostringstream() << std::ifstream(path_of(*this / name), std::ios::binary).rdbuf()).str();
     }
 
-    /// Runs a shell command in the folder, and returns whether it succeeded.
+    /// Runs a shell command in the folder, and returns whether it succeeded. Without a shell, the
+    /// test is skipped from here on.
     bool run(const std::string& command) const {
+        skip_without_shell();
         return std::system(("cd '" + path_ + "' && " + command).c_str()) == 0;
     }
 

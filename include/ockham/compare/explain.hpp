@@ -8,7 +8,7 @@
 
 namespace ockham {
 
-/// How much the tested model's RMSE grows when each column is shuffled, the most first; infinite
+/// How much the tested model's error grows when each column is shuffled, the most first; infinite
 /// if the model is then undefined. It is measured on up to 2,000 test rows or, if there are under
 /// 30 of those to shuffle, on training rows.
 template <Real T>
@@ -16,7 +16,7 @@ std::vector<ColumnImportance> column_importance(const Comparison<T>& result,
                                                 std::uint64_t seed = 0) {
     const Dataset<T>& rows = result.testing.rows() >= 30 ? result.testing : result.training;
     std::vector<ColumnImportance> columns = permutation_importance(
-        result.model, detail::sample_rows(rows, 2000, seed), {.seed = seed}, rmse);
+        result.model, detail::sample_rows(rows, 2000, seed), {.seed = seed}, result.metric);
     for (ColumnImportance& column : columns) {
         if (std::isnan(column.loss)) column.loss = detail::infinity;
     }

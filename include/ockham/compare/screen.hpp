@@ -1,8 +1,12 @@
 #pragma once
 
 #include <ockham/compare/screened.hpp>
+#include <ockham/stats/metrics.hpp>
 
 namespace ockham {
+
+/// `require_scorable(summary, name)` refuses a target too large or small to square its errors.
+using detail::require_scorable;
 
 /// Takes out of a table what would mislead a model or flatter its score.
 struct Screen {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <ockham/core/random.hpp>
-#include <ockham/io/c/interface.hpp>
-#include <ockham/io/c/interval.hpp>
+#include <ockham/io/forecaster.hpp>
 
 namespace ockham {
 
@@ -35,125 +33,9 @@ struct CSource {
 
 namespace detail::c {
 
-inline constexpr Index drawn_rows = 1000;
-inline constexpr Index most_given_rows = 4096;
-inline constexpr Index test_vectors = 8;
-
-/// Rows from within the training ranges, with some gaps where training had them, and some labels
-/// that it did not have.
+/// Exports, and measures at rows of `data` or, if that is null, at rows that are drawn.
 template <Real T>
-RowMatrix<T> draw_rows(const Schema& schema, Index count = drawn_rows) {
-    Random generator(0);
-    RowMatrix<T> rows(count, schema.size());
-    for (Index j = 0; j < schema.size(); ++j) {
-        const ColumnSummary& seen = schema.summary(j);
-        for (Index i = 0; i < rows.rows(); ++i) {
-            double value = std::lerp(seen.low, seen.high, generator.uniform());
-            if (std::isnan(value)) value = 0;
-            if (schema.column(j).categorical())
-                value =
-                    static_cast<double>(generator.below(seen.shares.size() + (i % 4 == 3 ? 1 : 0)));
-            if (seen.missing > 0 && i % 4 == 2 && generator.chance(0.5)) value = not_a_number;
-            rows(i, j) = static_cast<T>(value);
-        }
-    }
-    return rows;
-}
-
-inline void require_prefix(const std::string& name) {
-    require(!name.empty() && name.size() <= 48 && std::ranges::all_of(name, in_identifier) &&
-                name[0] > '9' && name[0] != '_',
-            "the name of the C code is '", name,
-            "', but must be a letter and then at most 47 letters, digits and underscores");
-}
-
-inline std::string opening_comment(const COptions& options, const CSource& measured,
-                                   const std::string& inputs) {
-    std::ostringstream text;
-    text.imbue(std::locale::classic());
-    text.precision(3);
-    text << "/* A model exported by Ockham, in C99. It uses no heap and keeps no state.\n *\n";
-    if (!options.target.empty()) text << " * Predicts " << string_literal(options.target) << '\n';
-    if (!options.description.empty())
-        text << " * Model: " << string_literal(options.description) << '\n';
-    text << " * Inputs:\n"
-         << inputs << " *\n * On " << measured.rows << " rows it differs from the model by at most "
-         << measured.largest_difference << ", where predictions span " << measured.prediction_range
-         << ".\n */\n";
-    return text.str();
-}
-
-/// Exports, and measures at `probes`, which have the columns of `forecaster`.
-template <Real T>
-CSource export_measured(const AnyModel<T>& model, const COptions& options,
-                        const Forecaster<T>& forecaster, const RowMatrix<T>& probes) {
-    require_prefix(options.name);
-    const RowsView<T> narrow(probes.data(), probes.rows(), probes.cols());
-    const Forecast forecast = forecaster.predict_aligned(narrow, options.level);
-    const Eigen::VectorXd& expected = forecast.estimate;
-    List<Index> defined;
-    for (Index i = 0; i < expected.size(); ++i) {
-        if (!std::isnan(expected[i])) defined.push_back(i);
-    }
-    require(!defined.empty(), "the model predicts none of the ", expected.size(),
-            " rows that the C code would be measured on: give it others");
-    const RowMatrix<T> rows = forecaster.widened(narrow, defined);
-
-    Program code(options.name, options.use_float, rows.rows());
-    const Schema& schema = model.schema();
-    const Expr result = translate_model(code, model, input_cells(code, schema, rows));
-    List<Index> read;
-    for (const std::string& name : forecaster.columns().names()) read.push_back(schema.find(name));
-    std::sort(read.begin(), read.end());
-    const std::string in_range = range_check(code, schema, read);
-    const Program::Finished done = code.finish(result, in_range);
-
-    const IntervalCode interval =
-        options.level ? translate_interval(options.name, options.use_float, model, forecaster,
-                                           *options.level, rows, done.results)
-                      : IntervalCode{};
-
-    CSource source{.table_bytes = done.table_bytes + interval.table_bytes, .rows = rows.rows()};
-    double low = infinity, high = -infinity, vector_difference = 0;
-    double bound_difference = 0, largest_bound = 0;
-    List<double> vectors;
-    for (Index i = 0; i < rows.rows(); ++i) {
-        const double wanted = expected[defined[i]], difference = std::abs(done.results[i] - wanted);
-        require(std::isfinite(difference), "the C code gives ", done.results[i],
-                " where the model gives ", wanted,
-                options.use_float ? ": export it in double" : "");
-        source.largest_difference = std::max(source.largest_difference, difference);
-        low = std::min(low, wanted);
-        high = std::max(high, wanted);
-        if (i >= test_vectors) continue;
-        vector_difference = std::max(vector_difference, difference);
-        for (Index j = 0; j < rows.cols(); ++j) vectors.push_back(rows(i, j));
-        vectors.push_back(wanted);
-        if (!options.level) continue;
-        const double lower = forecast.lower[defined[i]], upper = forecast.upper[defined[i]];
-        vectors.insert(vectors.end(), {lower, upper});
-        bound_difference = std::max({bound_difference, std::abs(interval.lower[i] - lower),
-                                     std::abs(interval.upper[i] - upper)});
-        largest_bound = std::max({largest_bound, -lower, upper});
-    }
-    source.prediction_range = high - low;
-
-    // Another compiler may fuse operations, and another <math.h> may round differently.
-    const double unit = options.use_float ? std::numeric_limits<float>::epsilon()
-                                          : std::numeric_limits<double>::epsilon();
-    const double tolerance = 4 * vector_difference + 64 * unit * std::max(-low, high);
-    std::optional<double> bound_tolerance;
-    if (options.level)
-        bound_tolerance = tolerance + 4 * bound_difference + 64 * unit * largest_bound;
-    source.text = opening_comment(options, source, describe_inputs(schema, read, sizeof(T) == 4)) +
-                  "\n#include <math.h>\n\n" + finite_math_guard + '\n' +
-                  prototypes(code, schema, options.level) + '\n' + done.globals +
-                  code.spell("@ $_predict(const @ x[]) {\n") + done.body + "}\n\n" + interval.text +
-                  in_range + '\n' +
-                  (schema.has_categories() ? label_lookup(code, schema) + '\n' : "") +
-                  self_test(code, vectors, schema.size(), tolerance, bound_tolerance);
-    return source;
-}
+CSource export_model(const AnyModel<T>& model, const COptions& options, const Dataset<T>* data);
 
 }  // namespace detail::c
 
@@ -161,25 +43,17 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
 /// from the model is measured at 1000 rows drawn from within the training ranges.
 template <detail::KnowsColumns M>
 CSource export_c(const M& model, const COptions& options = {}) {
-    using T = typename M::Scalar;
-    const AnyModel<T>& any = model;
-    const Forecaster<T> forecaster(any, options.level ? options.held_out : Conformal());
-    return detail::c::export_measured(any, options, forecaster,
-                                      detail::c::draw_rows<T>(forecaster.columns()));
+    return detail::c::export_model<typename M::Scalar>(model, options, nullptr);
 }
 
 /// The same, measured at up to 4096 evenly spaced rows of `data`. Eight become the test vectors.
 template <detail::KnowsColumns M>
 CSource export_c(const M& model, const COptions& options, const Dataset<typename M::Scalar>& data) {
-    using T = typename M::Scalar;
-    const AnyModel<T>& any = model;
-    const Forecaster<T> forecaster(any, options.level ? options.held_out : Conformal());
-    detail::List<Index> spaced(std::min(data.rows(), detail::c::most_given_rows));
-    for (Index i = 0; i < spaced.size(); ++i) spaced[i] = i * data.rows() / spaced.size();
-    const RowMatrix<T> rows = detail::to_rows<T>(
-        detail::align<T>(forecaster.columns(), data.select_rows(spaced), detail::Missing::allow)
-            .view());
-    return detail::c::export_measured(any, options, forecaster, rows);
+    return detail::c::export_model<typename M::Scalar>(model, options, &data);
 }
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/io/c/file.hpp>
+#endif

@@ -1,70 +1,25 @@
 #pragma once
 
-// Reads a calibration curve backwards. The interval is the set of inputs whose prediction interval
-// holds the measurement, which for a straight line is Fieller's (Draper and Smith, 1998).
-
 #include <ockham/io/forecaster.hpp>
-
-#include <map>
 
 namespace ockham {
 
 /// Finds the value of one input at which a model predicts a measured target. Any other inputs are
-/// taken from the row.
+/// taken from the row. The interval is the set of inputs whose prediction interval holds the
+/// measurement, which for a straight line is Fieller's (Draper and Smith, 1998).
 template <Real T = double>
 class InverseForecaster {
 public:
     /// Solves for the input called `column`. Rows hold the measurement in a feature called
     /// `target`.
-    InverseForecaster(Forecaster<T> forecaster, const std::string& column, std::string target = "y")
-        : forward_(std::move(forecaster)) {
-        std::vector<Column> needed = forward_.columns().columns();
-        unknown_ = std::ranges::find(needed, column, &Column::name) - needed.begin();
-        detail::require(unknown_ < std::ssize(needed), "cannot solve for '", column,
-                        "', which the model does not read");
-        detail::require(!needed.data()[unknown_].categorical(), "cannot solve for '", column,
-                        "', which holds labels");
-        const ColumnSummary& seen = forward_.columns().summary(unknown_);
-        detail::require(seen.low < seen.high, "cannot solve for '", column,
-                        "', which had only one value in training");
-        needed.data()[unknown_].name = std::move(target);
-        columns_ = Schema(std::move(needed));
-        lay_grid(seen.low, seen.high);
-    }
+    InverseForecaster(Forecaster<T> forecaster, const std::string& column, std::string target = "y");
 
     /// The columns that rows must have: the model's, with the target in place of the unknown.
     const Schema& columns() const { return columns_; }
 
     /// The input for each row, which is NaN and flagged unless there is exactly one. An end of its
     /// interval is infinite if the curve is too flat on that side to set one.
-    Forecast predict(const Dataset<T>& data, std::optional<double> level = {}) const {
-        RowMatrix<T> rows = detail::align<T>(columns_, data, detail::Missing::allow).view();
-        const Eigen::VectorXd measured = rows.col(unknown_).template cast<double>();
-        const detail::List<Reading> readings = locate(rows, measured, level);
-        const auto solve = [&](Bracket Reading::* which, std::optional<double> coverage) {
-            return bisect(rows, measured, readings, which, coverage);
-        };
-        Forecast result{{solve(&Reading::root, {})}};
-        if (level) result.lower = solve(&Reading::lower, level).cwiseMin(result.estimate);
-        if (level) result.upper = solve(&Reading::upper, level).cwiseMax(result.estimate);
-
-        rows.col(unknown_) = result.estimate.template cast<T>();
-        const Forecast check = forward_.predict_aligned({rows.data(), rows.rows(), rows.cols()});
-        for (Index i = 0; i < rows.rows(); ++i) {
-            const bool solved = !std::isnan(result.estimate[i]);
-            if (std::isnan(measured[i])) {
-                result.flags.push_back({i, RowFlag::Kind::missing, unknown_});
-            } else if (!solved) {
-                result.flags.push_back({i, readings[i].failure});
-            }
-            for (RowFlag flag : std::ranges::equal_range(check.flags, i, {}, &RowFlag::row)) {
-                if (flag.column == unknown_ && !solved) continue;
-                if (flag.column == unknown_) flag.column = -1;
-                result.flags.push_back(flag);
-            }
-        }
-        return result;
-    }
+    Forecast predict(const Dataset<T>& data, std::optional<double> level = {}) const;
 
 private:
     /// Two inputs between which something changes. They are equal if there is nothing to look for.
@@ -85,117 +40,26 @@ private:
     };
 
     /// Even and geometric steps in the training range, and growing ones to 1,000 ranges beyond it.
-    void lay_grid(double low, double high) {
-        const double span = high - low, least = low > 0 ? low : span * 1e-9;
-        for (int k = 0; k <= 256; ++k) {
-            grid_.push_back(std::lerp(low, high, k / 256.0));
-            if (low >= 0 && k > 0 && k < 256 && high > 30 * least)
-                grid_.push_back(least * std::pow(high / least, k / 256.0));
-        }
-        for (int k = -16; k <= 20; ++k) {
-            grid_.push_back(low - span * std::exp2(k / 2.0));
-            grid_.push_back(high + span * std::exp2(k / 2.0));
-            if (low > 0 && low < span) grid_.push_back(low * std::exp2(k - 21));
-        }
-        std::ranges::sort(grid_);
-        grid_.erase(std::unique(grid_.begin(), grid_.end()), grid_.end());
-        low_ = std::ranges::lower_bound(grid_, low) - grid_.begin();
-        high_ = std::ranges::lower_bound(grid_, high) - grid_.begin();
-    }
+    void lay_grid(double low, double high);
 
-    Trace trace_of(const RowMatrix<T>& rows, Index row, std::optional<double> level) const {
-        RowMatrix<T> points = rows.row(row).replicate(grid_.size(), 1);
-        for (Index k = 0; k < grid_.size(); ++k) points(k, unknown_) = static_cast<T>(grid_[k]);
-        Trace trace{forward_.predict_aligned({points.data(), points.rows(), points.cols()}, level)};
-        const Eigen::VectorXd& f = trace.estimate;
-        const auto follow = [&](Index k, Index step, Index end) {
-            const bool rising = f[k] > f[k - step];
-            while (k != end && (rising ? f[k + step] > f[k] : f[k + step] < f[k])) k += step;
-            return k;
-        };
-        trace.first = follow(low_, -1, 0);
-        trace.last = follow(high_, 1, grid_.size() - 1);
-        return trace;
-    }
+    Trace trace_of(const RowMatrix<T>& rows, Index row, std::optional<double> level) const;
 
     /// The steps of the grid from `first` to `last` over which the curve reaches `y`. A run of
     /// points at exactly `y` counts once.
     static detail::List<Index> crossings(const Eigen::VectorXd& f, double y, Index first,
-                                         Index last) {
-        detail::List<Index> found;
-        for (Index k = first; k < last; ++k) {
-            const bool passes = (f[k] < y && y <= f[k + 1]) || (f[k] > y && y >= f[k + 1]);
-            if (passes || (k == first && f[k] == y)) found.push_back(k);
-        }
-        return found;
-    }
+                                         Index last);
 
-    Reading read(const Trace& trace, double y) const {
-        detail::List<Index> steps = crossings(trace.estimate, y, low_, high_);
-        if (steps.empty()) steps = crossings(trace.estimate, y, trace.first, trace.last);
-        if (steps.size() > 1) return {.failure = RowFlag::Kind::not_monotone};
-        if (steps.empty()) return {};
-        const Index step = steps[0];
-        Reading reading{{grid_[step], grid_[step + 1]}};
-        if (trace.lower.size() == 0) return reading;
-        const auto end = [&](Index k, Index way, Index limit) -> Bracket {
-            while (trace.lower[k] <= y && y <= trace.upper[k]) {
-                const double open = static_cast<double>(way) * detail::infinity;
-                if (k == limit) return {open, open};
-                k += way;
-            }
-            return {grid_[k - way], grid_[k]};
-        };
-        reading.lower = end(step, -1, trace.first);
-        reading.upper = end(step + 1, 1, trace.last);
-        return reading;
-    }
+    Reading read(const Trace& trace, double y) const;
 
     /// Rows that agree in the other inputs share one trace.
     detail::List<Reading> locate(const RowMatrix<T>& rows, const Eigen::VectorXd& measured,
-                                 std::optional<double> level) const {
-        std::map<std::vector<T>, detail::List<Index>> alike;
-        for (Index i = 0; i < rows.rows(); ++i) {
-            std::vector<T> others(rows.row(i).begin(), rows.row(i).end());
-            others.data()[unknown_] = 0;
-            for (T& cell : others) cell = std::isnan(cell) ? std::numeric_limits<T>::max() : cell;
-            alike[std::move(others)].push_back(i);
-        }
-        detail::List<Reading> readings(rows.rows());
-        for (const auto& [others, members] : alike) {
-            const Trace trace = trace_of(rows, members[0], level);
-            for (const Index i : members) readings[i] = read(trace, measured[i]);
-        }
-        return readings;
-    }
+                                 std::optional<double> level) const;
 
     /// Halves one bracket of every row at once. It follows the curve itself or, with a level, the
     /// edge of the band that leaves the measurement out at the bracket's outer end.
     Eigen::VectorXd bisect(RowMatrix<T> rows, const Eigen::VectorXd& measured,
                            const detail::List<Reading>& readings, Bracket Reading::* which,
-                           std::optional<double> level) const {
-        Eigen::VectorXd inner(rows.rows()), outer(rows.rows());
-        for (Index i = 0; i < rows.rows(); ++i) {
-            inner[i] = (readings[i].*which).inner;
-            outer[i] = (readings[i].*which).outer;
-        }
-        using Sides = Eigen::Array<int, Eigen::Dynamic, 1>;
-        const auto sides_at = [&](const Eigen::VectorXd& x) -> Sides {
-            rows.col(unknown_) = x.array().isFinite().select(x, grid_[low_]).template cast<T>();
-            const Forecast at =
-                forward_.predict_aligned({rows.data(), rows.rows(), rows.cols()}, level);
-            return (measured.array() > (level ? at.upper : at.estimate).array()).cast<int>() -
-                   (measured.array() < (level ? at.lower : at.estimate).array()).cast<int>();
-        };
-        const Sides outside = sides_at(outer);
-        for (int halving = 0; halving < 48; ++halving) {
-            const Eigen::VectorXd middle = inner / 2 + outer / 2;
-            const Sides sides = sides_at(middle);
-            for (Index i = 0; i < rows.rows(); ++i)
-                (sides[i] == outside[i] ? outer : inner)[i] = middle[i];
-        }
-        return inner / 2 + outer / 2;
-    }
+                           std::optional<double> level) const;
 
     Forecaster<T> forward_;
     Schema columns_;
@@ -205,3 +69,7 @@ private:
 };
 
 }  // namespace ockham
+
+#ifndef OCKHAM_COMPILED
+#include <ockham/io/detail/inversion.hpp>
+#endif

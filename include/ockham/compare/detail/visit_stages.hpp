@@ -2,13 +2,10 @@
 
 // A model's stages as their own types, which the list of families supplies.
 
+#include <ockham/compare/detail/knows_columns.hpp>
 #include <ockham/families.hpp>
 
 namespace ockham::detail {
-
-/// A model that knows its scalar and its columns, as any that derives from `Predictor` does.
-template <class M>
-concept KnowsColumns = std::convertible_to<const M&, AnyModel<typename M::Scalar>>;
 
 /// A fitted step, as opposed to the record of a choice.
 template <class Part>

@@ -13,22 +13,22 @@ public:
         for (Index j = 0; j < inputs.size(); ++j) sources_[inputs.column(j).name] = j;
         const auto ask_model = [&](const auto& last) {
             read(last.schema(), last.columns_read());
-            if (!takes_gaps_) takes_gaps_ = last.takes_missing() && all_take_gaps(last.wrapped());
+            if (!takes_missing_) takes_missing_ = last.takes_missing() && all_take_missing(last.wrapped());
         };
         if (try_stages(model, [&](const auto& part) { ask_step(part); }, ask_model) == 0) return;
         columns_ = first_indices(inputs.size());
-        takes_gaps_ = true;
+        takes_missing_ = true;
     }
 
     /// The positions of the columns that are read, ascending.
     const List<Index>& columns() const { return columns_; }
     /// Whether a row with a missing value in one of them may have a prediction.
-    bool takes_gaps() const { return takes_gaps_.value_or(true); }
+    bool takes_missing() const { return takes_missing_.value_or(true); }
 
 private:
-    static bool all_take_gaps(const std::vector<AnyModel<T>>& models) {
+    static bool all_take_missing(const std::vector<AnyModel<T>>& models) {
         for (const AnyModel<T>& model : models) {
-            if (!ModelNeeds(model).takes_gaps()) return false;
+            if (!ModelNeeds(model).takes_missing()) return false;
         }
         return true;
     }
@@ -38,8 +38,8 @@ private:
     template <Transforms Part>
     void ask_step(const Part& step) {
         using Traits = StageTraits<Part>;
-        if (!takes_gaps_ && Part::gaps == Missing::refuse) takes_gaps_ = false;
-        if (!takes_gaps_ && requires { Traits::fills_gaps; }) takes_gaps_ = true;
+        if (!takes_missing_ && Part::gaps == Missing::refuse) takes_missing_ = false;
+        if (!takes_missing_ && requires { Traits::fills_gaps; }) takes_missing_ = true;
         if constexpr (requires { Traits::source_of; }) {
             TextNumbers made;
             for (Index k = 0; const Column& output : step.output_schema().columns()) {
@@ -66,7 +66,7 @@ private:
 
     TextNumbers sources_;  // the one input that each column so far is made from
     List<Index> columns_;
-    std::optional<bool> takes_gaps_;
+    std::optional<bool> takes_missing_;
 };
 
 }  // namespace ockham::detail

@@ -30,10 +30,10 @@ Field save_document(const SavedModel<T>& saved) {
     return document;
 }
 
-template <Real T, class... Own>
-SavedModel<T> load_content(const FieldReader& file) {
+template <Real T>
+SavedModel<T> load_content(const FieldReader& file, const ModelLoaders<T>& own) {
     const Schema columns = load_schema(file["columns"]);
-    AnyModel<T> model = StageLoader<T, Own...>::load(file["stages"], columns);
+    AnyModel<T> model = StageLoader<T>(own).load(file["stages"], columns);
     if (!same_schema(model.schema(), columns)) model = AnyModel<T>(model, columns);
     return {std::move(model),
             file["target"].text(),
@@ -43,8 +43,8 @@ SavedModel<T> load_content(const FieldReader& file) {
             load_table_format(file)};
 }
 
-template <Real T, class... Own>
-SavedModel<T> load_document(const Field& document) {
+template <Real T>
+SavedModel<T> load_document(const Field& document, const ModelLoaders<T>& own) {
     const FieldReader file(document);
     require(file.has("format") && file["format"].is_text(format_name),
             "it is not an Ockham model file");
@@ -59,7 +59,7 @@ SavedModel<T> load_document(const Field& document) {
             scalar, "> reads");
     try {
         file["version"].expect(version >= 1, "at least 1");
-        return load_content<T, Own...>(file);
+        return load_content(file, own);
     } catch (const UnknownModel&) {
         throw;
     } catch (const Error& error) {

@@ -4,6 +4,7 @@
 
 #include <ockham/compare/detail/visit_stages.hpp>
 #include <ockham/io/json/columns.hpp>
+#include <ockham/io/json/loaders.hpp>
 
 namespace ockham::detail::json {
 
@@ -57,12 +58,20 @@ Field save_stages(const AnyModel<T>& model, Schema latest) {
     return stages;
 }
 
-/// Loads the library's stages, and a user's models of the types `Own`.
-template <Real T, class... Own>
+/// Loads the library's stages, and a user's own models.
+template <Real T>
 class StageLoader {
 public:
+    /// A user's kinds come first, so that a later release may take the same name.
+    explicit StageLoader(ModelLoaders<T> own) : loaders_(std::move(own)) {
+        any_listed_model<T>([&]<class M>() {
+            loaders_.push_back(loader_of<T, M>());
+            return false;
+        });
+    }
+
     /// The model of a list of stages, which will be given `columns`.
-    static AnyModel<T> load(const FieldReader& stages, const Schema& columns) {
+    AnyModel<T> load(const FieldReader& stages, const Schema& columns) const {
         require_stage_count(stages.size());
         AnyModel<T> model = load_from(stages, 0, columns);
         require_supplied(model.schema(), columns);
@@ -70,30 +79,23 @@ public:
     }
 
 private:
-    static AnyModel<T> load_from(const FieldReader& stages, Index first, const Schema& latest) {
+    AnyModel<T> load_from(const FieldReader& stages, Index first, const Schema& latest) const {
         const FieldReader stage = stages.at(first);
         const Schema columns = stage.has("columns") ? load_schema(stage["columns"]) : latest;
         if (first + 1 == stages.size()) return load_last(stage, columns);
         return load_before(stage, columns, load_from(stages, first + 1, columns));
     }
 
-    static AnyModel<T> load_last(const FieldReader& stage, const Schema& columns) {
+    AnyModel<T> load_last(const FieldReader& stage, const Schema& columns) const {
         const std::string kind = stage["kind"].text();
         std::vector<AnyModel<T>> wrapped;
         if (stage.has("wrapped"))
             wrapped = stage["wrapped"].each(
                 [&](const FieldReader& inner) { return load(inner, columns); });
-        std::optional<AnyModel<T>> model;
-        const auto load_if_named = [&]<class M>() {
-            if (kind == StageTraits<M>::kind)
-                model.emplace(ModelStage<M>::load(stage, columns, wrapped));
-            return model.has_value();
-        };
-        // A user's kinds come first, so that a later release may take the same name.
-        const bool known =
-            (load_if_named.template operator()<Own>() || ...) || any_listed_model<T>(load_if_named);
-        if (!known) throw UnknownModel(kind);
-        return *std::move(model);
+        for (const ModelLoader<T>& loader : loaders_) {
+            if (loader.kind == kind) return loader.load(stage, columns, wrapped);
+        }
+        throw UnknownModel(kind);
     }
 
     /// `rest` behind a step, or with the record of a choice.
@@ -116,6 +118,8 @@ private:
                 "release knows");
         return *std::move(model);
     }
+
+    ModelLoaders<T> loaders_;
 };
 
 }  // namespace ockham::detail::json

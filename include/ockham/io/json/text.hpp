@@ -9,8 +9,7 @@
 
 #include <bit>
 
-namespace ockham {
-namespace detail::json {
+namespace ockham::detail::json {
 
 static_assert(std::endian::native == std::endian::little, "model files are little-endian");
 
@@ -165,11 +164,4 @@ inline Field parse(std::string_view text, bool whole = true) {
     return std::move(builder.document);
 }
 
-}  // namespace detail::json
-
-/// Fields, such as a `ModelView`'s, for nlohmann/json. It prints NaN and the infinities as null.
-inline nlohmann::ordered_json as_json(const Field& fields) {
-    return detail::json::to_value(fields, false);
-}
-
-}  // namespace ockham
+}  // namespace ockham::detail::json

@@ -121,7 +121,6 @@ private:
         };
         level_step_ = rate(total, total, 1) / total;
 
-        const CommonMagnitude common(moments, total);
         List<std::int32_t> centred;
         columns_.reserve(moments.size());
         for (std::int32_t j = 0; j < moments.size(); ++j) {
@@ -137,9 +136,8 @@ private:
             const double spread = column.centred_squares(total);
             const double squares = centre ? spread : column.squares();
             const double peak = centre ? column.centred_peak(total) : column.peak();
-            const double padded = centre ? squares : squares + common.extra_squares(column);
             const double factor =
-                spread > 0 ? std::sqrt(rate(column.weight(), squares, peak) / padded) : 0;
+                spread > 0 ? std::sqrt(rate(column.weight(), squares, peak) / squares) : 0;
             columns_.push_back({factor / column.unit(), centre ? column.mean(total) : 0,
                                 factor * std::sqrt(spread / std::max(n - 1, 1.0)),
                                 centre ? total : column.weight()});

@@ -63,9 +63,6 @@ public:
     /// The greatest |x|.
     double peak() const { return std::max(1.0 + high_, -1.0 - low_); }
 
-    /// The root mean square of the stored values, in the user's units.
-    double magnitude() const { return unit() * std::sqrt(squares() / weight_); }
-
 private:
     /// After zeros whose weights sum to `zeros`.
     SparseMoments(double unit, double zeros)
@@ -77,43 +74,6 @@ private:
     double squares_ = 0;
     float low_ = 0;
     float high_ = 0;
-};
-
-/// The magnitude that a table's rare columns share, if they do.
-///
-/// A rare column's few values may be near 0 by chance. A step scaled to them would give it a huge
-/// coefficient, which an ordinary value in a later row would turn into a wild prediction. So such a
-/// column is scaled as if it also had one ordinary value. That changes the path, not the optimum.
-class CommonMagnitude {
-public:
-    /// `total` is the weight of all rows.
-    CommonMagnitude(const List<SparseMoments>& columns, double total)
-        : least_chance_(0.01 / static_cast<double>(columns.size() + 1)) {
-        List<double> sample;
-        for (Index j = 0; j < columns.size(); j += 1 + columns.size() / 1024) {
-            if (columns[j].unit() > 0 && columns[j].weight() <= total / 2)
-                sample.push_back(columns[j].magnitude());
-        }
-        if (sample.size() < 50) return;
-        std::sort(sample.begin(), sample.end());
-        // Single normal values have quartiles in the ratio 3.6. Far more means different units.
-        if (sample[sample.size() * 3 / 4] < 8 * sample[sample.size() / 4])
-            median_ = sample[sample.size() / 2];
-    }
-
-    /// What to add to a column's `squares()`. The chance that m ordinary values all stay within a
-    /// share r of the median is about r^m; where no column would be so unlucky, it has its own
-    /// units.
-    double extra_squares(const SparseMoments& column) const {
-        if (median_ == 0 || column.weight() > 16) return 0;
-        const double share = column.magnitude() / median_, ordinary = median_ / column.unit();
-        if (share >= 1 || std::pow(share, column.weight()) < least_chance_) return 0;
-        return (1 - share * share) * ordinary * ordinary;
-    }
-
-private:
-    double least_chance_;
-    double median_ = 0;  // 0 if the columns share none
 };
 
 }  // namespace ockham::detail
