@@ -7,11 +7,12 @@
 
 namespace ockham {
 
-#define INSTANTIATE(T)                                                  \
-    template class Forecaster<T>;                                       \
-    template class InverseForecaster<T>;                                \
-    template ModelView detail::view_of_stages(const AnyModel<T>&, bool); \
-    template CSource detail::c::export_model(const AnyModel<T>&, const COptions&, const Dataset<T>*);
+#define INSTANTIATE(T)                                                            \
+    template class Forecaster<T>;                                                 \
+    template class InverseForecaster<T>;                                          \
+    template ModelView detail::view_of_stages(const AnyModel<T>&, bool);          \
+    template CSource detail::c::export_model(const AnyModel<T>&, const COptions&, \
+                                             const Dataset<T>*);
 INSTANTIATE(float)
 INSTANTIATE(double)
 

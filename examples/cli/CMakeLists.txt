@@ -1,14 +1,20 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(utf8proc MODULE REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ockham_cli ${sources})
 ockham_configure(ockham_cli "-O2;-DNDEBUG")
 target_compile_definitions(ockham_cli PRIVATE OCKHAM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ockham_cli PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-                                         utf8proc::utf8proc)
+target_link_libraries(ockham_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(WIN32)
+    # The system converts and composes text, so no library has to be built for it.
+    target_link_libraries(ockham_cli PRIVATE fmt::fmt-header-only normaliz)
+else()
+    find_package(Iconv REQUIRED)
+    find_package(utf8proc MODULE REQUIRED)
+    target_link_libraries(ockham_cli PRIVATE fmt::fmt Iconv::Iconv utf8proc::utf8proc)
+endif()
 set_target_properties(ockham_cli PROPERTIES OUTPUT_NAME ockham
                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -7,14 +7,19 @@
 
 #include <ockham/compare/compare.hpp>
 
+#include <array>
+
 namespace ockham::cli {
 
 /// Reads and screens the table, with notes on all that should be known before any score.
 Table load_and_review(const Input& input);
 
-/// The error whose digits all errors of a ranking are shown with.
-inline double ranking_scale(const Comparison<double>& result) {
-    return std::max(result.ranking.front().rmse, result.training.target_summary().deviation / 1000);
+/// The numbers in one line of a ranking: the metric, its standard error, a second metric and R².
+using RankingCells = std::array<std::string, 4>;
+
+/// A family's name in a ranking, with its scale.
+inline std::string ranked_name(const Standing& entry) {
+    return entry.family + (entry.log_scale ? " (log)" : "");
 }
 
 /// A finished comparison.
@@ -39,8 +44,15 @@ struct Analysis {
     std::string choice() const;
     /// How the chosen model did on the test rows.
     std::string test() const;
+    /// How many test rows lie within 95% intervals made without them; empty if there are none.
+    std::string coverage() const;
     /// A sentence on each thing that was sampled.
     std::vector<std::string> sampling() const;
+    /// A sentence on the log scale if it was tried, and one on any families that were dropped.
+    std::vector<std::string> ranking_notes() const;
+
+    RankingCells ranking_headings() const;
+    RankingCells ranking_cells(const Standing& entry) const;
 };
 
 }  // namespace ockham::cli

@@ -235,6 +235,17 @@ Html bar(const Axis& axis, double value, double error) {
     return html(R"(<svg class="bar" aria-hidden="true">{}</svg>)", marks);
 }
 
+Html dot(const Axis& axis, double value, double lower, double upper) {
+    Html marks = html(R"(<line class="track" x2="100%" y1="10" y2="10"/>)");
+    if (lower <= upper) {
+        marks += html(R"(<line class="span" x1="{:.1f}%" x2="{:.1f}%" y1="10" y2="10"/>)",
+                      axis.percent(lower), axis.percent(upper));
+    }
+    return html(
+        R"(<svg class="bar" aria-hidden="true">{}<circle class="chosen" cx="{:.1f}%" cy="10" r="4"/></svg>)",
+        marks, axis.percent(value));
+}
+
 Html bar_scale(const Axis& axis) {
     Html ticks;
     for (const auto& [tick, label] : axis.ticks()) {

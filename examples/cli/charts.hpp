@@ -75,6 +75,9 @@ private:
 /// For a table cell: a bar from 0 to `value`, with a whisker of ± `error` if that is a number.
 Html bar(const Axis& axis, double value, double error);
 
+/// For a table cell: a dot at `value`, on a line from `lower` to `upper` if those are numbers.
+Html dot(const Axis& axis, double value, double lower, double upper);
+
 /// The ticks of such bars, for the head of their column.
 Html bar_scale(const Axis& axis);
 

@@ -5,7 +5,6 @@
 #include "report.hpp"
 #include "save.hpp"
 
-#include <ockham/compare/explain.hpp>
 #include <ockham/io/atomic_file.hpp>
 
 namespace ockham::cli {
@@ -14,10 +13,13 @@ namespace {
 std::vector<Candidate<>> candidates_among(const std::vector<Candidate<>>& families,
                                           const std::vector<std::string>& wanted) {
     for (const std::string& name : wanted) find_family(families, name);
+    // A blend of nothing else is one of all.
+    const bool all =
+        wanted.empty() || (wanted.size() == 1 && find_family(families, wanted[0]).blends);
     std::vector<Candidate<>> candidates;
     for (const Candidate<>& family : families) {
         const bool baseline = candidates.empty();
-        if (baseline || wanted.empty() || std::ranges::contains(wanted, family.family)) {
+        if (baseline || all || contains(wanted, family.family)) {
             candidates.push_back(family);
         }
     }
@@ -25,35 +27,50 @@ std::vector<Candidate<>> candidates_among(const std::vector<Candidate<>>& famili
 }
 
 void print_formula(const AnyModel<>& model, const Dataset<>& rows) {
-    if (const auto* formula = model.find<SymbolicModel<double>>())
-        print_text("  {} = {}\n", rows.target_name(),
-                   readable_formula(*formula, rows_as_fitted(model, rows)).text());
+    if (const OwnFit own(model, rows); own.formula() != nullptr)
+        print_text("  {} = {}\n", rows.target_name(), own.formula_text(true));
+}
+
+/// Each family's description ends its line, unless the terminal is too narrow for them.
+void print_ranking(const Analysis& analysis) {
+    const Comparison<double>& result = analysis.result;
+    std::size_t name_width = 10, longest = 0;
+    for (const Standing& entry : result.ranking) {
+        name_width = std::max(name_width, ranked_name(entry).size());
+        longest = std::max(longest, analysis.description(entry.family).size());
+    }
+    const auto line = [&](bool chosen, const std::string& name, const RankingCells& cells) {
+        return fmt::format("{:1} {:<{}} {:>10} {:>10} {:>10} {:>7}", chosen ? "*" : "", name,
+                           name_width, cells[0], cells[1], cells[2], cells[3]);
+    };
+    const std::string headings = line(false, "model", analysis.ranking_headings());
+    const bool described = headings.size() + 3 + longest <= width_of(stdout);
+    fmt::print("{}\n", headings);
+    for (const Standing& entry : result.ranking) {
+        fmt::print(
+            "{}{}\n",
+            line(entry.family == result.chosen, ranked_name(entry), analysis.ranking_cells(entry)),
+            described ? "   " + analysis.description(entry.family) : "");
+    }
+    for (const Skipped& entry : result.skipped)
+        print_prose("  {:<{}} skipped: {}\n", entry.family, name_width, entry.reason);
 }
 
 void print_analysis(const Analysis& analysis) {
     const Comparison<double>& result = analysis.result;
-    fmt::print("\n{}-fold cross-validation on {}, with {} set aside for the test:\n\n",
-               result.folds, detail::counted(result.training_rows, "row"), result.test_rows);
-    constexpr std::string_view row = "{:1} {:<10} {:>10} {:>10} {:>10} {:>7}{}{}\n";
-    fmt::print(row, "", "model", "RMSE", "std. err.", "MAE", "R²", "", "");
-    const double scale = ranking_scale(result);
-    for (const Standing& entry : result.ranking) {
-        fmt::print(row, entry.family == result.chosen ? "*" : "", entry.family,
-                   figure(entry.rmse, scale), figure(entry.rmse_standard_error, scale),
-                   figure(entry.mae, scale), share(entry.r2), "   ",
-                   analysis.description(entry.family));
-    }
-    for (const Skipped& entry : result.skipped) {
-        print_text("  {:<10} skipped: {}\n", entry.family, entry.reason);
-    }
-    for (const std::string& sentence : analysis.sampling()) fmt::print("\n{}\n", sentence);
-    print_text("\n{}\n", analysis.choice());
+    print_prose("\n{}-fold cross-validation on {}, with {} set aside for the test:\n\n",
+                result.folds, counted(result.training_rows, "row"), result.test_rows);
+    print_ranking(analysis);
+    for (const std::string& sentence : analysis.ranking_notes()) print_prose("\n{}\n", sentence);
+    for (const std::string& sentence : analysis.sampling()) print_prose("\n{}\n", sentence);
+    print_prose("\n{}\n", analysis.choice());
     print_formula(result.model, result.training);
-    print_text("{}\n", analysis.test());
+    print_prose("{}\n", analysis.test());
 }
 
 Json analysis_fields(const Analysis& analysis) {
     const Comparison<double>& result = analysis.result;
+    const std::string metric = metric_key(result.metric);
     Json candidates = Json::array(), skipped = Json::array();
     for (const Standing& entry : result.ranking) {
         candidates.push_back(
@@ -65,7 +82,15 @@ Json analysis_fields(const Analysis& analysis) {
              {"near_best", entry.near_best},
              {"rmse_limit", entry.rmse_limit},
              {"size", entry.size},
-             {"sampled_rows", entry.sampled_rows ? Json(*entry.sampled_rows) : Json()}});
+             {"sampled_rows", entry.sampled_rows ? Json(*entry.sampled_rows) : Json()},
+             {"scale", entry.log_scale ? "log" : "linear"},
+             {"dropped", entry.dropped},
+             {"cv_score", entry.score},
+             {"cv_score_standard_error", entry.score_standard_error},
+             {"score_limit", entry.score_limit}});
+        candidates.back()["cv_" + metric] = entry.score;
+        if (find_family(analysis.families, entry.family).blends)
+            candidates.back()["scale"] = nullptr;
     }
     for (const Skipped& entry : result.skipped) {
         skipped.push_back({{"family", entry.family}, {"reason", entry.reason}});
@@ -75,19 +100,23 @@ Json analysis_fields(const Analysis& analysis) {
                        {"test_rows", result.test_rows},
                        {"scored_rows", result.residuals.size()},
                        {"folds", result.folds},
+                       {"metric", metric},
+                       {"tried_log_scale", result.tried_log_scale},
                        {"candidates", candidates},
                        {"skipped", skipped},
                        {"chosen", result.chosen},
                        {"settings", analysis.settings()},
+                       {"scale", scale_of(result.model)},
+                       {"test_score", result.test.score},
                        {"test_rmse", result.test.rmse},
                        {"test_rmse_interval", {result.test.rmse_low, result.test.rmse_high}},
                        {"test_mae", result.test.mae},
                        {"test_r2", result.test.r2}});
+    fields["test_" + metric] = result.test.score;
     if (!result.test.why_no_interval.empty())
         fields["why_no_interval"] = result.test.why_no_interval;
-    const AnyModel<> shown = analysis.saved.value_or(result.model);
-    if (const auto* formula = shown.find<SymbolicModel<double>>())
-        fields["formula"] = formula->formula();
+    const OwnFit shown(analysis.saved.value_or(result.model), result.training);
+    if (shown.formula() != nullptr) fields["formula"] = shown.formula_text(false);
     return fields;
 }
 
@@ -120,15 +149,15 @@ void save_refitted(const Analysis& analysis, const std::string& path) {
     save_fit(path, {*analysis.saved, analysis.target(), description, Conformal(result.held_out)},
              analysis.table.format);
     if (analysis.input.json) return;
-    print_text("Refitted it on all {} rows, and saved it to {}.\n", analysis.table.data.rows(),
-               path);
+    print_prose("Refitted it on all {} rows, and saved it to {}.\n", analysis.table.data.rows(),
+                path);
     print_formula(*analysis.saved, analysis.table.data);
 }
 
 }  // namespace
 
 void CompareCommand::run() const {
-    const std::vector<Candidate<>> families = all_families(input.seed);
+    const std::vector<Candidate<>> families = every_family(input.seed);
     const std::vector<Candidate<>> candidates = candidates_among(families, models);
     require_output_paths(save, report, input.file);
 

@@ -11,6 +11,11 @@
 namespace ockham::cli {
 namespace {
 
+std::string trimmed(const std::string& text) {
+    const std::size_t first = text.find_first_not_of(" \t");
+    return first == text.npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
 /// The items of an option such as --initial a=1,b=2, with `read` applied to what follows each =.
 template <std::invocable<std::string> Read>
 auto assignments(const std::vector<std::string>& items, const char* option, const char* example,
@@ -19,10 +24,9 @@ auto assignments(const std::vector<std::string>& items, const char* option, cons
     for (const std::string& item : items) {
         const std::size_t sign = item.rfind('=');
         const auto value = sign == std::string::npos ? std::nullopt : read(item.substr(sign + 1));
-        detail::require(value.has_value(), option, " has '", item, "', but takes items such as ",
-                        example);
-        const std::string name = composed(CLI::detail::trim_copy(item.substr(0, sign)));
-        detail::require(values.emplace(name, *value).second, option, " names '", name, "' twice");
+        require(value.has_value(), option, " has '", item, "', but takes items such as ", example);
+        const std::string name = composed(trimmed(item.substr(0, sign)));
+        require(values.emplace(name, *value).second, option, " names '", name, "' twice");
     }
     return values;
 }
@@ -39,12 +43,12 @@ std::optional<double> constant_in(const std::string& text) {
 std::optional<ParameterBounds> bounds_in(const std::string& text) {
     const std::size_t colon = text.find(':');
     if (colon == std::string::npos) return std::nullopt;
-    const auto end = [](std::string side, double open) -> std::optional<double> {
-        CLI::detail::trim(side);
+    const auto end = [](const std::string& given, double open) -> std::optional<double> {
+        const std::string side = trimmed(given);
         return side.empty() || side == fmt::to_string(open) ? open : constant_in(side);
     };
-    const auto low = end(text.substr(0, colon), -detail::infinity);
-    const auto high = end(text.substr(colon + 1), detail::infinity);
+    const auto low = end(text.substr(0, colon), -infinity);
+    const auto high = end(text.substr(colon + 1), infinity);
     if (!low || !high) return std::nullopt;
     return ParameterBounds{*low, *high};
 }
@@ -70,14 +74,15 @@ CurveFit curve_fit_for(const FormulaCommand& command, const Dataset<>& data) {
 /// filled-in value would bend the curve.
 void leave_out_gaps(Table& table, const std::vector<Index>& read) {
     const Index before = table.data.rows();
-    std::vector<Index> kept = detail::first_indices(table.data.cols());
+    std::vector<Index> kept = positions(table.data.cols());
     std::erase_if(kept, [&](Index j) {
-        return table.data.schema().summary(j).missing > 0 && !std::ranges::contains(read, j);
+        return table.data.schema().summary(j).missing > 0 && !contains(read, j);
     });
     table.data = table.data.select_columns(kept).drop_missing();
     if (table.data.rows() == before) return;
-    table.notes.push_back(fmt::format("Left out {} with a gap in a column of the formula.",
-                                      detail::counted(before - table.data.rows(), "row")));
+    table.notes.push_back(
+        fmt::format("Left out {} with a missing value in a column of the formula.",
+                    counted(before - table.data.rows(), "row")));
 }
 
 /// A profile takes some twenty descents for each parameter, each of which factors the Jacobian.
@@ -104,8 +109,10 @@ void save_curve(const FormulaCommand& command, CurveFit learner, const FittedCur
 
 CLI::Option* add_curve_options(CLI::App& parser, CurveOptions& options) {
     CLI::App& group = *parser.add_option_group("Known formula");
-    CLI::Option* fit = group.add_option("--fit", options.formula,
-                                        "Only fit the named numbers of a formula: a*exp(-b*t) + c");
+    CLI::Option* fit = group
+                           .add_option("--fit", options.formula,
+                                       "Only fit the named numbers of a formula: a*exp(-b*t) + c")
+                           ->type_name("FORMULA");
     add_list(group, "--initial", options.initial, "Values to start from, as in a=1,b=2");
     add_list(group, "--bounds", options.bounds, "As in a=0:5,b=0: where an end may be empty");
     add_list(group, "--fix", options.fixed, "Values to hold, as in c=0");
@@ -129,7 +136,7 @@ CLI::Option* add_curve_options(CLI::App& parser, CurveOptions& options) {
 Input curve_input(const FormulaCommand& command) {
     Input input = command.input;
     if (command.curve.per_group.empty()) return input;
-    detail::require(!input.group.empty(), "--per-group needs --group, to name the groups' column");
+    require(!input.group.empty(), "--per-group needs --group, to name the groups' column");
     for (const std::string& columns : input.group) {
         std::erase(input.csv.drop, columns);
         input.csv.categorical.push_back(columns);
@@ -141,8 +148,8 @@ Input curve_input(const FormulaCommand& command) {
 void run_curve_fit(const FormulaCommand& command, Table& table) {
     const CurveOptions& options = command.curve;
     require_output_paths(command.save, options.report, command.input.file);
-    detail::require(options.level > 0 && options.level < 1, "--level is ", options.level,
-                    ", but must be between 0 and 1");
+    require(options.level > 0 && options.level < 1, "--level is ", options.level,
+            ", but must be between 0 and 1");
     CurveFit learner = curve_fit_for(command, table.data);
     leave_out_gaps(table, learner.columns_read(table.data.schema()));
     const Dataset<>& rows = table.data;
@@ -174,11 +181,11 @@ void run_curve_fit(const FormulaCommand& command, Table& table) {
         if (saves) print_text("\nSaved it to {}.\n", *command.save);
         if (options.report) print_text("\nWrote the report to {}.\n", *options.report);
     }
-    detail::require(curve.converged(), "the fit ", describe(curve.model.stop_reason()),
-                    " before it converged, so it has no standard errors",
-                    command.save ? " and was not saved" : "",
-                    options.steps ? ": raise --steps"
-                                  : ": a parameter may be running off, so try --bounds or --fix");
+    require(curve.converged(), "the fit ", describe(curve.model.stop_reason()),
+            " before it converged, so it has no standard errors",
+            command.save ? " and was not saved" : "",
+            options.steps ? ": raise --steps"
+                          : ": a parameter may be running off, so try --bounds or --fix");
 }
 
 }  // namespace ockham::cli

@@ -12,7 +12,7 @@ namespace {
 /// The rows that share their labels, and so one curve.
 struct Series {
     std::string name;
-    detail::List<Index> rows;
+    std::vector<Index> rows;
 };
 
 std::vector<Series> series_of(const FittedCurve& curve) {
@@ -145,7 +145,7 @@ private:
 
     void draw_curve(Plot& plot, std::size_t s, bool banded) const {
         // Enough points for a curve that turns as often as the rows can show.
-        const Index count = std::clamp<Index>(4 * series_[s].rows.size(), 400, 4000);
+        const Index count = std::clamp<Index>(4 * std::ssize(series_[s].rows), 400, 4000);
         RowMatrix<double> grid = rows_.features().row(series_[s].rows[0]).replicate(count, 1);
         const double first = across_.percent(x_.minCoeff()), last = across_.percent(x_.maxCoeff());
         for (Index k = 0; k < count; ++k) {

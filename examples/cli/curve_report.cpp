@@ -17,7 +17,7 @@ Html curve_header(const FittedCurve& curve, const Input& input) {
                         curve.model.error_scale() == ErrorScale::relative ? "a share of the curve"
                                                                           : "whatever the value");
     cards += card("Parameters", std::to_string(fit.parameters.size()),
-                  "from " + detail::counted(curve.rows.rows(), "row"));
+                  "from " + counted(curve.rows.rows(), "row"));
     return html(
         "<header><p class=\"source\">{}</p><h1>A curve for {}</h1>\n"
         "<p class=\"formula\">{} = {}</p><p class=\"verdict\">{} {}</p>"
@@ -53,15 +53,15 @@ Html parameter_table(const CurveStatistics& fit) {
 }
 
 Html correlation_table(const CurveStatistics& fit) {
-    const detail::List<Index> shown = estimated_parameters(fit);
+    const std::vector<Index> shown = estimated_parameters(fit);
     if (shown.size() < 2 || shown.size() > 24) return {};
     const Eigen::MatrixXd correlations = fit.correlations();
-    const auto name = [&](Index k) { return fit.parameters.data()[shown[k]].name; };
+    const auto name = [&](std::size_t k) { return fit.parameters.data()[shown[k]].name; };
     Html head, rows;
-    for (Index i = 1; i < shown.size(); ++i) {
+    for (std::size_t i = 1; i < shown.size(); ++i) {
         head += html("<th>{}</th>", name(i - 1));
         Html cells;
-        for (Index j = 0; j + 1 < shown.size(); ++j) {
+        for (std::size_t j = 0; j + 1 < shown.size(); ++j) {
             const double value = correlations(shown[i], shown[j]);
             cells += j >= i ? html("<td></td>")
                             : html(R"x(<td style="background:rgb(92 156 232/{:.2f})">{}</td>)x",

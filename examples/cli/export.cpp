@@ -11,8 +11,8 @@ namespace ockham::cli {
 
 void ExportCommand::run() const {
     Destination destination(output, {model, input.file});
-    detail::require(destination.is_file() || !input.json,
-                    "--json needs --output, or the report would mix with the C");
+    require(destination.is_file() || !input.json,
+            "--json needs --output, or the report would mix with the C");
     const SavedModel<> saved = load_fit(model);
     COptions options{name, use_float, saved.target, saved.description, level, saved.held_out};
     if (!level && !no_interval && Forecaster<>(saved.model, saved.held_out).has_intervals(0.95))
@@ -31,7 +31,7 @@ void ExportCommand::run() const {
     const char* const precision = use_float ? "float" : "double";
     if (input.json) {
         return print_json({{"function", name + "_predict"},
-                           {"interval_level", options.level.value_or(detail::not_a_number)},
+                           {"interval_level", options.level.value_or(not_a_number)},
                            {"precision", precision},
                            {"source_bytes", source.text.size()},
                            {"table_bytes", source.table_bytes},
@@ -39,14 +39,15 @@ void ExportCommand::run() const {
                            {"largest_difference", source.largest_difference},
                            {"prediction_range", source.prediction_range}});
     }
-    fmt::print(
+    print_wrapped(
         destination.is_file() ? stdout : stderr,
-        "Wrote {}_predict{} in {}: {} bytes of C, whose tables take {} bytes once compiled.\n"
-        "On {} {} it differs from the model by at most {:.3g}, where predictions span {}.\n",
-        name, options.level ? " and " + name + "_interval" : "", precision, source.text.size(),
-        source.table_bytes, detail::counted(source.rows, "row"),
-        input.file.empty() ? "drawn from the training ranges" : "of " + input.file,
-        source.largest_difference, figure(source.prediction_range));
+        format_text(
+            "Wrote {}_predict{} in {}: {} bytes of C, whose tables take {} bytes once compiled.\n"
+            "On {} {} it differs from the model by at most {:.3g}, where predictions span {}.\n",
+            name, options.level ? " and " + name + "_interval" : "", precision, source.text.size(),
+            source.table_bytes, counted(source.rows, "row"),
+            input.file.empty() ? "drawn from the training ranges" : "of " + input.file,
+            source.largest_difference, figure(source.prediction_range)));
 }
 
 }  // namespace ockham::cli

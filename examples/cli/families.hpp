@@ -1,37 +1,35 @@
 #pragma once
 
-#include <ockham/compare/candidate.hpp>
+#include "common.hpp"
+
+#include <ockham/compare/families.hpp>
+#include <ockham/symbolic/symbolic_model.hpp>
+#include <ockham/validate/log_scale.hpp>
 
 namespace ockham::cli {
 
-/// `every_family`, which is slow to compile, in one translation unit.
-std::vector<Candidate<>> all_families(std::uint64_t seed);
-
-/// The family's learner with default settings, where tuning would multiply the work of a search.
-Candidate<> untuned_candidate(const std::string& name, std::uint64_t seed);
-
 /// The family called `name`; the error lists them all.
-inline const Candidate<>& find_family(const std::vector<Candidate<>>& families,
-                                      const std::string& name) {
-    std::string names;
-    for (const Candidate<>& family : families) {
-        if (family.family == name) return family;
-        names.append(names.empty() ? "" : ", ").append(family.family);
-    }
-    detail::fail("there is no model called '", name, "': choose from ", names);
-}
+const Candidate<>& find_family(const std::vector<Candidate<>>& families, const std::string& name);
 
-/// The rows as the family's own model gets them: with gaps filled in and indicated, if `model` does
-/// that.
-inline Dataset<> rows_as_fitted(const AnyModel<>& model, const Dataset<>& rows) {
-    const auto* imputer = model.find<ImputeModel<double>>();
-    return imputer != nullptr ? imputer->transform(rows) : rows;
-}
+/// A family's description, with the scale and the settings of one of its models.
+std::string describe_fit(const Candidate<>& family, const AnyModel<>& model);
 
-/// A family's description, with the settings of one of its models.
-inline std::string describe_fit(const Candidate<>& family, const AnyModel<>& model) {
-    const std::string settings = family.settings_of(model);
-    return family.description + (settings.empty() ? "" : ", " + settings);
-}
+/// "linear" or "log"; or "mixed" for a blend of both.
+std::string scale_of(const AnyModel<>& model);
+
+/// A family's own model, with the rows as it gets them: missing values filled in and indicated,
+/// and the target's logarithm, if the whole model does that.
+struct OwnFit {
+    OwnFit(const AnyModel<>& whole, const Dataset<>& given);
+
+    AnyModel<> model;
+    Dataset<> rows;
+    std::optional<LogScaleModel<double>> log_scale;
+
+    /// Null unless the model is a formula.
+    const SymbolicModel<double>* formula() const { return model.find<SymbolicModel<double>>(); }
+    /// The formula for the target itself, with every digit or with as few as will do.
+    std::string formula_text(bool rounded) const;
+};
 
 }  // namespace ockham::cli

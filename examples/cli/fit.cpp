@@ -3,12 +3,12 @@
 #include "destination.hpp"
 #include "families.hpp"
 #include "held_out.hpp"
-#include "memory_cap.hpp"
 #include "save.hpp"
 #include "stream.hpp"
 
 #include <ockham/io/csv_reader.hpp>
 #include <ockham/io/model_view.hpp>
+#include <ockham/io/process.hpp>
 #include <ockham/stats/metrics.hpp>
 
 #include <fmt/ranges.h>
@@ -16,11 +16,53 @@
 namespace ockham::cli {
 namespace {
 
-FitOutcome fit_in_memory(const FitCommand& command, const Candidate<>& candidate) {
-    Table table = load_table(command.input, {.idle_columns = false});
-    if (!candidate.takes_missing) note_gaps(table, filled_in);
+TargetScale scale_asked(const FitCommand& command, const Candidate<>& family) {
+    const bool open = command.metric == mape || command.metric == rmsle || family.blends;
+    return command.scale.value_or(open ? TargetScale::automatic : TargetScale::linear);
+}
+
+/// Whether `compare` would put the family on the log scale. A note gives its answer.
+bool prefers_log_scale(const FitCommand& command, const Candidate<>& family, Table& table) {
     const Dataset<>& data = table.data;
-    detail::require_scorable(data.target_summary(), data.target_name());
+    if (data.rows() < 10 || data.target_summary().deviation == 0) return command.metric == rmsle;
+    if (data.target_summary().low <= 0 && command.metric != rmsle) return false;
+    const StatusLine status;
+    status.show("Choosing the scale ...");
+    const Comparison<double> trial =
+        Compare{.seed = command.input.seed, .metric = command.metric}.run(std::vector{family},
+                                                                          data);
+    const bool logged = trial.ranking.front().log_scale;
+    if (trial.tried_log_scale) {
+        table.notes.push_back(
+            fmt::format("The {} scale has the lower {} in cross-validation, and was taken.",
+                        logged ? "log" : "linear", command.metric.name));
+    }
+    return logged;
+}
+
+/// The family as --metric and --scale make it.
+Candidate<> variant_of(Candidate<> family, const FitCommand& command, Table& table) {
+    const TargetScale scale = scale_asked(command, family);
+    if (family.blends) {
+        std::vector<Candidate<>> members = every_family(command.input.seed);
+        std::erase_if(members, [](const Candidate<>& member) { return member.blends; });
+        family.learner = Blend<>{.candidates = std::move(members),
+                                 .metric = command.metric,
+                                 .scale = scale,
+                                 .seed = command.input.seed};
+        return family;
+    }
+    const bool logged = scale == TargetScale::automatic ? prefers_log_scale(command, family, table)
+                                                        : scale == TargetScale::log;
+    return logged ? family.on_log_scale(command.metric) : family.judged_by(command.metric);
+}
+
+FitOutcome fit_in_memory(const FitCommand& command, const Candidate<>& family) {
+    Table table = load_table(command.input, {.idle_columns = false});
+    if (!family.takes_missing) note_gaps(table, filled_in);
+    const Dataset<>& data = table.data;
+    command.metric(data.target(), data.target());  // refuses a target that it cannot score
+    const Candidate<> candidate = variant_of(family, command, table);
     const AnyLearner<> learner = candidate.learner_for(data);
     const AnyModel<> fitted = learner.fit(data);
     Conformal held_out;
@@ -28,8 +70,16 @@ FitOutcome fit_in_memory(const FitCommand& command, const Candidate<>& candidate
         held_out = held_out_errors(learner, data, command.input.seed, table.notes,
                                    candidate.settled ? &fitted : nullptr);
     const Eigen::VectorXd predictions = fitted.predict(data);
-    return {table, fitted, rmse(data.target(), predictions), r2(data.target(), predictions),
-            std::move(held_out)};
+    const auto score = [&](const Metric& metric) {
+        return metric(data.target(), predictions, data.weights());
+    };
+    return {.table = table,
+            .model = fitted,
+            .training_rmse = score(rmse),
+            .training_r2 = score(r2),
+            .held_out = std::move(held_out),
+            .training_score =
+                command.metric == rmse ? std::nullopt : std::optional(score(command.metric))};
 }
 
 /// The bytes of a file's table, and those that a fit to it in memory takes with its copies.
@@ -41,7 +91,8 @@ struct TableBytes {
 /// Judges by the start of the file.
 TableBytes estimate_bytes(const FitCommand& command) {
     const Input& input = command.input;
-    const auto size = static_cast<double>(std::filesystem::file_size(input.file));
+    const auto size =
+        static_cast<double>(std::filesystem::file_size(process::native_path(input.file)));
     if (size < 1e6) return {};
     const ByteSource file = open_input(input);
     std::size_t sampled = 0;
@@ -51,7 +102,7 @@ TableBytes estimate_bytes(const FitCommand& command) {
         return got;
     };
     const std::optional<Dataset<>> start =
-        CsvReader<>({file.name, read}, options_to_read(input)).next();
+        CsvReader<>(ByteSource{file.name, read}, options_to_read(input)).next();
     if (!start) return {};
     const double rows = static_cast<double>(start->rows()) * size / static_cast<double>(sampled);
     const auto cells = static_cast<double>(start->cols() + 1);
@@ -65,29 +116,35 @@ TableBytes estimate_bytes(const FitCommand& command) {
 
 /// Streams the table if the command asks for that, or if the table is too large for the memory.
 FitOutcome fit_within_memory(const FitCommand& command, const Candidate<>& candidate) {
-    save_address_space();
-    const bool can_stream = std::ranges::contains(streaming_models, command.model);
-    const std::string advice = fmt::format("only {} can stream", fmt::join(streaming_models, ", "));
+    process::save_address_space();
+    const bool plain = command.metric == rmse && !command.input.weights &&
+                       scale_asked(command, candidate) == TargetScale::linear;
+    const bool streaming_model = contains(streaming_models, command.model),
+               can_stream = streaming_model && plain;
+    const std::string advice =
+        streaming_model ? "a streamed fit takes no --weights, --metric or --scale"
+                        : fmt::format("only {} can stream", fmt::join(streaming_models, ", "));
     if (command.stream.value_or(command.folds.has_value())) {
-        detail::require(can_stream, "--stream does not take '", command.model, "': ", advice);
+        require(streaming_model, "--stream does not take '", command.model, "': ", advice);
+        require(plain, advice);
         return fit_streamed(command, candidate);
     }
-    detail::require(!command.folds, "--folds is for a streamed fit, not for --no-stream");
+    require(!command.folds, "--folds is for a streamed fit, not for --no-stream");
     const std::string& file = command.input.file;
-    const bool choose = !command.stream && file != "-" && std::filesystem::is_regular_file(file);
+    const bool choose = !command.stream && file != "-" &&
+                        std::filesystem::is_regular_file(process::native_path(file));
     if (choose) {
         const TableBytes bytes = estimate_bytes(command);
-        const double cap = memory_cap();
+        const double cap = process::memory_limit();
         if (can_stream && bytes.fit > 0.7 * cap) return fit_streamed(command, candidate);
-        detail::require(bytes.matrix < cap, "the table needs about ",
-                        std::round(bytes.matrix / 1e6), " MB of memory, but there are ",
-                        std::round(cap / 1e6), " MB: ", advice);
+        require(bytes.matrix < cap, "the table needs about ", std::round(bytes.matrix / 1e6),
+                " MB of memory, but there are ", std::round(cap / 1e6), " MB: ", advice);
     }
     try {
         return fit_in_memory(command, candidate);
     } catch (const std::bad_alloc&) {
-        detail::require(choose && can_stream,
-                        "the fit ran out of memory: ", can_stream ? "use --stream" : advice);
+        require(choose && can_stream,
+                "the fit ran out of memory: ", can_stream ? "use --stream" : advice);
     }
     return fit_streamed(command, candidate);
 }
@@ -95,7 +152,7 @@ FitOutcome fit_within_memory(const FitCommand& command, const Candidate<>& candi
 }  // namespace
 
 void FitCommand::run() const {
-    const std::vector<Candidate<>> families = all_families(input.seed);
+    const std::vector<Candidate<>> families = every_family(input.seed);
     const Candidate<>& family = find_family(families, model);
     if (save) require_output_path(*save, input.file);
     const FitOutcome fit = fit_within_memory(*this, family);
@@ -108,6 +165,10 @@ void FitCommand::run() const {
     if (input.json) {
         Json fields = table_facts(table);
         fields.update(Json{{"model", model}, {"training_rmse", error}, {"training_r2", explained}});
+        fields["metric"] = metric_key(metric);
+        fields["scale"] = scale_of(fit.model);
+        fields["training_score"] = fit.training_score.value_or(error);
+        fields["training_" + metric_key(metric)] = fit.training_score.value_or(error);
         fields["settings"] = family.settings_of(fit.model);
         fields["streamed"] = fit.streamed;
         if (fit.cv_rmse) fields["cv_rmse"] = *fit.cv_rmse;
@@ -117,14 +178,17 @@ void FitCommand::run() const {
     }
     print_table_facts(table);
     if (fit.streamed) fmt::print("  - The table was read a chunk at a time.\n");
-    print_text("\nModel: {}\n", description);
-    if (!view.fills.empty()) print_text("  - {}\n", view.fills);
+    print_prose("\nModel: {}\n", description);
+    if (!view.fills.empty()) print_prose("  - {}\n", view.fills);
     fmt::print("\n{}", view.text);
-    fmt::print(
-        "\nOn its own rows the RMSE is {} and R² is {}; `ockham compare` tests on new ones.\n",
-        figure(error), share(explained));
+    print_prose(
+        "\nOn its own rows {}the RMSE is {} and R² is {}; `ockham compare` tests on new ones.\n",
+        fit.training_score
+            ? fmt::format("the {} is {}, ", metric.name, score_text(metric, *fit.training_score))
+            : "",
+        amount(error), share(explained));
     if (fit.cv_rmse) fmt::print("On held-out folds the RMSE is {}.\n", figure(*fit.cv_rmse));
-    if (save) print_text("Saved it to {}.\n", *save);
+    if (save) print_prose("Saved it to {}.\n", *save);
 }
 
 }  // namespace ockham::cli

@@ -6,17 +6,17 @@ namespace ockham::cli {
 namespace {
 
 std::vector<std::string> names_at(const CurveStatistics& statistics,
-                                  const std::vector<Index>& positions) {
+                                  const std::vector<Index>& places) {
     std::vector<std::string> names;
-    names.reserve(positions.size());
-    for (const Index k : positions) names.push_back(statistics.parameters.data()[k].name);
+    names.reserve(places.size());
+    for (const Index k : places) names.push_back(statistics.parameters.data()[k].name);
     return names;
 }
 
 /// Those that are estimated, but with a standard error above their size that another's explains.
 std::vector<Index> nearly_confounded(const CurveStatistics& statistics) {
     const Eigen::MatrixXd correlations = statistics.correlations();
-    const detail::List<Index> estimated = estimated_parameters(statistics);
+    const std::vector<Index> estimated = estimated_parameters(statistics);
     const auto is_vague = [&](Index k) {
         const FittedParameter& parameter = statistics.parameters.data()[k];
         return parameter.standard_error > std::abs(parameter.value);
@@ -47,18 +47,18 @@ std::vector<Index> unlimited(const CurveStatistics& statistics) {
 
 /// The lower triangle, if it fits a terminal.
 void print_correlations(const CurveStatistics& statistics) {
-    const detail::List<Index> shown = estimated_parameters(statistics);
+    const std::vector<Index> shown = estimated_parameters(statistics);
     if (shown.size() < 2) return;
     if (shown.size() > 12) return fmt::print("\n--json gives the correlations.\n");
     const Eigen::MatrixXd correlations = statistics.correlations();
-    const detail::List<std::string> names = names_at(statistics, shown);
+    const std::vector<std::string> names = names_at(statistics, shown);
     const std::size_t width =
         std::max<std::size_t>(std::ranges::max(names, {}, &std::string::size).size(), 6);
     fmt::print("\nCorrelations:\n  {:{}}", "", width);
-    for (Index j = 0; j + 1 < names.size(); ++j) print_text(" {:>{}}", names[j], width);
-    for (Index i = 1; i < names.size(); ++i) {
+    for (std::size_t j = 0; j + 1 < names.size(); ++j) print_text(" {:>{}}", names[j], width);
+    for (std::size_t i = 1; i < names.size(); ++i) {
         print_text("\n  {:{}}", names[i], width);
-        for (Index j = 0; j < i; ++j)
+        for (std::size_t j = 0; j < i; ++j)
             fmt::print(" {:>{}}", share(correlations(shown[i], shown[j])), width);
     }
     fmt::print("\n");
@@ -78,7 +78,7 @@ std::string FittedCurve::outcome() const {
                            scores);
     }
     return fmt::format("The fit converged. {}, with {} of freedom.", scores,
-                       detail::counted(statistics().degrees_of_freedom, "degree"));
+                       counted(statistics().degrees_of_freedom, "degree"));
 }
 
 std::string FittedCurve::noise() const {
@@ -136,8 +136,9 @@ std::vector<std::string> FittedCurve::cautions() const {
 
 void FittedCurve::print() const {
     print_text("\n  {} = {}\n\n", rows.target_name(), formula);
-    fmt::print("{}\n{}\n{}\n", parameter_lines(statistics()), outcome(), noise());
-    for (const std::string& note : cautions()) print_text("  - {}\n", note);
+    fmt::print("{}\n", parameter_lines(statistics()));
+    print_prose("{}\n{}\n", outcome(), noise());
+    for (const std::string& note : cautions()) print_prose("  - {}\n", note);
     print_correlations(statistics());
     print_text("\nIn full:\n\n  {} = {}\n", rows.target_name(), model.formula());
 }
@@ -174,10 +175,10 @@ Json FittedCurve::fields() const {
         all["chi_squared_p_value"] = fit.chi_squared_tail();
     }
     const Eigen::MatrixXd correlations = fit.correlations();
-    const detail::List<Index> estimated = estimated_parameters(fit);
-    const detail::List<std::string> names = names_at(fit, estimated);
-    for (Index i = 0; i < names.size(); ++i) {
-        for (Index j = 0; j < names.size(); ++j)
+    const std::vector<Index> estimated = estimated_parameters(fit);
+    const std::vector<std::string> names = names_at(fit, estimated);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        for (std::size_t j = 0; j < names.size(); ++j)
             all["correlations"][names[i]][names[j]] = correlations(estimated[i], estimated[j]);
     }
     for (const std::vector<Index>& set : fit.confounded)

@@ -7,10 +7,12 @@
 #include "save.hpp"
 
 #include <ockham/compare/candidate.hpp>
-#include <ockham/io/csv/names.hpp>
+#include <ockham/io/column_names.hpp>
+#include <ockham/prepare/impute.hpp>
 #include <ockham/symbolic.hpp>
 
 #include <csignal>
+#include <map>
 #include <set>
 
 namespace ockham::cli {
@@ -24,31 +26,6 @@ void on_interrupt(int signal) {
     std::signal(signal, SIG_DFL);
 }
 
-/// `data` with the column of --errors or --weights as its weights, and no longer as a feature.
-Dataset<> weighted(const Dataset<>& data, const FormulaCommand& command) {
-    if (!command.errors && !command.weights) return data;
-    const bool bars = command.errors.has_value();
-    const std::string option = bars ? "--errors" : "--weights";
-    const std::string name =
-        one_as_spelled(bars ? *command.errors : *command.weights, data, option);
-    const Index j = data.schema().find(name);
-    detail::require(!data.schema().column(j).categorical(), option, " names '", name,
-                    "', which holds labels, not numbers");
-    const Eigen::ArrayXd cells = data.features().col(j);
-    for (Index i = 0; i < data.rows(); ++i) {
-        detail::require(bars ? cells[i] > 0 : cells[i] >= 0, option, ": '", name, "' is ",
-                        std::isnan(cells[i]) ? "missing" : fmt::to_string(cells[i]), " in row ",
-                        data.row_number(i) + 1, " of the data, but must be ",
-                        bars ? "above 0" : "at least 0");
-    }
-    std::vector<Index> others = detail::first_indices(data.cols());
-    std::erase(others, j);
-    detail::require(!others.empty(), "there is no column to predict '", data.target_name(),
-                    "' from, besides that of ", option);
-    const Eigen::ArrayXd weights = bars ? Eigen::ArrayXd(cells.square().inverse()) : cells;
-    return data.select_columns(others).with_weights(weights).drop_absent();
-}
-
 /// The units of --units, by the names of their columns. A unit has no comma and no '=', though a
 /// name may have either.
 std::map<std::string, std::string> units_for(const FormulaCommand& command, const Dataset<>& data) {
@@ -57,19 +34,19 @@ std::map<std::string, std::string> units_for(const FormulaCommand& command, cons
     std::map<std::string, std::string> units;
     for (const std::string& list : command.units) {
         std::string item;
-        for (const std::string& piece : detail::split_list(composed(list))) {
+        for (const std::string& piece : list_items(composed(list))) {
             item += item.empty() ? piece : "," + piece;
             if (!piece.contains('=')) continue;
             const std::size_t sign = item.rfind('=');
             const auto names = names_meant({item.substr(0, sign)}, columns, "--units: the table");
-            detail::require(names.size() == 1, "--units has '", item, "', but needs NAME=UNIT");
-            detail::require(units.emplace(names[0], item.substr(sign + 1)).second,
-                            "--units gives '", names[0], "' two units");
+            require(names.size() == 1, "--units has '", item, "', but needs NAME=UNIT");
+            require(units.emplace(names[0], item.substr(sign + 1)).second, "--units gives '",
+                    names[0], "' two units");
             item.clear();
         }
-        detail::require(item.empty(), "--units has '", item, "', but needs NAME=UNIT");
+        require(item.empty(), "--units has '", item, "', but needs NAME=UNIT");
     }
-    detail::require(command.units.empty() || !units.empty(), "--units is empty");
+    require(command.units.empty() || !units.empty(), "--units is empty");
     return units;
 }
 
@@ -140,12 +117,14 @@ void FormulaCommand::run() const {
     Table table = load_table(curve_input(*this), {.idle_columns = false});
     Symbolic search = search_for(*this);
     search.units = units_for(*this, table.data);
-    table.data = weighted(table.data, *this);
+    if (errors || weights)
+        table.data =
+            weighted_by_column(table.data, errors ? *errors : *weights, errors.has_value());
     if (curve.formula) return run_curve_fit(*this, table);
     if (errors || weights) {  // whose column is no longer a feature
         std::erase_if(search.units, [&](const auto& unit) {
             return unit.first != table.data.target_name() &&
-                   !std::ranges::contains(table.data.names(), unit.first);
+                   !contains(table.data.names(), unit.first);
         });
     }
     note_gaps(table, filled_in);
@@ -171,18 +150,22 @@ void FormulaCommand::run() const {
 
 void add_formula(CLI::App& app, FormulaCommand& command) {
     CLI::App& parser = add_command(app, command, "formula", "Search for short formulas");
+    parser.footer("ockham formula falls.csv -t distance --seconds 10");
     CLI::App& search = *parser.add_option_group("Search");
     search.add_option("--seconds", command.seconds, "Search for this long");
     search.add_option("--rounds", command.rounds, "Search for this many rounds (default 128)");
     add_list(search, "--functions", command.functions,
-             "Some of add,subtract,multiply,divide (or +,-,*,/),power,square,sqrt,exp,log,sin,cos,"
-             "tanh,asin,abs, which are the default, and tan,atan,acos,sinh,cosh,log10,erf,min,max");
+             "Some of add, subtract, multiply, divide (or +, -, *, /), power, square, sqrt, exp, "
+             "log, sin, cos, tanh, asin and abs, which are the default, and tan, atan, acos, sinh, "
+             "cosh, log10, erf, min and max");
     search.add_option("--start", command.starts, "A formula to start from; may be repeated")
+        ->type_name("FORMULA")
         ->allow_extra_args(false);
     search.add_option("--max-size", command.max_size, "The most nodes in a formula (default 60)");
     search.add_flag("--plain", command.plain, "Plain genetic programming, with no fitted numbers");
     search.add_option("--constants", command.constants, "The only numbers, in a plain search")
         ->delimiter(',')
+        ->type_name("A,B")
         ->allow_extra_args(false);
     search
         .add_option("--units", command.units,
@@ -204,6 +187,7 @@ void add_formula(CLI::App& app, FormulaCommand& command) {
         .add_option_function<std::string>(
             "--error", set_scale,
             "Whether noise has one size, or is a share of the target (default: the likelier)")
+        ->type_name("absolute|relative")
         ->check(CLI::IsMember({"absolute", "relative"}))
         ->excludes(errors);
     parser.add_option("--save", command.save, "Save the model")->type_name("FILE");

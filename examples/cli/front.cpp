@@ -28,7 +28,7 @@ FrontLine line_for(const SymbolicModel<double>& model, const Dataset<>& rows) {
     const bool relative = model.error_scale() == ErrorScale::relative;
     return {shown.formula(), rmse(rows.target(), predicted, rows.weights()),
             r2(rows.target(), predicted, rows.weights()),
-            relative ? std::sqrt(shown.relative_error_on(rows)) : detail::not_a_number};
+            relative ? std::sqrt(shown.relative_error_on(rows)) : not_a_number};
 }
 
 /// A number of the chosen formula that was fitted, or has a unit.
@@ -102,8 +102,8 @@ void print_poles(const SymbolicModel<double>& model) {
     std::vector<std::string> places;
     for (const Pole& pole : model.poles()) places.push_back(pole.zero_of.text() + " = 0");
     if (!places.empty()) {
-        print_text("It has a pole where {}. `ockham predict` flags rows near there.\n",
-                   fmt::to_string(fmt::join(places, ", and where ")));
+        print_prose("It has a pole where {}. `ockham predict` flags rows near there.\n",
+                    fmt::to_string(fmt::join(places, ", and where ")));
     } else if (model.front().begin()[model.chosen()].has_pole) {
         fmt::print("It may be unbounded or undefined between its rows.\n");
     }
@@ -113,10 +113,11 @@ void print_poles(const SymbolicModel<double>& model) {
 
 void print_front(const SymbolicModel<double>& model, const Dataset<>& rows) {
     print_lines(model, rows);
-    print_text(
-        "\nThe search {}. Scores are those of the rounded formulas on their own rows;\n"
-        "`ockham compare` tests on new ones. The one marked *, in full:\n\n  {} = {}\n",
-        why_it_ended(model.stop_reason()), rows.target_name(), model.formula());
+    print_prose(
+        "\nThe search {}. Scores are those of the rounded formulas on their own rows; "
+        "`ockham compare` tests on new ones. The one marked *, in full:\n\n",
+        why_it_ended(model.stop_reason()));
+    print_text("  {} = {}\n", rows.target_name(), model.formula());
     print_numbers(model);
     fmt::print("\n");
     print_noise(model);

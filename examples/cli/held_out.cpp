@@ -3,7 +3,9 @@
 #include "output.hpp"
 
 #include <ockham/validate/cross_validate.hpp>
-#include <ockham/validate/detail/sampling.hpp>
+#include <ockham/validate/sampling.hpp>
+
+#include <set>
 
 namespace ockham::cli {
 namespace {
@@ -30,18 +32,19 @@ Conformal held_out_errors(const AnyLearner<>& learner, const Dataset<>& given, s
     const StatusLine status;
     status.show("Measuring the error on held-out rows ...");
     // One fifth of the groups, or the latest spell, may be unlike the rest however long it is.
-    const bool one_fit =
-        data.rows() >= 20'000 && data.times().empty() && detail::Units(data).size() >= 2000;
+    const bool few_groups = !data.groups().empty() &&
+                            std::set(data.groups().begin(), data.groups().end()).size() < 2000;
+    const bool one_fit = data.rows() >= 20'000 && data.times().empty() && !few_groups;
     const double share = std::min(0.2, 50'000 / static_cast<double>(data.rows()));
     try {
         const CrossValidation<double> cv =
             one_fit ? cross_validate(learner, data, HoldOut{share, seed})
                     : cross_validate(learner, data, UpToKFold{.seed = seed});
-        const detail::List<Index> rows = cv.rows();
-        const detail::List<Index> used =
-            detail::sample_of(detail::first_indices(rows.size()), 50'000, Random(seed));
+        const std::vector<Index> rows = cv.rows();
+        const std::vector<Index> used =
+            sample_of(positions(std::ssize(rows)), 50'000, Random(seed));
         HeldOut<> held_out{data, {}, cv.predictions()(used)};
-        for (const Index k : used) held_out.rows.push_back(rows[k]);
+        for (const Index k : used) held_out.rows.push_back(rows[static_cast<std::size_t>(k)]);
         if (kept != nullptr) held_out.allow_for(*kept);
         return Conformal(held_out);
     } catch (const Error& error) {

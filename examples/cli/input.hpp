@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common.hpp"
 #include "encoding.hpp"
 
 #include <ockham/compare/markers.hpp>
@@ -12,11 +13,13 @@ namespace ockham::cli {
 /// The options that every subcommand has.
 struct Input {
     std::string file = {};
-    /// Any name that iconv knows. Empty means UTF-8.
+    /// Any name that the system knows. Empty means UTF-8.
     std::string encoding = {};
     CsvOptions csv = {.normalize = composed};
     std::vector<std::string> group = {};
     std::string time = {};
+    /// The column that says how much each row counts, if any.
+    std::optional<std::string> weights = {};
     std::uint64_t seed = 0;
     bool json = false;
 };
@@ -31,7 +34,7 @@ ByteSource open_input(const Input& input);
 
 /// Those of `names` that an option's entries mean. Errors call them the columns of `table`.
 std::vector<std::string> names_meant(const std::vector<std::string>& entries,
-                                     const detail::List<std::string>& names,
+                                     const std::vector<std::string>& names,
                                      const std::string& table);
 
 /// The features that an option names, matched as `read_csv` matches --target and --drop.
@@ -42,7 +45,8 @@ std::vector<std::string> as_spelled(const std::vector<std::string>& names, const
 std::string one_as_spelled(const std::string& name, const Dataset<>& data,
                            const std::string& option);
 
-/// The options to read the table with. A column of --group or --time is read even if it is dropped.
+/// The options to read the table with. A column of --group, --time or --weights is read even if it
+/// is dropped.
 CsvOptions options_to_read(const Input& input);
 
 /// The positions of the columns that were not read only for --group or --time.
@@ -62,11 +66,12 @@ std::vector<Marker> adopt_markers(const MarkerSearch<>& search, const Input& inp
 void require_features(const Schema& columns, const std::string& target,
                       const std::vector<std::string>& notes);
 
-/// Reads the table, gives it its groups or time order, and screens what
-/// `before_screening` makes of it.
-Table load_table(
-    const Input& input, Screen screen = {},
-    const std::function<Dataset<>(const Dataset<>&)>& before_screening = std::identity{});
+/// `data` with a column of weights, or of one-sigma error bars, as its weights and no longer as a
+/// feature. Rows of weight 0 are left out.
+Dataset<> weighted_by_column(const Dataset<>& data, const std::string& column, bool error_bars);
+
+/// Reads the table, gives it its groups, time order and weights, and screens it.
+Table load_table(const Input& input, Screen screen = {});
 
 inline constexpr std::string_view filled_in =
     "are filled in: a number with its column's mean and an indicator, a label as a level of its "

@@ -22,6 +22,9 @@ CLI::App& add_file_format(CLI::App& parser, Input& input);
 /// Adds the file, its format, the target and the other roles of its columns.
 void add_table(CLI::App& parser, Input& input);
 
+/// Adds --weights.
+void add_weights(CLI::App& parser, Input& input);
+
 /// Adds a subcommand that reads a table and runs `command`.
 template <class Command>
 CLI::App& add_command(CLI::App& app, Command& command, const std::string& name,
@@ -29,8 +32,7 @@ CLI::App& add_command(CLI::App& app, Command& command, const std::string& name,
     CLI::App& parser = *app.add_subcommand(name, help);
     add_table(parser, command.input);
     parser.callback([&command] {
-        detail::require(!command.input.csv.target.empty(),
-                        "--target is empty, but must name a column");
+        require(!command.input.csv.target.empty(), "--target is empty, but must name a column");
         command.run();
     });
     return parser;

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "input.hpp"
+#include "terminal.hpp"
 
-#include <ockham/core/detail/text.hpp>
-#include <ockham/io/json/text.hpp>
+#include <ockham/io/json.hpp>
+#include <ockham/stats/metrics.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -19,7 +20,7 @@ auto as_printable(const Value& value) {
     if constexpr (std::is_arithmetic_v<Value>) {
         return value;
     } else {
-        return detail::printable(fmt::to_string(value));
+        return printable(fmt::to_string(value));
     }
 }
 
@@ -36,9 +37,31 @@ void print_text(fmt::format_string<Values...> pattern, Values&&... values) {
     fmt::print("{}", format_text(pattern, std::forward<Values>(values)...));
 }
 
+/// The same for sentences, which are wrapped to the terminal.
+template <class... Values>
+void print_prose(fmt::format_string<Values...> pattern, Values&&... values) {
+    print_wrapped(stdout, format_text(pattern, std::forward<Values>(values)...));
+}
+
 /// A value to four digits, or with the decimals that `like` would get, so that a column aligns.
 std::string figure(double value, double like);
 inline std::string figure(double value) { return figure(value, value); }
+
+/// The same as people write it: 1,234,567.
+std::string amount(double value, double like);
+inline std::string amount(double value) { return amount(value, value); }
+
+/// A value of the table as people write it, to six digits and without trailing zeros.
+std::string cell_text(double value);
+
+/// A metric's value as `amount` writes it, or as a percentage if it is a share.
+std::string score_text(const Metric& metric, double value, double like);
+inline std::string score_text(const Metric& metric, double value) {
+    return score_text(metric, value, value);
+}
+
+/// A metric's name as --metric and --json spell it.
+std::string metric_key(const Metric& metric);
 
 /// An R² to three decimals.
 std::string share(double value);
@@ -75,16 +98,5 @@ Json table_facts(const TableFacts& table);
 
 /// Prints one object. NaN becomes null.
 void print_json(const Json& result);
-
-/// Shows what is being worked on, if standard error is a terminal, and clears it at the end.
-class StatusLine {
-public:
-    StatusLine() = default;
-    StatusLine(const StatusLine&) = delete;
-    StatusLine& operator=(const StatusLine&) = delete;
-    ~StatusLine() { show(""); }
-
-    void show(const std::string& text) const;
-};
 
 }  // namespace ockham::cli

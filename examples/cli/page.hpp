@@ -5,7 +5,8 @@
 #include "html.hpp"
 #include "report_style.hpp"
 
-#include <filesystem>
+#include <ockham/io/file_path.hpp>
+#include <ockham/io/process.hpp>
 
 namespace ockham::cli {
 
@@ -23,7 +24,7 @@ inline Html card(std::string_view name, std::string_view value, std::string_view
 
 /// A table's file without its folders, which are no business of the page's readers.
 inline std::string source_name(const std::string& file) {
-    return file == "-" ? "standard input" : std::filesystem::path(file).filename().string();
+    return file == "-" ? "standard input" : FilePath(process::native_path(file).filename()).text();
 }
 
 /// A whole document, with no scripts and no outside resources.

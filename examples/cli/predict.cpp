@@ -4,6 +4,7 @@
 #include "output.hpp"
 #include "save.hpp"
 
+#include <ockham/core/parallel.hpp>
 #include <ockham/io/csv_reader.hpp>
 #include <ockham/io/csv_writer.hpp>
 #include <ockham/io/inverse_forecaster.hpp>
@@ -25,9 +26,7 @@ void write_headings(CsvWriter& out, const std::vector<std::string>& names,
     std::vector<std::string> added = {result, "flags"};
     if (intervals) added.insert(added.begin() + 1, {"lower", "upper"});
     std::string suffix;
-    const auto taken = [&](const std::string& name) {
-        return std::ranges::contains(names, name + suffix);
-    };
+    const auto taken = [&](const std::string& name) { return contains(names, name + suffix); };
     for (int number = 2; std::ranges::any_of(added, taken); ++number)
         suffix = fmt::format("_{}", number);
     for (const std::string& name : names) out.text(name);
@@ -107,7 +106,7 @@ struct PredictedChunk {
 /// The rows, weighted by a column of weights or of one-sigma error bars.
 Dataset<> weighted_by(const Dataset<>& rows, const std::string& column, bool error_bars) {
     const Eigen::ArrayXd cells = rows.features().col(rows.schema().find(column));
-    detail::require((cells > 0).all(), "'", column, "' must be above 0 in every row");
+    require((cells > 0).all(), "'", column, "' must be above 0 in every row");
     return rows.with_weights(error_bars ? Eigen::ArrayXd(cells.square().inverse()) : cells);
 }
 
@@ -130,10 +129,9 @@ void PredictCommand::run() const {
     CsvOptions options = options_for_model(input.csv, saved, columns);
     const std::optional<std::string> precision = (errors ? errors : weights).transform(composed);
     if (precision) {
-        detail::require(forecaster.interval_method() == IntervalMethod::band,
-                        "--errors and --weights need the band of a curve from formula --fit");
-        if (!std::ranges::contains(columns.names(), *precision))
-            options.columns->push_back({*precision});
+        require(forecaster.interval_method() == IntervalMethod::band,
+                "--errors and --weights need the band of a curve from formula --fit");
+        if (!contains(columns.names(), *precision)) options.columns->push_back({*precision});
     }
     options.keep_text = true;
     options.keep_rows = true;
@@ -151,12 +149,13 @@ void PredictCommand::run() const {
             reader, *chunk, columns,
             inverse ? inverse->predict(given, wanted) : forecaster.predict(given, wanted),
             percent_columns(reader.format(), saved.format, chunk->schema())};
-        const Index part = detail::rows_per_chunk(8 * chunk->cols());
-        detail::List<std::string> texts(detail::divide_up(chunk->rows(), part));
-        detail::parallel_chunks(chunk->rows(), part, [&](Index begin, Index end) {
+        const Index part = std::max<Index>(4096 / (chunk->cols() + 1), 128);
+        const Index parts = (chunk->rows() + part - 1) / part;
+        std::vector<std::string> texts(static_cast<std::size_t>(parts));
+        parallel_for(parts, [&](Index k) {
             CsvWriter out(reader.delimiter(), reader.decimal());
-            flagged += predicted.write(out, begin, end);
-            texts[begin / part] = out.take();
+            flagged += predicted.write(out, k * part, std::min(chunk->rows(), (k + 1) * part));
+            texts[static_cast<std::size_t>(k)] = out.take();
         });
         if (rows == 0) destination.write((reader.has_bom() ? "\ufeff" : "") + headings.take());
         for (const std::string& text : texts) destination.write(text);
@@ -166,14 +165,14 @@ void PredictCommand::run() const {
     destination.commit();
     if (flagged == 0) return;
     fmt::print(
-        stderr, "Flagged {} of {}{}: see the last column.\n", flagged.load(),
-        detail::counted(rows, "row"),
+        stderr, "Flagged {} of {}{}: see the last column.\n", flagged.load(), counted(rows, "row"),
         unpredicted > 0 ? fmt::format(", and left {} without a prediction", unpredicted) : "");
 }
 
 void add_predict(CLI::App& app, PredictCommand& command) {
     CLI::App& parser =
         add_model_command(app, command, "predict", "Add a saved model's predictions to a table");
+    parser.footer("ockham predict mpg.json new_cars.csv --intervals -o predicted.csv");
     parser.add_option("file", command.input.file, "A CSV file, or - for standard input")
         ->required();
     parser.add_option("-o,--output", command.output, "Write here, not to standard output")

@@ -2,11 +2,13 @@
 
 #include "charts.hpp"
 #include "page.hpp"
+#include "report_effects.hpp"
 #include "report_model.hpp"
 
 #include <ockham/compare/explain.hpp>
-#include <ockham/core/detail/order.hpp>
 #include <ockham/io/model_view.hpp>
+#include <ockham/linear/mean.hpp>
+#include <ockham/validate/sampling.hpp>
 
 namespace ockham::cli {
 namespace {
@@ -21,34 +23,54 @@ const char* style_of(const Standing& entry, const Comparison<double>& result) {
 /// A model far worse than the baseline would squeeze all others into a corner.
 double highest_shown_error(const Comparison<double>& result) {
     const Standing* baseline = result.standing_of("mean");
-    const double limit = baseline != nullptr ? 1.5 * baseline->rmse : detail::infinity;
+    const double limit = baseline != nullptr ? 1.5 * baseline->score : infinity;
     double highest = 0;
     for (const Standing& entry : result.ranking) {
-        if (entry.rmse > limit) continue;
-        highest = std::max(highest, entry.rmse + std::fmax(entry.rmse_standard_error, 0));
+        if (!std::isfinite(entry.score) || entry.score > limit) continue;
+        highest = std::max(highest, entry.score + std::fmax(entry.score_standard_error, 0));
     }
     return highest;
+}
+
+/// What a score is multiplied by on an axis: a share is drawn as a percentage.
+double drawn_unit(const Metric& metric) { return metric == mape ? 100 : 1; }
+
+/// A second opinion on the test error: the comparison's metric if that is not the RMSE, or else the
+/// MAE.
+Html miss_card(const Comparison<double>& result) {
+    const TestScores& test = result.test;
+    if (result.metric == mape || result.metric == rmsle)
+        return card(fmt::format("Relative miss ({})", result.metric.name),
+                    score_text(result.metric, test.score), "what the choice went by");
+    const bool positive = test.actual.minCoeff() > 0 && result.training.target_summary().low > 0;
+    return card("Average miss (MAE)", amount(test.mae, test.rmse),
+                positive ? fmt::format("{}% of the average value",
+                                       cell_text(std::round(1000 * test.mae /
+                                                            result.testing.target_summary().mean) /
+                                                 10))
+                         : "in the target's units");
 }
 
 Html summary(const Analysis& analysis) {
     const Comparison<double>& result = analysis.result;
     const TestScores& test = result.test;
-    Html cards =
-        card("Chosen model", result.chosen, fmt::format("of {} compared", result.ranking.size()));
-    cards += card("Test error (RMSE)", figure(test.rmse),
+    Html cards = card("Chosen model", ranked_name(*result.standing_of(result.chosen)),
+                      fmt::format("of {} compared", result.ranking.size()));
+    if (result.metric != rmse) cards += miss_card(result);
+    cards += card("Test error (RMSE)", amount(test.rmse),
                   !test.why_no_interval.empty()
                       ? "no interval: " + test.why_no_interval
-                      : fmt::format("95% interval {} to {}", figure(test.rmse_low, test.rmse),
-                                    figure(test.rmse_high, test.rmse)));
-    cards += card("Average miss (MAE)", figure(test.mae, test.rmse), "in the target's units");
-    cards += card("Explained (R²)", share(test.r2),
-                  "on " + detail::counted(result.test_rows, "unseen row"));
+                      : fmt::format("95% interval {} to {}", amount(test.rmse_low, test.rmse),
+                                    amount(test.rmse_high, test.rmse)));
+    if (result.metric == rmse) cards += miss_card(result);
+    cards +=
+        card("Explained (R²)", share(test.r2), "on " + counted(result.test_rows, "unseen row"));
     return html(
         "<header><p class=\"source\">{} · {} · {}</p><h1>Predicting {}</h1>\n"
-        "<p class=\"verdict\">{} {}</p><div class=\"cards\">{}</div></header>\n",
-        source_name(analysis.input.file), detail::counted(analysis.table.data.rows(), "row"),
-        detail::counted(analysis.table.data.cols(), "column"), analysis.target(), analysis.choice(),
-        analysis.test(), cards);
+        "<p class=\"verdict\">{} {} {}</p><div class=\"cards\">{}</div></header>\n",
+        source_name(analysis.input.file), counted(analysis.table.data.rows(), "row"),
+        counted(analysis.table.data.cols(), "column"), analysis.target(), analysis.choice(),
+        analysis.test(), analysis.coverage(), cards);
 }
 
 Html notes(const Analysis& analysis) {
@@ -63,29 +85,33 @@ Html notes(const Analysis& analysis) {
 
 Html ranking(const Analysis& analysis) {
     const Comparison<double>& result = analysis.result;
-    const Axis axis = Axis::linear(0, highest_shown_error(result));
-    const double scale = ranking_scale(result);
-    Html rows;
+    const double unit = drawn_unit(result.metric);
+    const Axis axis = Axis::linear(0, unit * highest_shown_error(result));
+    Html rows, footnotes;
     for (const Standing& entry : result.ranking) {
+        const RankingCells cells = analysis.ranking_cells(entry);
         rows += html(
             "<tr class=\"{}\"><td>{}<small class=\"wide\">{}</small></td><td>{}</td>"
             "<td>{}</td><td class=\"wide\">{}</td><td class=\"wide\">{}</td><td>{}</td></tr>\n",
-            style_of(entry, result), entry.family, analysis.description(entry.family),
-            bar(axis, entry.rmse, entry.rmse_standard_error), figure(entry.rmse, scale),
-            figure(entry.rmse_standard_error, scale), figure(entry.mae, scale), share(entry.r2));
+            style_of(entry, result), ranked_name(entry), analysis.description(entry.family),
+            bar(axis, unit * entry.score, unit * entry.score_standard_error), cells[0], cells[1],
+            cells[2], cells[3]);
     }
     for (const Skipped& entry : result.skipped) {
         rows += html(R"(<tr><td>{}</td><td class="text" colspan="5">Skipped: {}</td></tr>)",
                      entry.family, entry.reason);
     }
+    for (const std::string& note : analysis.ranking_notes())
+        footnotes += html(R"(<p class="hint below">{}</p>)", note);
+    const RankingCells headings = analysis.ranking_headings();
     return section(
         "Ranking",
         fmt::format("Error in {}-fold cross-validation on {}, ± one standard error. Blue bars are "
                     "as good as the best.",
-                    result.folds, detail::counted(result.training_rows, "row")),
-        html(R"(<div class="scroll"><table><tr><th>Model</th><th class="bars">{}</th><th>RMSE</th>)"
-             R"(<th class="wide">±</th><th class="wide">MAE</th><th>R²</th></tr>{}</table></div>)",
-             bar_scale(axis), rows));
+                    result.folds, counted(result.training_rows, "row")),
+        html(R"(<div class="scroll"><table><tr><th>Model</th><th class="bars">{}</th><th>{}</th>)"
+             R"(<th class="wide">±</th><th class="wide">{}</th><th>R²</th></tr>{}</table></div>{})",
+             bar_scale(axis), headings[0], headings[2], rows, footnotes));
 }
 
 Html test_plots(const Analysis& analysis) {
@@ -114,27 +140,33 @@ Html test_plots(const Analysis& analysis) {
 }
 
 Html complexity(const Comparison<double>& result) {
-    const double highest = highest_shown_error(result);
+    const double unit = drawn_unit(result.metric), highest = highest_shown_error(result);
     std::vector<Standing> shown = result.ranking;
-    std::erase_if(shown, [&](const Standing& entry) { return entry.rmse > highest; });
+    std::erase_if(
+        shown, [&](const Standing& entry) { return entry.dropped || !(entry.score <= highest); });
+    if (shown.empty()) return {};
+    for (Standing& entry : shown) entry.score *= unit;
     Plot plot(Axis::logarithmic(std::ranges::max(shown, {}, &Standing::size).size),
-              Axis::linear(0, highest));
+              Axis::linear(0, unit * highest));
     // From the best model down, each that is smaller than all before it is a step of the front.
     for (const Standing* last = &shown.front(); const Standing& entry : shown) {
         if (entry.size >= last->size) continue;
-        plot.line({entry.size, entry.rmse}, {last->size, entry.rmse}, "front");
-        plot.line({last->size, entry.rmse}, {last->size, last->rmse}, "front");
+        plot.line({entry.size, entry.score}, {last->size, entry.score}, "front");
+        plot.line({last->size, entry.score}, {last->size, last->score}, "front");
         last = &entry;
     }
-    detail::sort_by(shown, [&](const Standing& e) { return e.family != result.chosen; });
+    std::ranges::stable_partition(shown,
+                                  [&](const Standing& e) { return e.family == result.chosen; });
     for (const Standing& entry : shown) {
-        plot.named_dot({entry.size, entry.rmse}, entry.family, style_of(entry, result));
+        plot.named_dot({entry.size, entry.score}, entry.family, style_of(entry, result));
     }
-    return section("Error against complexity", "The steps trace the least error at each size.",
-                   plot.draw("Numbers stored in the model", "Cross-validated RMSE"));
+    return section(
+        "Error against complexity", "The steps trace the least error at each size.",
+        plot.draw("Numbers stored in the model",
+                  fmt::format("Cross-validated {}{}", result.metric.name, unit != 1 ? ", %" : "")));
 }
 
-Html importance(const Importances& columns) {
+Html importance(const Importances& columns, const Metric& metric) {
     const std::size_t count = std::min<std::size_t>(columns.size(), 12);
     double most = 0;
     for (const ColumnImportance& column : columns) {
@@ -143,45 +175,32 @@ Html importance(const Importances& columns) {
     const Axis axis = Axis::linear(0, most);
     Html rows;
     for (const ColumnImportance& column : std::span(columns).first(count)) {
-        rows += html("<tr><td class=\"text\">{}</td><td>{}</td><td>{}</td></tr>\n", column.name,
-                     bar(axis, column.loss, column.standard_error),
-                     std::isfinite(column.loss) ? figure(column.loss, most) : "undefined");
+        rows +=
+            html("<tr><td class=\"text\">{}</td><td>{}</td><td>{}</td></tr>\n", column.name,
+                 bar(axis, column.loss, column.standard_error),
+                 std::isfinite(column.loss) ? score_text(metric, column.loss, most) : "undefined");
     }
     return section("Importance",
                    fmt::format("The error added by shuffling a column{}.",
                                count < columns.size() ? fmt::format(": the top {}", count) : ""),
                    html(R"(<table class="importance"><tr><th>Column</th><th class="bars"></th>)"
-                        "<th>+ RMSE</th></tr>{}</table>",
-                        rows));
+                        "<th>+ {}</th></tr>{}</table>",
+                        metric.name, rows));
 }
 
-/// For a model that cannot be read: its response to the four numeric columns that matter most.
-Html responses(const AnyModel<>& model, const Dataset<>& data, const Importances& columns) {
-    std::vector<std::pair<std::string, LocalEffects>> curves;
-    double low = detail::infinity, high = -detail::infinity;
-    for (const ColumnImportance& column : columns) {
-        if (curves.size() == 4 || !(column.loss > 0)) break;
-        if (data.schema().column(data.schema().find(column.name)).categorical()) continue;
-        LocalEffects curve = local_effects(model, data, column.name);
-        if (curve.values.size() < 2 || !std::isfinite(curve.predictions.back())) continue;
-        low = std::min(low, std::ranges::min(curve.predictions));
-        high = std::max(high, std::ranges::max(curve.predictions));
-        curves.emplace_back(column.name, std::move(curve));
+/// What a family's model is made of, where that can be read.
+Html own_form(const OwnFit& own, const ModelView& view) {
+    if (const auto* tree = own.model.find<TreeModel<double>>()) return TreeOutline(*tree).draw();
+    if (own.formula() != nullptr) return formula_front(*own.formula(), own.rows);
+    if (const auto* blend = own.model.find<BlendModel<double>>()) return blend_table(*blend);
+    if (const auto* mean = own.model.find<ConstantModel<double>>()) {
+        return html(R"(<p class="formula">{} = {}</p>)", own.rows.target_name(),
+                    amount(mean->value(), own.rows.target_summary().deviation));
     }
-    if (curves.empty()) return {};
-    Html plots;
-    for (const auto& [name, curve] : curves) {
-        const auto& [x, y] = curve;
-        Plot plot(Axis::linear(x.front(), x.back()), Axis::linear(low, high));
-        for (std::size_t i = 1; i < x.size(); ++i) {
-            plot.line({x[i - 1], y[i - 1]}, {x[i], y[i]}, "curve");
-        }
-        plots += plot.draw(name, "Typical prediction");
-    }
-    return html(R"(<p class="hint">How the prediction moves with one column, while the others )"
-                R"(stay as they are. This describes the model, not a cause.</p>)"
-                R"(<div class="curves">{}</div>)",
-                plots);
+    if (!view.plots.empty()) return term_plots(view.plots, own.rows.target_name());
+    return view.terms.empty()
+               ? Html()
+               : coefficient_table(view.terms, view.has_standard_errors, view.digits);
 }
 
 /// The model that is saved or, without --save, the one that was tested.
@@ -189,21 +208,21 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
     const Comparison<double>& result = analysis.result;
     const AnyModel<> model = analysis.saved.value_or(result.model);
     const Dataset<>& data = analysis.saved ? analysis.table.data : result.training;
-    const ModelView view = view_of(model, true);
     const std::string settings = analysis.chosen_family().settings_of(model);
-    Html body;
-    if (!view.shows_effects) body = responses(model, data, columns);
-    if (const auto* tree = model.find<TreeModel<double>>()) {
-        body += TreeOutline(*tree).draw();
-    } else if (const auto* formula = model.find<SymbolicModel<double>>()) {
-        body = html("{}{}", formula_front(*formula, rows_as_fitted(model, data)), body);
-    } else if (const auto* mean = model.find<ConstantModel<double>>()) {
-        body = html(R"(<p class="formula">{} = {}</p>)", analysis.target(),
-                    figure(mean->value(), data.target_summary().deviation));
-    } else if (!view.terms.empty()) {
-        body += coefficient_table(view.terms, view.has_standard_errors, view.digits);
+    const OwnFit own(model, data);
+    const ModelView view = view_of(own.model, true);
+    Html body = own_form(own, view);
+    if (own.log_scale) {
+        body = html(
+            R"(<p class="hint">It is a model of {}, so adding 0.1 to it raises the prediction by about 10%.</p>{})",
+            own.rows.target_name(), body);
     }
-    if (!view.fills.empty()) body += html(R"(<p class="hint">{}</p>)", view.fills);
+    if (!view.shows_effects) {
+        const Html plots = responses(model, data, columns);
+        body = view.terms.empty() ? html("{}{}", body, plots) : html("{}{}", plots, body);
+    }
+    if (const std::string fills = view_of(model, true).fills; !fills.empty())
+        body += html(R"(<p class="hint below">{}</p>)", fills);
     const Index rows =
         result.standing_of(result.chosen)->sampled_rows.value_or(result.training_rows);
     return section(
@@ -211,7 +230,7 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
         fmt::format("This is {}, {}{}{}.", analysis.description(result.chosen),
                     analysis.saved
                         ? fmt::format("as it is saved, refitted on all {} rows", data.rows())
-                        : "fitted on " + detail::counted(rows, "training row"),
+                        : "fitted on " + counted(rows, "training row"),
                     settings.empty() ? "" : ": ", settings),
         body);
 }
@@ -222,20 +241,24 @@ Html formula_beside(const Analysis& analysis) {
     const Standing* standing = result.standing_of("formula");
     if (standing == nullptr || result.chosen == "formula") return {};
     const Dataset<> rows =
-        detail::sample_rows(result.training, standing->sampled_rows, analysis.input.seed);
+        sample_rows(result.training, standing->sampled_rows, analysis.input.seed);
     const Candidate<>& family = find_family(analysis.families, standing->family);
-    const AnyModel<> model = family.learner_for(rows).fit(rows);
-    return section(
-        "The best formula found",
-        fmt::format("Not chosen: the search's cross-validated RMSE is {}, against {}.",
-                    figure(standing->rmse), figure(result.standing_of(result.chosen)->rmse)),
-        formula_front(*model.find<SymbolicModel<double>>(), rows_as_fitted(model, rows)));
+    const Candidate<> variant = standing->log_scale ? family.on_log_scale(result.metric, 1.0)
+                                                    : family.judged_by(result.metric);
+    const OwnFit own(variant.learner_for(rows).fit(rows), rows);
+    return section("The best formula found",
+                   fmt::format("Not chosen: the search's cross-validated {} is {}, against {}.",
+                               result.metric.name, score_text(result.metric, standing->score),
+                               score_text(result.metric, result.standing_of(result.chosen)->score)),
+                   html("<details><summary>Show it</summary>{}</details>",
+                        formula_front(*own.formula(), own.rows)));
 }
 
 Html method(const Analysis& analysis) {
     const Input& input = analysis.input;
+    const Metric& metric = analysis.result.metric;
     std::string split = input.time.empty() ? "a random " : "the latest ";
-    split += detail::counted(analysis.result.test_rows, "row");
+    split += counted(analysis.result.test_rows, "row");
     if (!input.time.empty()) split += fmt::format(" by '{}'", input.time);
     if (!input.group.empty()) {
         split += fmt::format(", keeping groups of '{}' whole", fmt::join(input.group, "', '"));
@@ -244,8 +267,12 @@ Html method(const Analysis& analysis) {
         "<footer><p><b>Method.</b> The test part was set aside first: {}. Every model was "
         "tuned and scored on the same folds of the rest, and only the chosen one was "
         "tested. RMSE is the root of the mean squared error, and MAE the mean absolute "
-        "error.</p><p>Made by Ockham {}, with seed {}.</p></footer>\n",
-        split, OCKHAM_VERSION, std::to_string(input.seed));
+        "error.{}</p><p>Made by Ockham {}, with seed {}.</p></footer>\n",
+        split,
+        metric == mape    ? " MAPE is the mean of each error as a share of the actual value."
+        : metric == rmsle ? " RMSLE is the RMSE of log(1 + value)."
+                          : "",
+        OCKHAM_VERSION, std::to_string(input.seed));
 }
 
 }  // namespace
@@ -254,7 +281,8 @@ std::string report_page(const Analysis& analysis) {
     const Importances columns = column_importance(analysis.result, analysis.input.seed);
     const Html body =
         html("{}<main>{}{}{}{}{}{}</main>{}", summary(analysis), notes(analysis), ranking(analysis),
-             test_plots(analysis), pair(complexity(analysis.result), importance(columns)),
+             test_plots(analysis),
+             pair(complexity(analysis.result), importance(columns, analysis.result.metric)),
              chosen_model(analysis, columns), formula_beside(analysis), method(analysis));
     return page("Predicting " + analysis.target(), body);
 }

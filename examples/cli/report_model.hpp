@@ -2,13 +2,13 @@
 
 // A model's own form in the report: its table of coefficients, its tree or its formula.
 
-#include "html.hpp"
+#include "charts.hpp"
 #include "output.hpp"
 
 #include <ockham/compare/explain.hpp>
 #include <ockham/stats/summary.hpp>
-#include <ockham/trees/detail/weighted_tree.hpp>
 #include <ockham/trees/tree_model.hpp>
+#include <ockham/validate/blend_model.hpp>
 
 namespace ockham::cli {
 
@@ -21,10 +21,10 @@ inline Html coefficient_table(const std::vector<TermSummary>& terms, bool infere
     for (std::size_t count = 0; const TermSummary& term : terms) {
         const auto cell = [&](const std::string& text) { return term.aliased ? "" : text; };
         (count++ < most ? first : rest) += html(
-            "<tr><td class=\"text\">{}</td><td>{}</td>{}</tr>\n", term.name,
-            term.aliased ? "redundant" : fmt::format("{:.{}g}", term.estimate, digits),
+            "<tr><td class=\"text\">{}</td><td title=\"{:.{}g}\">{}</td>{}</tr>\n", term.name,
+            term.estimate, digits, term.aliased ? "redundant" : cell_text(term.estimate),
             inference ? html(R"(<td>{}</td><td class="wide">{}</td><td>{}</td>)",
-                             cell(figure(term.standard_error)), cell(detail::figure(term.t, 3)),
+                             cell(amount(term.standard_error)), cell(fmt::format("{:.3g}", term.t)),
                              cell(term.p < 0.001 ? "< 0.001" : share(term.p)))
                       : Html());
     }
@@ -33,28 +33,51 @@ inline Html coefficient_table(const std::vector<TermSummary>& terms, bool infere
         table += html("<details><summary>The other {} terms</summary>{}{}</table></div></details>",
                       terms.size() - most, head, rest);
     }
+    if (digits > 6) {
+        table += html(
+            R"(<p class="hint">Terms cancel, so predicting by hand takes more digits: point at a coefficient to see them.</p>)");
+    }
     return table;
+}
+
+inline Html blend_table(const BlendModel<double>& blend) {
+    const Axis axis = Axis::linear(0, 1);
+    Html rows;
+    for (const auto& member : blend.members()) {
+        rows += html("<tr><td>{}</td><td>{}</td><td>{:.0f}%</td></tr>\n", member.name,
+                     bar(axis, member.weight, not_a_number), 100 * member.weight);
+    }
+    return html(
+        R"(<table class="importance members"><tr><th>Member</th><th class="bars"></th><th>Weight</th></tr>{}</table>)",
+        rows);
 }
 
 /// A tree as nested lists that fold. The top three levels start open, and eight are drawn.
 class TreeOutline {
 public:
     explicit TreeOutline(const TreeModel<double>& model)
-        : grown_{model.tree(), model.weights(), model.sse()},
-          schema_(model.schema()),
-          means_(grown_.means()),
-          spread_(std::ranges::max(means_) - std::ranges::min(means_)) {}
+        : model_(model), schema_(model.schema()), means_(model.weights().size()) {
+        const std::vector<double>& weights = model.weights();
+        for (std::size_t at = means_.size(); at-- > 0;) {  // children follow their parent
+            const TreeNode& node = model.tree().nodes.data()[at];
+            const std::size_t left = node.left, right = left + 1;
+            means_[at] = node.is_split
+                             ? std::lerp(means_[left], means_[right], weights[right] / weights[at])
+                             : node.value;
+        }
+        spread_ = std::ranges::max(means_) - std::ranges::min(means_);
+    }
 
     Html draw() const { return html(R"(<ul class="tree">{}</ul>)", branch(0, "All rows", 0)); }
 
 private:
-    Html branch(Index at, const std::string& condition, int depth) const {
-        const TreeNode& node = grown_.tree.nodes[at];
+    Html branch(std::size_t at, const std::string& condition, int depth) const {
+        const TreeNode& node = model_.tree().nodes.data()[at];
         const bool cut = node.is_split && depth == 8;
-        const Html line = html("{} → <b>{}</b> <small>{}{}</small>", condition,
-                               figure(means_[at], spread_ > 0 ? spread_ / 2 : means_[at]),
-                               detail::counted(std::llround(grown_.weights[at]), "row"),
-                               cut ? ", split further" : "");
+        const Html line =
+            html("{} → <b>{}</b> <small>{}{}</small>", condition,
+                 amount(means_[at], spread_ > 0 ? spread_ / 2 : means_[at]),
+                 counted(std::llround(model_.weights()[at]), "row"), cut ? ", split further" : "");
         if (!node.is_split || cut) return html("<li>{}</li>\n", line);
         return html("<li><details{}><summary>{}</summary><ul>{}{}</ul></details></li>",
                     depth < 3 ? " open" : "", line, branch(node.left, side(node, false), depth + 1),
@@ -67,20 +90,21 @@ private:
         const bool gaps = schema_.summary(node.column).missing > 0 && right == node.missing_right;
         const char* ending = gaps ? ", or missing" : "";
         if (!node.categorical) {
-            return fmt::format("{} {} {}{}", column.name, right ? ">" : "≤", node.value, ending);
+            return fmt::format("{} {} {}{}", column.name, right ? ">" : "≤", cell_text(node.value),
+                               ending);
         }
         std::vector<std::string_view> labels;
-        for (const Index code : grown_.tree.levels(node).codes()) {
+        for (const Index code : model_.tree().levels(node).codes()) {
             labels.emplace_back(column.levels[static_cast<std::size_t>(code)]);
         }
         return fmt::format("{} is {}{}{}", column.name, right ? "not " : "",
                            fmt::join(labels, " or "), ending);
     }
 
-    detail::WeightedTree grown_;
+    const TreeModel<double>& model_;
     const Schema& schema_;
-    detail::List<double> means_;
-    double spread_;
+    std::vector<double> means_;
+    double spread_ = 0;
 };
 
 /// A formula's text, which may break after a product's or a quotient's sign.
@@ -104,7 +128,7 @@ inline Html formula_front(const SymbolicModel<double>& model, const Dataset<>& d
             "<tr class=\"{}\"><td>{}</td><td>{}</td>"
             "<td class=\"text\"><code>{}</code>{}</td></tr>\n",
             position == model.chosen() ? "chosen" : "", entry.formula.size(),
-            figure(std::sqrt(entry.error), scale),
+            amount(std::sqrt(entry.error), scale),
             breakable(readable_formula(model.choose(position), data)),
             entry.has_pole ? html("<small>may be unbounded</small>") : Html());
         ++position;

@@ -46,6 +46,14 @@ svg .name { fill: var(--ink); stroke: #fff; stroke-width: 3px; paint-order: stro
 .near .bar rect, .importance rect, circle.near { fill: var(--near) }
 .chosen .bar rect { fill: #5c9ce8 }
 .bar line { stroke: var(--ink); stroke-width: 1.2 }
+.bar .track { stroke: var(--rule) }
+.bar .span { stroke: var(--near); stroke-width: 6; stroke-linecap: round }
+.below { margin: 10px 0 0 }
+.members { max-width: 480px; margin-bottom: 24px }
+.curves .legend { margin: 0 0 16px }
+.labels { margin-bottom: 24px }
+.labels td { padding: 1px 8px; border: 0 }
+.labels .bars { width: 50% }
 .plot { break-inside: avoid; margin-bottom: 8px }
 .plot p { margin: 0 0 10px; color: var(--soft); font-size: 13px }
 .plot svg svg { overflow: hidden }

@@ -1,6 +1,7 @@
 #include "save.hpp"
 
 #include "options.hpp"
+#include "terminal.hpp"
 
 #include <ockham/io/json.hpp>
 
@@ -16,9 +17,7 @@ SavedModel<> load_fit(const std::string& path) { return load_model(path); }
 CsvOptions options_for_model(CsvOptions given, const SavedModel<>& saved, const Schema& columns) {
     given.columns = columns.columns();
     given.trained_on = saved.format;
-    given.on_note = [](const std::string& note) {
-        std::fprintf(stderr, "%s\n", with_flags(note).c_str());
-    };
+    given.on_note = [](const std::string& note) { print_wrapped(stderr, with_flags(note) + "\n"); };
     return given;
 }
 

@@ -3,7 +3,11 @@
 #include "families.hpp"
 #include "output.hpp"
 
+#include <ockham/prepare/impute.hpp>
+#include <ockham/prepare/pipeline.hpp>
 #include <ockham/subset.hpp>
+
+#include <variant>
 
 namespace ockham::cli {
 namespace {
@@ -69,7 +73,7 @@ Value find_named(const Named<Value>& all, const std::string& wanted, const char*
     for (const auto& [name, value] : all) {
         if (name == wanted) return value;
     }
-    detail::fail("there is no ", kind, " called '", wanted, "': choose from ", names_of(all));
+    fail("there is no ", kind, " called '", wanted, "': choose from ", names_of(all));
 }
 
 /// Fills gaps from the training rows alone, unless the model takes them as they are.
@@ -109,16 +113,16 @@ void print_sizes(const Findings& found, const std::string& heading) {
                    best.columns.size(), figure(best.score, scale / 10), width,
                    listed(found.names(best.columns)));
     }
-    print_text("\nChosen: {}, after scoring {}.\n", listed(found.choice.names()),
-               detail::counted(found.choice.evaluations(), "subset"));
+    print_prose("\nChosen: {}, after scoring {}.\n", listed(found.choice.names()),
+                counted(found.choice.evaluations(), "subset"));
     if (found.choice.stop_reason() == StopReason::seconds)
         print_text("The search reached the time limit.\n");
 }
 
 void print_validation(const SelectionValidation<double>& validation, const std::string& target) {
     const double error = validation.score(rmse);
-    print_text(
-        "The scores above guided the search, and so flatter it. Repeated in each of {} folds,\n"
+    print_prose(
+        "The scores above guided the search, and so flatter it. Repeated in each of {} folds, "
         "it misses {} on new rows by an RMSE of {} (standard error {}); R² is {}.\n",
         validation.fold_scores(rmse).size(), target, figure(error),
         figure(validation.standard_error(rmse), error), share(validation.score(r2)));
@@ -155,17 +159,17 @@ std::string SelectCommand::search_names() { return names_of(all_searches(0)); }
 std::string SelectCommand::criterion_names() { return names_of(all_criteria(2, 0)); }
 
 void SelectCommand::run() const {
-    const Candidate<> candidate = untuned_candidate(model, input.seed);
+    const Candidate<> candidate = find_family(every_family_untuned(input.seed), model);
     const Strategy strategy = find_named(all_searches(input.seed), search, "search");
     const std::string judged_by = !criterion.empty()  ? criterion
                                   : model == "linear" ? "bic"
                                                       : "kfold";
     const Judge judge = find_named(all_criteria(folds, input.seed), judged_by, "criterion");
-    detail::require(
-        model == "linear" || model == "ridge" ||
-            !std::holds_alternative<Information>(judge.criterion),
-        "--criterion ", judged_by,
-        " counts the parameters of a linear or ridge model: use kfold, holdout or loo for ", model);
+    require(model == "linear" || model == "ridge" ||
+                !std::holds_alternative<Information>(judge.criterion),
+            "--criterion ", judged_by,
+            " counts the parameters of a linear or ridge model: use kfold, holdout or loo for ",
+            model);
 
     Table table = load_table(input);
     if (!candidate.takes_missing) note_gaps(table, "are filled in within each fold");

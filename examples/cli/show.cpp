@@ -5,6 +5,7 @@
 
 #include <ockham/io/forecaster.hpp>
 #include <ockham/io/model_view.hpp>
+#include <ockham/trees/tree_model.hpp>
 
 namespace ockham::cli {
 namespace {
@@ -31,17 +32,17 @@ Json column_fields(const Schema& columns) {
 }
 
 void print_inputs(const Schema& columns) {
-    fmt::print("\nIt needs {}{}\n", detail::counted(columns.size(), "column"),
+    fmt::print("\nIt needs {}{}\n", counted(columns.size(), "column"),
                columns.size() > 0 ? ":" : ".");
     for (Index j = 0; j < columns.size(); ++j) {
         const ColumnSummary& seen = columns.summary(j);
         std::vector<std::string> labels = seen_levels(columns, j);
-        for (std::string& label : labels) label = detail::printable(label);
+        for (std::string& label : labels) label = printable(label);
         if (const std::size_t count = labels.size(); count > 10) {
             labels.resize(9);
             labels.push_back(fmt::format("and {} more", count - 9));
         }
-        fmt::print("  {:<24} {}{}\n", detail::printable(columns.column(j).name),
+        fmt::print("  {:<24} {}{}\n", printable(columns.column(j).name),
                    labels.empty() ? fmt::format("{:.10g} to {:.10g}", seen.low, seen.high)
                                   : fmt::format("{}", fmt::join(labels, ", ")),
                    seen.missing > 0 ? fmt::format(" ({} missing)", seen.missing) : "");
@@ -57,12 +58,12 @@ std::string interval_sentence(IntervalMethod method, const Conformal& held_out) 
         return "It has no held-out errors, and so no prediction intervals.";
     const double margin = held_out.margin(0.95);
     const std::string source = fmt::format("Its prediction intervals are conformal, from {}",
-                                           detail::counted(held_out.count(), "held-out row"));
+                                           counted(held_out.count(), "held-out row"));
     if (std::isinf(margin)) return source + ": too few at 95%.";
     const IntervalShape& shape = held_out.shape();
     if (!shape.signed_errors) return fmt::format("{}: ± {} at 95%.", source, figure(margin));
     std::vector<std::string> inputs;
-    if (!shape.bands.empty() || std::ranges::contains(shape.size.factors, -1, &SizeFactor::column))
+    if (!shape.bands.empty() || std::ranges::count(shape.size.factors, -1, &SizeFactor::column) > 0)
         inputs.emplace_back("the prediction");
     for (const std::string& name : shape.size.columns.names()) inputs.push_back("'" + name + "'");
     if (!inputs.empty())
@@ -78,8 +79,8 @@ void ShowCommand::run() const {
     const SavedModel<> saved = load_fit(model);
     if (dot) {
         const auto* tree = saved.model.find<TreeModel<double>>();
-        detail::require(tree != nullptr, "--dot draws a single tree, but '", model,
-                        "' holds another kind of model");
+        require(tree != nullptr, "--dot draws a single tree, but '", model,
+                "' holds another kind of model");
         return fmt::print("{}", tree->graphviz());
     }
     const Forecaster<> forecaster(saved.model, saved.held_out);
@@ -95,12 +96,12 @@ void ShowCommand::run() const {
         fields.update(as_json(view.fields));
         return print_json(fields);
     }
-    if (!saved.target.empty()) print_text("Predicts: {}\n", saved.target);
-    if (!saved.description.empty()) print_text("Model: {}\n", saved.description);
-    for (const std::string& step : view.steps) print_text("  - {}\n", step);
+    if (!saved.target.empty()) print_prose("Predicts: {}\n", saved.target);
+    if (!saved.description.empty()) print_prose("Model: {}\n", saved.description);
+    for (const std::string& step : view.steps) print_prose("  - {}\n", step);
     print_inputs(forecaster.columns());
-    fmt::print("\n{}\n{}\n", view.text,
-               interval_sentence(forecaster.interval_method(), saved.held_out));
+    fmt::print("\n{}\n", view.text);
+    print_prose("{}\n", interval_sentence(forecaster.interval_method(), saved.held_out));
 }
 
 }  // namespace ockham::cli

@@ -35,9 +35,9 @@ public:
 class FactorLearner final : public StreamedLearner {
 public:
     explicit FactorLearner(const FitCommand& command) : command_(command) {
-        detail::require(!tuned() || command.input.time.empty(), "a streamed ", command.model,
-                        " fit is tuned on folds that ignore --time: use --group on a column of "
-                        "periods, or --model linear");
+        require(!tuned() || command.input.time.empty(), "a streamed ", command.model,
+                " fit is tuned on folds that ignore --time: use --group on a column of "
+                "periods, or --model linear");
     }
 
     bool needs_folds() const override {
@@ -117,7 +117,7 @@ private:
 class DescentLearner final : public StreamedLearner {
 public:
     explicit DescentLearner(const FitCommand& command) : options_{.seed = command.input.seed} {
-        detail::require(!command.folds, "--folds needs a model other than sgd");
+        require(!command.folds, "--folds needs a model other than sgd");
         if (const char* folder = std::getenv("TMPDIR"); folder != nullptr && *folder != '\0') {
             options_.directory = folder;
         }
@@ -178,14 +178,14 @@ FitOutcome fit_streamed_by(StreamedLearner&& learner, const FitCommand& command,
     table.pour_into({restart, [&](const Dataset<>& rows) { learner.add(rows, folds); }, watch});
 
     const TableSummary& all = table.summary();
-    detail::require_scorable(all.target, all.target_name);
+    require_scorable(all.target, all.target_name);
     const StreamedModel fitted = learner.fit();
     const auto rows = static_cast<double>(all.rows);
     const double total = all.target.deviation * all.target.deviation * (rows - 1);
     FitOutcome outcome{.table = table.facts(),
                        .model = fitted.model,
                        .training_rmse = std::sqrt(fitted.squares / rows),
-                       .training_r2 = total > 0 ? 1 - fitted.squares / total : detail::not_a_number,
+                       .training_r2 = total > 0 ? 1 - fitted.squares / total : not_a_number,
                        .streamed = true,
                        .cv_rmse = fitted.cv_rmse};
     if (table.imputer()) {
@@ -198,7 +198,7 @@ FitOutcome fit_streamed_by(StreamedLearner&& learner, const FitCommand& command,
                              input.seed, outcome.table.notes);
         // The sample may lack the few negative targets.
         IntervalShape shape = errors.shape();
-        if (all.target.low < 0) shape.floor = -detail::infinity;
+        if (all.target.low < 0) shape.floor = -infinity;
         outcome.held_out = {errors.count(), errors.errors(), shape};
     }
     return outcome;
@@ -207,8 +207,8 @@ FitOutcome fit_streamed_by(StreamedLearner&& learner, const FitCommand& command,
 }  // namespace
 
 FitOutcome fit_streamed(const FitCommand& command, const Candidate<>& candidate) {
-    detail::require(!command.folds || command.input.time.empty(),
-                    "streamed folds ignore --time: use --group on a column of periods");
+    require(!command.folds || command.input.time.empty(),
+            "streamed folds ignore --time: use --group on a column of periods");
     if (command.model == "sgd") return fit_streamed_by(DescentLearner(command), command, candidate);
     return fit_streamed_by(FactorLearner(command), command, candidate);
 }

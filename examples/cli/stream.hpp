@@ -20,6 +20,8 @@ struct FitOutcome {
     Conformal held_out = {};
     bool streamed = false;
     std::optional<double> cv_rmse = {};
+    /// That of --metric, if it is not the RMSE.
+    std::optional<double> training_score = {};
 };
 
 inline constexpr std::array streaming_models = {"linear", "ridge", "polynomial", "subset", "sgd"};

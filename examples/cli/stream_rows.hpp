@@ -5,6 +5,7 @@
 #include "input.hpp"
 
 #include <ockham/compare/detail/copies.hpp>
+#include <ockham/compare/grouping.hpp>
 #include <ockham/core/detail/equal_rows.hpp>
 #include <ockham/stream/fold_factors.hpp>
 #include <ockham/validate/resamplers.hpp>
@@ -103,7 +104,7 @@ public:
         detail::List<double> times;
         for (const KeyedRows& part : parts_) {
             features.middleRows(keys.size(), part.rows.rows()) =
-                detail::align<double>(columns, part.rows, detail::Missing::allow).view();
+                detail::align<double>(columns, part.rows, Missing::allow).view();
             target.segment(keys.size(), part.rows.rows()) = part.rows.target();
             keys.insert(keys.end(), part.keys.begin(), part.keys.end());
             times.insert(times.end(), part.times.begin(), part.times.end());

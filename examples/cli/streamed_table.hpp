@@ -26,8 +26,7 @@ public:
 
     void pour_into(const Sink& sink) {
         survey_without_markers(sink);
-        detail::require(seen_.rows > 0, "no row has a value for the target '", input_.csv.target,
-                        "'");
+        require(seen_.rows > 0, "no row has a value for the target '", input_.csv.target, "'");
         leave_out_columns(true);
         require_features(seen_.schema, seen_.target_name, facts().notes);
         if (seen_.schema.has_gaps())
@@ -128,7 +127,7 @@ private:
     /// Before the end, only a column with too many labels is sure to be left out.
     void leave_out_columns(bool at_end) {
         const Screen screen;
-        std::vector<Index> staying, positions;
+        std::vector<Index> staying, places;
         for (Index j = 0; j < seen_.schema.size(); ++j) {
             const Column& column = seen_.schema.column(j);
             const ColumnSummary& values = seen_.schema.summary(j);
@@ -138,12 +137,12 @@ private:
             } else if (at_end || column.level_count() > screen.max_levels) {
                 reason = screen.reason_in_labels(column, values, seen_.rows);
             }
-            if (reason.empty() || std::ranges::contains(wanted_, column.name)) {
-                detail::require(column.level_count() <= OneHot::max_levels, "column '", column.name,
-                                "' has more than the ", OneHot::max_levels,
-                                " labels that can be encoded: leave it out of --keep");
+            if (reason.empty() || contains(wanted_, column.name)) {
+                require(column.level_count() <= OneHot::max_levels, "column '", column.name,
+                        "' has more than the ", OneHot::max_levels,
+                        " labels that can be encoded: leave it out of --keep");
                 staying.push_back(j);
-                positions.push_back(kept_[j]);
+                places.push_back(kept_[j]);
                 continue;
             }
             facts_.columns_left_out.push_back(column.name);
@@ -151,7 +150,7 @@ private:
         }
         if (std::ssize(staying) == kept_.size()) return;
         seen_ = seen_.select_columns(staying);
-        kept_ = positions;
+        kept_ = places;
         if (state_ == State::pouring) state_ = State::surveying;
     }
 

@@ -4,6 +4,7 @@
 #include "output.hpp"
 
 #include <ockham/io/csv_reader.hpp>
+#include <ockham/io/process.hpp>
 
 #include <filesystem>
 
@@ -37,16 +38,17 @@ public:
             take(*chunk);
             status_.show(fmt::format("{}: {} rows ...", what, rows += chunk->rows()));
         }
-        detail::require(digest == first_digest_.value_or(digest), input_.file,
-                        " changed between two passes over it: fit a copy that nothing writes to");
+        require(digest == first_digest_.value_or(digest), input_.file,
+                " changed between two passes over it: fit a copy that nothing writes to");
         first_digest_ = digest;
         if (first) format_ = reader.format();
     }
 
     /// Refuses a pipe that would have to be read again, for the given reason.
     void require_another_pass(const std::string& reason, std::string_view other_remedy) const {
-        detail::require(
-            is_kept() || (input_.file != "-" && std::filesystem::is_regular_file(input_.file)),
+        require(
+            is_kept() || (input_.file != "-" &&
+                          std::filesystem::is_regular_file(process::native_path(input_.file))),
             reason,
             " That takes a second pass, which a pipe does not allow: save the table to a file, or "
             "use ",

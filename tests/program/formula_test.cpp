@@ -73,15 +73,12 @@ TEST_CASE("The printed errors of a front fall with its sizes") {
 }
 
 TEST_CASE("Ctrl-C ends a search with the best so far") {
-    const std::string command = "timeout --preserve-status -k 60 -s INT 2 '" OCKHAM_PROGRAM
-                                "' formula --seconds 600" +
-                                cars;
-    std::FILE* pipe = popen(command.c_str(), "r");
-    REQUIRE(pipe != nullptr);
-    std::string output;
-    for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
-    CHECK(pclose(pipe) == 0);
-    CHECK_THAT(output, mentions({"was interrupted", "mpg = "}));
+    const ScratchFolder folder;
+    const std::string table = std::filesystem::absolute("examples/data/auto_mpg.csv").string();
+    CHECK(folder.run("timeout --preserve-status -k 60 -s INT 2 '" OCKHAM_PROGRAM
+                     "' formula --seconds 600 -t mpg '" +
+                     table + "' > out"));
+    CHECK_THAT(folder.read("out"), mentions({"was interrupted", "mpg = "}));
 }
 
 }  // namespace

@@ -2,37 +2,16 @@
 
 // Runs the `ockham` program as a user does, from the root of the repository.
 
+#include "program/launch.hpp"
 #include "support/testing.hpp"
 
 #include <nlohmann/json.hpp>
-
-#include <sys/wait.h>
-
-#include <cstdio>
 
 namespace ockham::testing {
 
 using Json = nlohmann::json;
 
 inline const std::string cars = " examples/data/auto_mpg.csv --target mpg";
-
-struct Outcome {
-    int status = 0;
-    std::string output;
-};
-
-/// Runs the program with `table`, in which \n is a line end, as its standard input.
-inline Outcome run(const std::string& arguments, const std::string& table = "") {
-    const std::string command = "printf '" + table + "' | '" OCKHAM_PROGRAM "' " + arguments;
-    std::FILE* pipe = popen(command.c_str(), "r");
-    REQUIRE(pipe != nullptr);
-    Outcome outcome;
-    for (int c = 0; (c = std::fgetc(pipe)) != EOF;) outcome.output += static_cast<char>(c);
-    const int status = pclose(pipe);
-    REQUIRE(WIFEXITED(status));
-    outcome.status = WEXITSTATUS(status);
-    return outcome;
-}
 
 inline Json result_of(const std::string& arguments, const std::string& table = "") {
     const Outcome outcome = run(arguments + " --json", table);

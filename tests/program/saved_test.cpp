@@ -121,19 +121,20 @@ TEST_CASE("predict keeps the order across chunks, and a failure costs no file") 
     REQUIRE(run(predict + " -o " + folder / "out.csv").status == 0);
     CHECK((folder.read("out.csv") == expected));
 
-    run(predict + " 2>" + folder / "error" + " | true");
-    CHECK_THAT(folder.read("error"), mentions({"Broken pipe"}));
     CHECK_THAT(complaint(predict + " -o " + folder / "in.csv"), mentions({"is being read"}));
     folder.write("in.csv", table + "1,12..5\n");
     CHECK_THAT(complaint(predict + " -o " + folder / "out.csv"), mentions({"200002", "12..5"}));
     CHECK((folder.read("out.csv") == expected));
-    CHECK(folder.file_count() == 3);
+    CHECK(folder.file_count() == 2);
+
+    run(predict + " 2>" + folder / "error" + " | true");
+    CHECK_THAT(folder.read("error"), mentions({"Broken pipe"}));
 }
 
 TEST_CASE("a save that fails leaves the old model") {
     const ScratchFolder folder;
     const std::string model = folder.write("model.json", "old");
-    const std::string table = std::filesystem::absolute("examples/data/auto_mpg.csv");
+    const std::string table = std::filesystem::absolute("examples/data/auto_mpg.csv").string();
     CHECK_FALSE(folder.run("ulimit -f 1; '" OCKHAM_PROGRAM "' fit '" + table +
                            "' -t mpg --save model.json 2>error"));
     CHECK_THAT(folder.read("error"), mentions({"cannot write 'model.json'"}));
@@ -146,7 +147,7 @@ TEST_CASE("show prints each kind of model") {
     for (const auto& entry : std::filesystem::directory_iterator(test_file("models/v1"))) {
         INFO(entry.path());
         if (entry.path().stem() != "float")
-            CHECK(result_of("show " + entry.path().string()).at("target") == "y");
+            CHECK(result_of("show " + entry.path().generic_string()).at("target") == "y");
     }
     const Json line = result_of("show" + kept_model("least_squares"));
     CHECK_THAT(line.at("coefficients").at("x").get<double>(), near(2.2));

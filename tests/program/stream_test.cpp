@@ -1,4 +1,3 @@
-#include "../../examples/cli/memory_cap.hpp"
 #include "program/program.hpp"
 #include "support/scratch.hpp"
 
@@ -64,19 +63,6 @@ TEST_CASE("fit streams unasked under a memory cap") {
 }
 #endif
 
-TEST_CASE("A control group's cap is the least of its own and its parents'") {
-    const ScratchFolder folder;
-    CHECK(std::isinf(cli::control_group_cap(folder / "")));
-    REQUIRE(folder.run("mkdir -p proc/self sys/fs/cgroup/jobs/one sys/fs/cgroup/memory"));
-    folder.write("proc/self/cgroup", "0::/jobs/one\n");
-    folder.write("sys/fs/cgroup/jobs/one/memory.max", "max\n");
-    folder.write("sys/fs/cgroup/jobs/memory.max", "268435456\n");
-    CHECK(cli::control_group_cap(folder / "") == 268435456);
-    folder.write("proc/self/cgroup", "5:cpu:/jobs\n4:memory:/container/abc\n");
-    folder.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n");
-    CHECK(cli::control_group_cap(folder / "") == 1000);
-}
-
 TEST_CASE("Every linear family streams, and its saved model predicts") {
     const ScratchFolder folder;
     const std::string fit = "fit" + cars + " --model ";
@@ -135,10 +121,14 @@ TEST_CASE("--encoding converts, and nothing is guessed") {
 
     // Long enough for the four bytes of a character to straddle two blocks.
     std::string text = "k,y\n";
-    for (int i = 0; i < 30'000; ++i) text += i % 7 == 0 ? "😀,1\n" : "😀😁,12\n";
+    std::u16string wide = u"\ufeffk,y\n";
+    for (int i = 0; i < 30'000; ++i) {
+        text += i % 7 == 0 ? "😀,1\n" : "😀😁,12\n";
+        wide += i % 7 == 0 ? u"😀,1\n" : u"😀😁,12\n";
+    }
     const ScratchFolder folder;
     folder.write("8.csv", text);
-    REQUIRE(folder.run("iconv -f utf-8 -t utf-16 8.csv > 16.csv"));
+    folder.write("16.csv", {reinterpret_cast<const char*>(wide.data()), 2 * wide.size()});
     CHECK(result_of("fit -t y --encoding utf-16 " + folder / "16.csv") ==
           result_of("fit -t y " + folder / "8.csv"));
     CHECK_THAT(complaint("fit -t y " + folder / "16.csv"), mentions({"--encoding"}));

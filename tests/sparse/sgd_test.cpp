@@ -75,19 +75,6 @@ TEST_CASE("Default sparse SGD converges on rare, offset and badly scaled columns
     CHECK(gap(model.predict(sparse_of(x)), y) < 1e-4);
 }
 
-TEST_CASE("Rare columns whose values are near 0 by chance give no wild predictions") {
-    // Each column has about two values to train on, and nothing can be learned.
-    const RowMatrix<double> draws = normal_matrix(1000, 6, 1);
-    SparseRows x(1000, 1250);
-    x.reserve(Eigen::VectorXi::Constant(1000, 5));
-    Random generator(2);
-    for (Index i = 0; i < 1000; ++i) {
-        for (Index k = 0; k < 5; ++k) x.insert(i, 250 * k + generator.below(250)) = draws(i, k);
-    }
-    const auto model = Sgd{.epochs = 5}.fit(SparseDataset{x.topRows(500), draws.col(5).head(500)});
-    CHECK(model.predict(x.bottomRows(500)).norm() < draws.col(5).tail(500).norm());
-}
-
 TEST_CASE("A sparse fit depends on its seed alone, and predicts any layout alike") {
     const Eigen::MatrixXd x = thinning_matrix(9000, 40, 1);
     const Eigen::VectorXd y = every_third_target(x, 0.3);

@@ -12,7 +12,9 @@
 namespace ockham::testing {
 
 /// The path of a name in UTF-8, on any system.
-inline std::filesystem::path path_of(const std::string& text) { return std::u8string(text.begin(), text.end()); }
+inline std::filesystem::path path_of(const std::string& text) {
+    return std::u8string(text.begin(), text.end());
+}
 
 /// Ends the test case without a failure, and warns "SKIPPED", where there is no POSIX shell.
 inline void skip_without_shell() {
@@ -26,7 +28,8 @@ inline void skip_without_shell() {
 class ScratchFolder {
 public:
     ScratchFolder() {
-        const std::u8string parent = (std::filesystem::temp_directory_path() / "ockham-").generic_u8string();
+        const std::u8string parent =
+            (std::filesystem::temp_directory_path() / "ockham-").generic_u8string();
         std::random_device entropy;
         do {
             path_ = std::string(parent.begin(), parent.end()) + std::to_string(entropy());
@@ -51,7 +54,9 @@ public:
         return *this / name;
     }
     std::string read(const std::string& name) const {
-        return (std::ostringstream() << std::ifstream(path_of(*this / name), std::ios::binary).rdbuf()).str();
+        return (std::ostringstream()
+                << std::ifstream(path_of(*this / name), std::ios::binary).rdbuf())
+            .str();
     }
 
     /// Runs a shell command in the folder, and returns whether it succeeded. Without a shell, the

@@ -15,7 +15,8 @@ using detail::shown;
 /// `counted(2, "row")` is "2 rows".
 using detail::counted;
 
-/// `four_digits(value, like)` has the decimals that give `like` four digits, so that a column aligns.
+/// `four_digits(value, like)` has the decimals that give `like` four digits, so that a column
+/// aligns.
 using detail::four_digits;
 
 }  // namespace ockham::text

@@ -1,6 +1,7 @@
 #pragma once
 
-// Tables that are not UTF-8. This header is not part of ockham.hpp, since it needs iconv or Windows.
+// Tables that are not UTF-8. This header is not part of ockham.hpp, since it needs iconv or
+// Windows.
 
 #include <ockham/detail/platform/transcoder.hpp>
 #include <ockham/io/csv_bytes.hpp>
@@ -34,11 +35,12 @@ private:
         const std::size_t got = bytes_.read(raw_.data() + carried, block);
         raw_.resize(carried + got);
         drained_ = got < block;
-        const bool marked = taken_ == 0 && (raw_.starts_with("\xff\xfe") || raw_.starts_with("\xfe\xff"));
+        const bool marked =
+            taken_ == 0 && (raw_.starts_with("\xff\xfe") || raw_.starts_with("\xfe\xff"));
         taken_ += got;
         const bool sound = transcoder_.convert(raw_, drained_, decoded_);
-        require(sound, bytes_.name, " is not ", encoding_, " text at byte ", taken_ - raw_.size() + 1,
-                ": check the option encoding");
+        require(sound, bytes_.name, " is not ", encoding_, " text at byte ",
+                taken_ - raw_.size() + 1, ": check the option encoding");
         // iconv takes the byte order mark off UTF-16, but a reader reports it.
         if (marked && !decoded_.starts_with("\ufeff")) decoded_.insert(0, "\ufeff");
     }
@@ -56,7 +58,9 @@ private:
 
 /// The same text as UTF-8, from an encoding such as "windows-1252" or "utf-16".
 inline ByteSource decoded(const ByteSource& bytes, const std::string& encoding) {
-    return {bytes.name, [decoder = std::make_shared<detail::Decoder>(bytes, encoding)](char* buffer, std::size_t size) { return decoder->read(buffer, size); }};
+    return {bytes.name,
+            [decoder = std::make_shared<detail::Decoder>(bytes, encoding)](
+                char* buffer, std::size_t size) { return decoder->read(buffer, size); }};
 }
 
 #ifdef OCKHAM_SYSTEM_COMPOSES

@@ -117,7 +117,7 @@ private:
     AnyModel<T> model_;
     Conformal held_out_;
     detail::List<Index> read_;  // the model's columns, and then any that only its intervals read
-    Index model_reads_ = 0;  // how many of those are the model's
+    Index model_reads_ = 0;     // how many of those are the model's
     bool takes_missing_ = true;
     Schema columns_;
     IntervalMethod method_ = IntervalMethod::none;

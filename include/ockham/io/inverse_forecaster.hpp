@@ -12,7 +12,8 @@ class InverseForecaster {
 public:
     /// Solves for the input called `column`. Rows hold the measurement in a feature called
     /// `target`.
-    InverseForecaster(Forecaster<T> forecaster, const std::string& column, std::string target = "y");
+    InverseForecaster(Forecaster<T> forecaster, const std::string& column,
+                      std::string target = "y");
 
     /// The columns that rows must have: the model's, with the target in place of the unknown.
     const Schema& columns() const { return columns_; }

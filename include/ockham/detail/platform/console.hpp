@@ -52,7 +52,8 @@ private:
 #endif
 };
 
-inline std::vector<std::string> arguments([[maybe_unused]] int count, [[maybe_unused]] char** given) {
+inline std::vector<std::string> arguments([[maybe_unused]] int count,
+                                          [[maybe_unused]] char** given) {
 #ifdef _WIN32
     // Those of `main` are in the local code page, which lacks most letters.
     std::vector<std::string> all;
@@ -70,7 +71,8 @@ inline std::optional<int> terminal_width([[maybe_unused]] std::FILE* stream) {
     if (winsize size = {}; ::ioctl(::fileno(stream), TIOCGWINSZ, &size) == 0)
         return size.ws_col > 0 ? size.ws_col : 80;
 #elif defined(_WIN32)
-    if (CONSOLE_SCREEN_BUFFER_INFO screen; GetConsoleScreenBufferInfo(handle_of(stream), &screen) != 0)
+    if (CONSOLE_SCREEN_BUFFER_INFO screen;
+        GetConsoleScreenBufferInfo(handle_of(stream), &screen) != 0)
         return screen.srWindow.Right - screen.srWindow.Left + 1;
 #endif
     return std::nullopt;
@@ -82,7 +84,8 @@ inline std::filesystem::path file_behind([[maybe_unused]] std::FILE* stream) {
 #elif defined(_WIN32)
     if (GetFileType(handle_of(stream)) != FILE_TYPE_DISK) return {};
     std::wstring name(32768, L'\0');
-    name.resize(GetFinalPathNameByHandleW(handle_of(stream), name.data(), static_cast<DWORD>(name.size()), 0));
+    name.resize(GetFinalPathNameByHandleW(handle_of(stream), name.data(),
+                                          static_cast<DWORD>(name.size()), 0));
     // The C library does not know the prefix of long names.
     return name.size() > 5 && name[5] == L':' ? name.substr(4) : name;
 #else

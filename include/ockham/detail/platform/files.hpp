@@ -3,8 +3,8 @@
 // What replacing a file safely asks of the system beyond standard C++. Each call that can fail
 // leaves the cause in `errno`.
 
-#include <ockham/detail/platform/streams.hpp>
 #include <ockham/detail/platform/posix.hpp>
+#include <ockham/detail/platform/streams.hpp>
 
 #include <charconv>
 #include <filesystem>
@@ -93,8 +93,9 @@ inline std::FILE* create_like(const std::filesystem::path& path,
     if (exists) ::fchmod(descriptor, old.st_mode & 0777);
     return ::fdopen(descriptor, "wb");
 #elif defined(_WIN32)
-    const int descriptor = _wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT,
-                                  _S_IREAD | _S_IWRITE);
+    const int descriptor =
+        _wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT,
+               _S_IREAD | _S_IWRITE);
     return descriptor >= 0 ? _fdopen(descriptor, "wb") : nullptr;
 #else
     return std::fopen(path.string().c_str(), "wbx");

@@ -30,7 +30,8 @@ inline double address_space_limit() {
 inline double memory_limit() {
     double installed = std::numeric_limits<double>::infinity();
 #if defined(OCKHAM_POSIX)
-    installed = static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * static_cast<double>(::sysconf(_SC_PAGESIZE));
+    installed = static_cast<double>(::sysconf(_SC_PHYS_PAGES)) *
+                static_cast<double>(::sysconf(_SC_PAGESIZE));
 #elif defined(_WIN32)
     MEMORYSTATUSEX status = {};
     status.dwLength = sizeof status;
@@ -39,7 +40,8 @@ inline double memory_limit() {
     return std::min(installed, address_space_limit());
 }
 
-/// Each thread reserves addresses that it hardly uses: 8 MB of stack and, with glibc, 64 MB of heap.
+/// Each thread reserves addresses that it hardly uses: 8 MB of stack and, with glibc, 64 MB of
+/// heap.
 inline void save_address_space() {
     const double limit = address_space_limit();
     if (limit > 1e12) return;
@@ -47,7 +49,8 @@ inline void save_address_space() {
     mallopt(M_ARENA_MAX, 1);
 #endif
 #ifdef _OPENMP
-    omp_set_num_threads(static_cast<int>(std::clamp<double>(limit / 48e6, 1, omp_get_max_threads())));
+    omp_set_num_threads(
+        static_cast<int>(std::clamp<double>(limit / 48e6, 1, omp_get_max_threads())));
 #endif
 }
 

@@ -25,7 +25,8 @@ public:
     Transcoder& operator=(const Transcoder&) = delete;
 
 #ifndef _WIN32
-    explicit Transcoder(const std::string& encoding) : state_(iconv_open("UTF-8", encoding.c_str())) {}
+    explicit Transcoder(const std::string& encoding)
+        : state_(iconv_open("UTF-8", encoding.c_str())) {}
     ~Transcoder() {
         if (known()) iconv_close(state_);
     }
@@ -81,17 +82,21 @@ private:
             if (c != '-' && c != '_') name += c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
         }
         constexpr std::pair<std::string_view, UINT> pages[] = {
-            {"utf8", CP_UTF8}, {"utf16", utf16_little}, {"utf16le", utf16_little}, {"utf16be", utf16_big},
-            {"ascii", ascii}, {"latin1", 28591}, {"latin2", 28592}, {"latin9", 28605}, {"macintosh", 10000},
-            {"koi8r", 20866}, {"shiftjis", 932}, {"gbk", 936}, {"gb18030", 54936}, {"euckr", 949}, {"big5", 950}};
+            {"utf8", CP_UTF8},      {"utf16", utf16_little}, {"utf16le", utf16_little},
+            {"utf16be", utf16_big}, {"ascii", ascii},        {"latin1", 28591},
+            {"latin2", 28592},      {"latin9", 28605},       {"macintosh", 10000},
+            {"koi8r", 20866},       {"shiftjis", 932},       {"gbk", 936},
+            {"gb18030", 54936},     {"euckr", 949},          {"big5", 950}};
         for (const auto& [listed, page] : pages) {
             if (name == listed) return page;
         }
-        constexpr std::pair<std::string_view, UINT> series[] = {{"windows", 0}, {"cp", 0}, {"iso8859", 28590}};
+        constexpr std::pair<std::string_view, UINT> series[] = {
+            {"windows", 0}, {"cp", 0}, {"iso8859", 28590}};
         for (const auto& [prefix, first] : series) {
             const char* const end = name.data() + name.size();
             UINT number = 0;
-            if (name.starts_with(prefix) && std::from_chars(name.data() + prefix.size(), end, number).ptr == end && number > 0)
+            if (name.starts_with(prefix) &&
+                std::from_chars(name.data() + prefix.size(), end, number).ptr == end && number > 0)
                 return first + number;
         }
         return 0;
@@ -101,12 +106,14 @@ private:
 
     /// Empty unless all of it is whole characters.
     std::string converted(std::string_view bytes) const {
-        if (page_ == ascii && std::ranges::any_of(bytes, [](char c) { return (c & 0x80) != 0; })) return {};
+        if (page_ == ascii && std::ranges::any_of(bytes, [](char c) { return (c & 0x80) != 0; }))
+            return {};
         if (!is_utf16()) return to_utf8(to_utf16(bytes, page_));
         std::wstring wide;
         const std::size_t high = page_ == utf16_big ? 0 : 1;
         for (std::size_t i = 0; i < bytes.size() && bytes.size() % 2 == 0; i += 2)
-            wide += static_cast<wchar_t>((bytes[i + high] & 255) << 8 | (bytes[i + 1 - high] & 255));
+            wide +=
+                static_cast<wchar_t>((bytes[i + high] & 255) << 8 | (bytes[i + 1 - high] & 255));
         return to_utf8(wide);
     }
 
@@ -121,7 +128,8 @@ private:
 inline std::string composed_by_system(const std::string& text) {
     const std::wstring wide = to_utf16(text);
     std::wstring made(3 * wide.size() + 16, L'\0');  // NFC makes a text at most three times as long
-    const int size = NormalizeString(NormalizationC, wide.data(), static_cast<int>(wide.size()), made.data(), static_cast<int>(made.size()));
+    const int size = NormalizeString(NormalizationC, wide.data(), static_cast<int>(wide.size()),
+                                     made.data(), static_cast<int>(made.size()));
     return size > 0 ? to_utf8({made.data(), static_cast<std::size_t>(size)}) : text;
 }
 #endif

@@ -91,7 +91,8 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
     source.prediction_range = high - low;
 
     // Another compiler may fuse operations, and another <math.h> may round differently.
-    const double unit = options.use_float ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
+    const double unit = options.use_float ? std::numeric_limits<float>::epsilon()
+                                          : std::numeric_limits<double>::epsilon();
     const double tolerance = 4 * vector_difference + 64 * unit * std::max(-low, high);
     std::optional<double> bound_tolerance;
     if (options.level)
@@ -109,10 +110,13 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
 template <Real T>
 CSource export_model(const AnyModel<T>& model, const COptions& options, const Dataset<T>* data) {
     const Forecaster<T> forecaster(model, options.level ? options.held_out : Conformal());
-    if (data == nullptr) return export_measured(model, options, forecaster, draw_rows<T>(forecaster.columns()));
+    if (data == nullptr)
+        return export_measured(model, options, forecaster, draw_rows<T>(forecaster.columns()));
     List<Index> spaced(std::min(data->rows(), most_given_rows));
-    for (Index i = 0; i < spaced.size(); ++i) spaced[i] = static_cast<Index>(std::int64_t{i} * data->rows() / spaced.size());
-    const RowMatrix<T> rows = to_rows<T>(align<T>(forecaster.columns(), data->select_rows(spaced), Missing::allow).view());
+    for (Index i = 0; i < spaced.size(); ++i)
+        spaced[i] = static_cast<Index>(std::int64_t{i} * data->rows() / spaced.size());
+    const RowMatrix<T> rows = to_rows<T>(
+        align<T>(forecaster.columns(), data->select_rows(spaced), Missing::allow).view());
     return export_measured(model, options, forecaster, rows);
 }
 

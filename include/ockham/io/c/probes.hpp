@@ -9,8 +9,8 @@ namespace ockham::detail::c {
 
 inline constexpr Index drawn_rows = 1000;
 
-/// Rows from within the training ranges, with some missing values where training had them, and some labels
-/// that it did not have.
+/// Rows from within the training ranges, with some missing values where training had them, and some
+/// labels that it did not have.
 template <Real T>
 RowMatrix<T> draw_rows(const Schema& schema, Index count = drawn_rows) {
     Random generator(0);

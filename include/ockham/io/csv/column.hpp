@@ -83,8 +83,9 @@ public:
 
     /// The same in a column of labels. Among many, as of an identifier, most take one probe.
     double read_label(std::string_view cell, Index line) {
-        const bool usual = has_many_labels() && labels_.size() < CsvOptions::max_levels && labels_.takes_as_written(cell) &&
-                           !is_missing_label(cell) && !missing_->find(cell, format_.decimal);
+        const bool usual = has_many_labels() && labels_.size() < CsvOptions::max_levels &&
+                           labels_.takes_as_written(cell) && !is_missing_label(cell) &&
+                           !missing_->find(cell, format_.decimal);
         return usual ? static_cast<double>(labels_.add_as_written(cell)) : read(cell, line);
     }
 

@@ -51,7 +51,8 @@ private:
     std::size_t place_of(std::string_view text, std::uint32_t hash) const {
         for (std::size_t at = hash;; ++at) {
             const Slot& slot = slots_[at &= slots_.size() - 1];
-            if (slot.entry == 0 || (slot.hash == hash && (*this)[slot.entry - 1] == text)) return at;
+            if (slot.entry == 0 || (slot.hash == hash && (*this)[slot.entry - 1] == text))
+                return at;
         }
     }
 
@@ -126,7 +127,7 @@ public:
             while (!labels_[code].starts_with(shared)) shared.remove_suffix(1);
         }
         List<std::pair<std::uint64_t, Index>> order;
- order.reserve(size());
+        order.reserve(size());
         for (Index code = 0; code < size(); ++code) {
             const std::string_view label = labels_[code];
             std::uint64_t start = 0;
@@ -137,7 +138,8 @@ public:
         const auto precedes = [&](const auto& a, const auto& b) {
             return a.first != b.first ? a.first < b.first : labels_[a.second] < labels_[b.second];
         };
-        if (!std::is_sorted(order.begin(), order.end(), precedes)) std::sort(order.begin(), order.end(), precedes);
+        if (!std::is_sorted(order.begin(), order.end(), precedes))
+            std::sort(order.begin(), order.end(), precedes);
         recode.resize(size());
         for (Index place = 0; place < size(); ++place) recode[order[place].second] = place;
         std::vector<std::string> levels;

@@ -46,8 +46,10 @@ public:
         const auto add = [&](const ColumnReader& column, Index slot) {
             const char mark =
                 usual && column.plain_mark() != plan.delimiter ? column.plain_mark() : '\0';
-            const bool identifier = column.has_many_labels() && 2 * column.labels().size() > rows_read;
-            fields_[column.position()] = {&column, slot, mark, column.takes_all_plain(), identifier};
+            const bool identifier =
+                column.has_many_labels() && 2 * column.labels().size() > rows_read;
+            fields_[column.position()] = {&column, slot, mark, column.takes_all_plain(),
+                                          identifier};
         };
         for (Index j = 0; j < plan.features.size(); ++j) add(plan.features[j], j);
         if (plan.target) add(*plan.target, width_ - 1);
@@ -138,7 +140,8 @@ private:
         if (token.end == nullptr || token.escaped || !tokens_.is_stop(*token.end)) return {};
         if (*first == '"' && token.text.find('\n') != token.text.npos) return {};
         if (field.column == nullptr) return token;
-        const std::optional<double> value = field.identifier ? std::nullopt : field.column->read_known(token.text);
+        const std::optional<double> value =
+            field.identifier ? std::nullopt : field.column->read_known(token.text);
         if (value) {
             row[field.slot] = *value;
         } else if (field.column->kind() == CellKind::label) {

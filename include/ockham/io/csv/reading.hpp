@@ -168,7 +168,8 @@ private:
                 if (end == row) return;
                 runs.push_back({table_->claim(end - row), end - row, &piece.values[row * width]});
                 for (; label != piece.new_labels.end() && label->row < end; ++label) {
-                    if (piece.new_labels.end() - label > 8) plan().features[label[8].feature].labels().expect(label[8].text);
+                    if (piece.new_labels.end() - label > 8)
+                        plan().features[label[8].feature].labels().expect(label[8].text);
                     piece.values[label->row * width + label->feature] = table_->read_label(
                         label->feature, label->text, parser_.line() + label->row - row);
                 }

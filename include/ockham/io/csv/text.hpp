@@ -98,7 +98,8 @@ inline std::string_view bare(std::string_view cell) {
 
 /// Whether a cell of any column has no value. Case matters: "Na" is sodium.
 inline bool is_missing_label(std::string_view cell) {
-    return cell.size() <= 4 && is_one_of(cell, {"", "NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"});
+    return cell.size() <= 4 &&
+           is_one_of(cell, {"", "NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"});
 }
 
 /// Whether a cell among numbers has no value. "None" and "-" could be labels elsewhere.

@@ -42,7 +42,8 @@ OCKHAM_INLINE AtomicFile::AtomicFile(const FilePath& path)
     }
     // A rename is atomic only within one file system, so the draft lies beside its target.
     for (int attempt = 0; draft_->file == nullptr; ++attempt) {
-        const fs::path beside = draft_->target.parent_path() / (".ockham-" + std::to_string(attempt));
+        const fs::path beside =
+            draft_->target.parent_path() / (".ockham-" + std::to_string(attempt));
         draft_->file.reset(detail::create_like(beside, draft_->target));
         check(draft_->file != nullptr || errno == EEXIST);
         if (draft_->file != nullptr) draft_->path = beside;

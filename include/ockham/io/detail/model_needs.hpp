@@ -13,7 +13,8 @@ public:
         for (Index j = 0; j < inputs.size(); ++j) sources_[inputs.column(j).name] = j;
         const auto ask_model = [&](const auto& last) {
             read(last.schema(), last.columns_read());
-            if (!takes_missing_) takes_missing_ = last.takes_missing() && all_take_missing(last.wrapped());
+            if (!takes_missing_)
+                takes_missing_ = last.takes_missing() && all_take_missing(last.wrapped());
         };
         if (try_stages(model, [&](const auto& part) { ask_step(part); }, ask_model) == 0) return;
         columns_ = first_indices(inputs.size());

@@ -16,8 +16,8 @@ using ModelLoaders = std::vector<ModelLoader<T>>;
 
 template <Real T, class M>
 ModelLoader<T> loader_of() {
-    return {StageTraits<M>::kind,
-            [](const FieldReader& stage, const Schema& columns, const std::vector<AnyModel<T>>& wrapped) {
+    return {StageTraits<M>::kind, [](const FieldReader& stage, const Schema& columns,
+                                     const std::vector<AnyModel<T>>& wrapped) {
                 return AnyModel<T>(ModelStage<M>::load(stage, columns, wrapped));
             }};
 }
