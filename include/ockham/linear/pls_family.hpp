@@ -41,7 +41,7 @@ template <Real T>
 struct PlsFamily {
     static constexpr const char* name = "pls";
     static constexpr const char* description = "partial least squares, for correlated columns";
-    static constexpr FitCost cost{.per_row = 1500, .per_term = 100};
+    static constexpr FitCost cost{.per_row = 300, .per_term = 100};
     using Models = TypeList<PlsModel<T>>;
 
     static Pls learner(std::uint64_t seed) { return {.folds = 5, .seed = seed}; }

@@ -10,7 +10,7 @@ template <Real T>
 struct AdditiveFamily {
     static constexpr const char* name = "additive";
     static constexpr const char* description = "a smooth curve for each column, and a few pairs";
-    static constexpr FitCost cost{.per_row = 5000, .per_cell = 1000};
+    static constexpr FitCost cost{.per_row = 5000, .per_cell = 800, .if_timed = 1.5};
     using Models = TypeList<AdditiveModel<T>>;
 
     static Additive learner(std::uint64_t /*seed*/) { return {}; }

@@ -35,12 +35,12 @@ public:
         const Index columns = waiting_.size();
         add_first_columns();
         std::optional<StopReason> stop = fitter_.smooth(columns, monitor);
-        // Design effects and large labels rest on the residuals, and so need rounds too.
-        const int unsettled = fitter_.has_large_labels() ? 4 : rows_.dependent ? 2 : 0;
-        constexpr int rounds = 2;
-        for (int round = 0; !stop; ++round) {
-            const bool grown = round < rounds && grow(rounds - round);
-            if (!grown && round >= unsettled) break;
+        // Until large labels have been backfitted a few times, the residuals show false pairs.
+        for (int pass = 0; !stop && fitter_.has_large_labels() && pass < 3; ++pass)
+            stop = fitter_.smooth(columns, monitor);
+        for (Index rounds_left = 2; !stop && rounds_left > 0; --rounds_left) {
+            // Design effects rest on the residuals, and so need the rounds even without new terms.
+            if (!grow(rounds_left) && !rows_.dependent) break;
             stop = fitter_.smooth(columns, monitor);
         }
         AdditiveParts parts = fitter_.finish();
@@ -101,9 +101,8 @@ private:
         }
         double curves = 0;
         for (const Index j : first) curves += axis_of(j, 8).knots.size() > 2 ? 1 : 0;
-        const double by_rows = std::clamp(2.5 * std::pow(rows_.count(), 0.25), 12.0, 40.0);
-        knots_ =
-            options_.knots.value_or(static_cast<Index>(std::clamp(600 / curves, 4.0, by_rows)));
+        const double by_rows = std::clamp(std::sqrt(rows_.count()), 12.0, 40.0);
+        knots_ = options_.knots.value_or(static_cast<Index>(std::clamp(100 / std::sqrt(curves), 4.0, by_rows)));
         for (const Index j : first) add_column(j);
     }
 
@@ -179,7 +178,7 @@ inline AdditiveParts fit_fixed(const FixedSmoothness& options, const AdditiveRow
         }
         fitter.add(term, !term.is_pair() && large[term.axes[0].column] != 0);
     }
-    const int passes = fitter.has_large_labels() ? 5 : rows.dependent ? 2 : 1;
+    const int passes = fitter.has_large_labels() ? 4 : rows.dependent ? 2 : 1;
     for (int pass = 0; pass < passes; ++pass) fitter.refit();
     return fitter.finish();
 }

@@ -7,7 +7,8 @@
 
 namespace ockham::detail::additive {
 
-/// Which columns are fitted so: those with the most labels, until the rest have 400 in all.
+/// Which columns are fitted so: those with the most labels, until the rest have 500 in all or
+/// few each.
 inline List<int> large_labels(const Schema& schema) {
     List<Index> order = first_indices(schema.size());
     sort_by(order, [&](Index j) { return schema.column(j).level_count(); });
@@ -16,7 +17,7 @@ inline List<int> large_labels(const Schema& schema) {
     for (const Index j : order) {
         const Index levels = schema.column(j).level_count();
         total += levels;
-        large[j] = levels > 32 && total > 400 ? 1 : 0;
+        large[j] = levels > 8 && total > 500 ? 1 : 0;
     }
     return large;
 }
