@@ -204,6 +204,13 @@ TEST_CASE("dependent rows do not make an additive model overfit") {
     }
 }
 
+TEST_CASE("with no column that varies, an additive model is the mean and the deviation") {
+    const Dataset<> data = table({2, 2, 2, 2}, {1, 3, 4, 8}).with_time_order();
+    const auto model = Additive{}.fit(data);
+    CHECK(model.predict_one({5}) == 4);
+    CHECK_THAT(model.noise(), near(std::sqrt(26.0 / 3)));
+}
+
 TEST_CASE("an additive model takes more columns than rows") {
     const auto truth = [](const double* x) { return 4 * x[300] + 2 * std::sin(6 * x[7]); };
     const auto model = Additive{}.fit(uniform_table(100, 400, 1, 0.3, truth));

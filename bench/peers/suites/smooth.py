@@ -5,7 +5,6 @@ import subprocess
 from collections.abc import Iterator
 
 import numpy as np
-
 from harness import CONDA, Case, Row, real_table, shape_name
 
 # The script's `fit()` is timed. It then prints the best time, and what `answer(model)` returns.

@@ -102,7 +102,8 @@ private:
         double curves = 0;
         for (const Index j : first) curves += axis_of(j, 8).knots.size() > 2 ? 1 : 0;
         const double by_rows = std::clamp(std::sqrt(rows_.count()), 12.0, 40.0);
-        knots_ = options_.knots.value_or(static_cast<Index>(std::clamp(100 / std::sqrt(curves), 4.0, by_rows)));
+        knots_ = options_.knots.value_or(
+            static_cast<Index>(std::clamp(100 / std::sqrt(curves), 4.0, by_rows)));
         for (const Index j : first) add_column(j);
     }
 
@@ -132,9 +133,10 @@ private:
 
     /// Adds the columns and pairs that explain the residuals, and says whether there were any.
     bool grow(Index rounds_left) {
-        if (fitter_.noise() < 1e-8) return false;
+        const Index room =
+            divide_up(std::min<Index>(options_.pairs, 1000) - paired_.size(), rounds_left);
+        if (fitter_.noise() < 1e-8 || (room == 0 && waiting_.empty())) return false;
         const List<double> residuals = weighted_residuals();
-        const Index room = divide_up(options_.pairs - paired_.size(), rounds_left);
         const List<GridCandidate> columns =
             choose_candidates(waiting_columns(), 16, residuals, rows_);
         const List<GridCandidate> pairs =

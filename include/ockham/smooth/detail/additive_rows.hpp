@@ -65,7 +65,7 @@ struct AdditiveRows {
 
     /// A numeric column's values in ascending order: all, or its extremes and a sample.
     List<double> sorted_values(Index column) const {
-        constexpr Index most = 8192;
+        constexpr Index most = 4096;
         const ColumnSummary& seen = schema.summary(column);
         List<double> values;
         if (size() > most) values = std::vector{seen.low, seen.high};

@@ -16,8 +16,7 @@ public:
         : rows_(rows),
           directions_(std::move(directions)),
           sorted_(rows.schema.size()),
-          target_(rows.target),
-          residuals_(rows.target) {
+          target_(rows.target) {
         parallel_for(sorted_.size(), [&](Index j) {
             if (!rows.schema.column(j).categorical() &&
                 rows.schema.summary(j).missing < rows.size())
@@ -27,9 +26,20 @@ public:
 
     /// A numeric column's values in ascending order.
     const List<double>& sorted(Index column) const { return sorted_[column]; }
-    const List<double>& residuals() const { return residuals_; }
     double noise() const { return posterior_ ? posterior_->noise : 1; }
     bool has_large_labels() const { return !large_.empty(); }
+
+    /// What the terms so far leave of the target.
+    List<double> residuals() const {
+        List<double> left = target_;
+        parallel_chunks(rows_.size(), 1024, [&](Index begin, Index end) {
+            for (const TermBasis& basis : bases_) {
+                if (basis.term.deviation == 0) continue;
+                for (Index i = begin; i < end; ++i) left[i] -= value_at(basis.term, rows_, i);
+            }
+        });
+        return left;
+    }
 
     /// The standard deviation of each column's own term.
     List<double> column_strengths() const {
@@ -72,7 +82,7 @@ public:
             stop = monitor.record(rows_.scale * std::sqrt(noise()));
             if (stop || step == most_steps || !search.step(bases_, *posterior_)) break;
         }
-        update_residuals(true);
+        update_terms(true);
         return stop;
     }
 
@@ -81,7 +91,7 @@ public:
         if (rows_.dependent) estimate_design_effects();
         take_in_terms();
         solve();
-        update_residuals(false);
+        update_terms(false);
     }
 
     /// All terms, in the user's units.
@@ -122,27 +132,22 @@ private:
         posterior_.emplace(bases_, products_, rows_.count(), spent);
     }
 
-    /// Backfits the large labels to what the other terms leave.
-    void update_residuals(bool choose_penalties) {
+    /// Gives the terms the solution, and backfits the large labels to what they leave.
+    void update_terms(bool choose_penalties) {
         for (Index t = 0; t < bases_.size(); ++t)
             set_coefficients(bases_[t], t, *posterior_, products_, rows_);
-        parallel_chunks(rows_.size(), 1024, [&](Index begin, Index end) {
-            std::copy(&target_[begin], target_.data() + end, &residuals_[begin]);
-            for (const TermBasis& basis : bases_) {
-                if (basis.term.deviation == 0) continue;
-                for (Index i = begin; i < end; ++i) residuals_[i] -= value_at(basis.term, rows_, i);
-            }
-        });
+        if (!has_large_labels()) return;
+        List<double> left = residuals();
         for (TermBasis& label : large_) {
             const auto add_effects = [&](double sign) {
                 for (Index i = 0; i < rows_.size(); ++i) {
                     const double effect = sign * value_at(label.term, rows_, i);
-                    residuals_[i] += effect;
+                    left[i] += effect;
                     target_[i] += effect;
                 }
             };
             add_effects(1);
-            fit_large_label(label, rows_, residuals_, choose_penalties);
+            fit_large_label(label, rows_, left, choose_penalties);
             add_effects(-1);
         }
     }
@@ -151,7 +156,7 @@ private:
         List<TermBasis*> all;
         for (TermBasis& basis : bases_) all.push_back(&basis);
         for (TermBasis& label : large_) all.push_back(&label);
-        set_design_effects(all, rows_, residuals_);
+        set_design_effects(all, rows_, residuals());
     }
 
     const AdditiveRows& rows_;
@@ -160,7 +165,6 @@ private:
     List<TermBasis> bases_;
     List<TermBasis> large_;
     List<double> target_;  // less the large labels' effects
-    List<double> residuals_;
     TermProducts products_;
     std::optional<Posterior> posterior_;
 };

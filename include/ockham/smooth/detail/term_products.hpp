@@ -120,7 +120,7 @@ public:
             layout.bands.push_back(layout.bands.back() + band_count(basis.term));
         }
         const Index per_row = layout.bands.back();
-        const Index slab = std::min(rows.size(), std::max<Index>(1024, (1 << 19) / per_row));
+        const Index slab = std::min(rows.size(), std::max<Index>(1024, (1 << 18) / per_row));
         List<Band> bands(slab * per_row);
         for (Index first = 0; first < rows.size(); first += slab) {
             const Index count = std::min(slab, rows.size() - first);
@@ -153,6 +153,7 @@ private:
     };
 
     void summarize(const AdditiveRows& rows, const List<double>& target) {
+        target_mean_ = target_squares_ = 0;
         for (Index i = 0; i < rows.size(); ++i) {
             target_mean_ += rows.weights[i] * target[i] / rows.count();
             target_squares_ += rows.weights[i] * target[i] * target[i];
