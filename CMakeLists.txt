@@ -22,6 +22,10 @@ add_library(ockham::ockham ALIAS ockham)
 target_compile_features(ockham INTERFACE cxx_std_20)
 # The sources are UTF-8, and their templates make more sections than MSVC allows by default.
 target_compile_options(ockham INTERFACE "$<$<CXX_COMPILER_FRONTEND_VARIANT:MSVC>:/utf-8;/bigobj>")
+# See detail/platform/compiler.hpp.
+set(mingw $<AND:$<PLATFORM_ID:Windows>,$<CXX_COMPILER_ID:GNU>>)
+target_compile_options(ockham INTERFACE "$<${mingw}:-Wa,-mbig-obj;-Wa,-muse-unaligned-vector-move>")
+target_compile_definitions(ockham INTERFACE $<${mingw}:OCKHAM_UNALIGNED_MOVES>)
 target_include_directories(ockham INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 include(cmake/dependencies.cmake)

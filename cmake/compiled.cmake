@@ -16,6 +16,9 @@ target_link_libraries(
     PRIVATE $<BUILD_LOCAL_INTERFACE:$<TARGET_NAME_IF_EXISTS:nlohmann_json::nlohmann_json>>)
 set_target_properties(ockham_compiled PROPERTIES OUTPUT_NAME ockham EXPORT_NAME compiled
                                                  POSITION_INDEPENDENT_CODE ON)
+# Neighbouring files parse the same headers and instantiate the same templates.
+set_target_properties(ockham_compiled PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5
+                                                 UNITY_BUILD_CODE_AFTER_INCLUDE "#undef INSTANTIATE")
 if(NOT PROJECT_IS_TOP_LEVEL OR NOT OCKHAM_BUILD_COMPILED)
     set_target_properties(ockham_compiled PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

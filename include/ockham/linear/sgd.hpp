@@ -62,11 +62,6 @@ struct Sgd {
     std::optional<Index> batch = {};
     /// Adds penalty × the squared coefficients of the standardised columns to the summed loss.
     double penalty = 0;
-    /// Adds 2 n × l1 × their magnitudes, so that it is the penalty of `Lasso`. Weak terms become 0.
-    double l1 = 0;
-    /// If false, the penalties are on the coefficients in your units. Standardising shrinks a rare
-    /// column no more than a common one, which is seldom wanted for counts of words.
-    bool standardize = true;
     Loss loss = Loss::squared;
     /// Where Huber's loss turns linear, in the target's units. If empty, 1.345 robust deviations
     /// of the residuals of a fit by absolute loss, which is 95% efficient for normal errors.
@@ -74,6 +69,11 @@ struct Sgd {
     /// `target_error` is a mean loss.
     Limits limits = {};
     ProgressCallback progress = {};
+    /// Adds 2 n × l1 × their magnitudes, so that it is the penalty of `Lasso`. Weak terms become 0.
+    double l1 = 0;
+    /// If false, the penalties are on the coefficients in your units. Standardising shrinks a rare
+    /// column no more than a common one, which is seldom wanted for counts of words.
+    bool standardize = true;
 
     /// Descends from the flat line through the target's mean.
     template <Real T>
