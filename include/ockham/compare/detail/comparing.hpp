@@ -73,7 +73,7 @@ Comparison<T> Compare::run(const std::vector<Candidate<T>>& candidates,
     trials.run(trials.blend != nullptr);
     const detail::HeldOutTruth& truth = *trials.judge.held;
     std::vector<Skipped> skipped;
-    detail::List<detail::Entry<T>> entries = detail::entries_of(trials, skipped);
+    detail::List<detail::Contender<T>> entries = detail::entries_of(trials, skipped);
     std::optional<detail::Mixture<T>> mixture;
     if (trials.blend != nullptr && !trials.running().empty()) {
         if (mixture.emplace(trials).mixed()) {

@@ -6,7 +6,7 @@ namespace ockham::detail {
 
 /// A family's result: that of its better scale, or of the blend if it has no trial.
 template <Real T>
-struct Entry {
+struct Contender {
     const Trial<T>* trial;
     Standing standing;
     Eigen::VectorXd predictions;
@@ -14,8 +14,8 @@ struct Entry {
 };
 
 template <Real T>
-Entry<T> entry_of(const Trial<T>* trial, Standing standing, const Eigen::VectorXd& predictions,
-                  const Judge& judge) {
+Contender<T> entry_of(const Trial<T>* trial, Standing standing, const Eigen::VectorXd& predictions,
+                      const Judge& judge) {
     List<Index> folds = first_indices(judge.held->folds.size());
     if (standing.dropped) {
         folds.erase(folds.begin(), folds.end() - 2);
@@ -34,14 +34,14 @@ Entry<T> entry_of(const Trial<T>* trial, Standing standing, const Eigen::VectorX
 
 /// Two exact fits differ only by rounding, which may be a large share of their errors.
 template <Real T>
-bool is_exact(const Entry<T>& entry) {
+bool is_exact(const Contender<T>& entry) {
     return entry.standing.r2 >= 1 - std::numeric_limits<T>::epsilon();
 }
 
 /// An entry for each family that was fitted on either scale. The others are added to `skipped`.
 template <Real T>
-List<Entry<T>> entries_of(const Trials<T>& trials, std::vector<Skipped>& skipped) {
-    List<Entry<T>> entries;
+List<Contender<T>> entries_of(const Trials<T>& trials, std::vector<Skipped>& skipped) {
+    List<Contender<T>> entries;
     const auto has_entry = [&](const Trial<T>& trial) {
         return !entries.empty() && entries.back().trial->family == trial.family;
     };
@@ -54,7 +54,7 @@ List<Entry<T>> entries_of(const Trials<T>& trials, std::vector<Skipped>& skipped
                 skipped.push_back({trial.family->family, trial.failure});
             continue;
         }
-        Entry<T> entry =
+        Contender<T> entry =
             entry_of(&trial,
                      {.family = trial.family->family,
                       .size = trial.dropped ? trial.sizes.tail(2).mean() : trial.sizes.mean(),
@@ -85,7 +85,7 @@ inline double error_of_mean(const Eigen::VectorXd& values) {
 /// best's own: a blunder g in one of k folds adds g / k to both the mean difference and its
 /// standard error, and so would excuse itself.
 template <Real T>
-double paired_noise(const Entry<T>& entry, const Entry<T>& best) {
+double paired_noise(const Contender<T>& entry, const Contender<T>& best) {
     const Eigen::VectorXd differences = entry.fold_losses - best.fold_losses;
     return differences.allFinite()
                ? std::fmin(error_of_mean(differences), error_of_mean(best.fold_losses))
@@ -96,14 +96,16 @@ double paired_noise(const Entry<T>& entry, const Entry<T>& best) {
 /// finished. The blend counts as the best only if it beats every family by 1%, and by two standard
 /// errors.
 template <Real T>
-void mark_near_best(List<Entry<T>>& entries, const Compare& options, double power) {
+void mark_near_best(List<Contender<T>>& entries, const Compare& options, double power) {
     const auto raised = [&](double score, double noise) {
         return std::pow(std::pow(score, power) + noise, 1 / power);
     };
-    const Entry<T>* best = &*std::ranges::min_element(entries, {}, [](const Entry<T>& entry) {
-        return std::pair(entry.trial == nullptr || entry.standing.dropped, entry.standing.score);
-    });
-    if (const Entry<T>& blend = entries.back(); blend.trial == nullptr) {
+    const Contender<T>* best =
+        &*std::ranges::min_element(entries, {}, [](const Contender<T>& entry) {
+            return std::pair(entry.trial == nullptr || entry.standing.dropped,
+                             entry.standing.score);
+        });
+    if (const Contender<T>& blend = entries.back(); blend.trial == nullptr) {
         const double score = blend.standing.score;
         const double clear =
             options.best ? score
@@ -111,7 +113,7 @@ void mark_near_best(List<Entry<T>>& entries, const Compare& options, double powe
         if (clear < best->standing.score) best = &blend;
     }
     const double lowest = best->standing.score;
-    for (Entry<T>& entry : entries) {
+    for (Contender<T>& entry : entries) {
         Standing& standing = entry.standing;
         if (standing.dropped) continue;
         standing.score_limit = options.best ? lowest
@@ -125,20 +127,20 @@ void mark_near_best(List<Entry<T>>& entries, const Compare& options, double powe
 
 /// The first of those near the best that is at most twice the size of the smallest of them.
 template <Real T>
-auto simplest(const List<Entry<T>>& entries) {
+auto simplest(const List<Contender<T>>& entries) {
     double smallest = infinity;
-    for (const Entry<T>& entry : entries) {
+    for (const Contender<T>& entry : entries) {
         if (entry.standing.near_best) smallest = std::fmin(smallest, entry.standing.size);
     }
-    return std::ranges::find_if(entries, [&](const Entry<T>& entry) {
+    return std::ranges::find_if(entries, [&](const Contender<T>& entry) {
         return entry.standing.near_best && !(entry.standing.size > 2 * smallest);
     });
 }
 
 template <Real T>
-std::vector<Standing> ranking_of(const List<Entry<T>>& entries) {
+std::vector<Standing> ranking_of(const List<Contender<T>>& entries) {
     std::vector<Standing> ranking;
-    for (const Entry<T>& entry : entries) ranking.push_back(entry.standing);
+    for (const Contender<T>& entry : entries) ranking.push_back(entry.standing);
     sort_by(ranking, &Standing::score);
     sort_by(ranking, &Standing::dropped);
     return ranking;

@@ -37,8 +37,8 @@
 #define OCKHAM_UNROLL_BY(count)
 #endif
 
-// GCC for Windows keeps wide vectors on a stack that it has not aligned for them (its bug 54412). So
-// it gets them only with -Wa,-muse-unaligned-vector-move, which the CMake targets pass.
+// GCC for Windows keeps wide vectors on a stack that it has not aligned for them (its bug 54412).
+// So it gets them only with -Wa,-muse-unaligned-vector-move, which the CMake targets pass.
 #if defined(OCKHAM_EXTENSIONS) && defined(__x86_64__) && \
     (!defined(_WIN32) || defined(__clang__) || defined(OCKHAM_UNALIGNED_MOVES))
 #define OCKHAM_X86

@@ -20,9 +20,9 @@ inline Sgd pilot_of(const Sgd& learner) {
     return {.epochs = std::min<Index>(learner.epochs, 100),
             .tolerance = 1e-3,
             .seed = learner.seed,
-            .standardize = learner.standardize,
             .loss = Loss::absolute,
-            .limits = {.seconds = learner.limits.seconds}};
+            .limits = {.seconds = learner.limits.seconds},
+            .standardize = learner.standardize};
 }
 
 /// That threshold, from the sizes of its residuals.
