@@ -9,7 +9,8 @@ namespace ockham {
 /// How formulas are searched for.
 enum class FormulaSearch {
     guided,  ///< Islands, fitted numbers, transforms of the target and simplification.
-    plain    ///< Koza's genetic programming, with trees scored as they stand.
+    plain,   ///< Koza's genetic programming, with trees scored as they stand.
+    linear   ///< As `plain`, but it breeds programs for a register machine in place of trees.
 };
 
 /// How the formula that predicts is chosen from the front.
@@ -25,12 +26,12 @@ struct Symbolic {
     std::vector<Operation> functions = default_functions();
     /// The user's own functions, which they may use too.
     std::vector<CustomFunction> custom = {};
-    /// If any are given, these are the only numbers, and so the search is plain.
+    /// If any are given, these are the only numbers, and a guided search becomes plain.
     std::vector<double> constants = {};
     /// The most nodes in a formula, and on a path from its root to a leaf.
     Index max_size = 60;
     Index max_depth = 20;
-    /// Fitting numbers takes `add` and `multiply`, so without either the search is plain.
+    /// Fitting numbers takes `add` and `multiply`, so without either a guided search becomes plain.
     FormulaSearch search = FormulaSearch::guided;
     FormulaChoice choice = FormulaChoice::automatic;
     /// Formulas to start from. In a guided search, a name that is not a column is a number to fit.

@@ -2,30 +2,30 @@
 
 #include <ockham/evolve/population.hpp>
 #include <ockham/symbolic/detail/polisher.hpp>
-#include <ockham/symbolic/detail/tree_encoding.hpp>
 
 namespace ockham::detail::symbolic {
 
-/// Genetic programming and no more: one population, whose trees are scored as they stand.
+/// Genetic programming and no more: one population of trees or of register programs, whose formulas
+/// are scored as they stand.
+template <Encoding E>
 class PlainSearch {
 public:
-    PlainSearch(const Problem& problem, const List<double>& numbers, const Breeding& breeding,
-                std::uint64_t seed, std::vector<Expression> starts)
-        : problem_(problem),
-          population_(TreeEncoding(problem, numbers), breeding, seed, std::move(starts)) {}
+    PlainSearch(const Problem& problem, const E& encoding, const Breeding& breeding,
+                std::uint64_t seed, const std::vector<Expression>& starts)
+        : problem_(problem), population_(encoding, breeding, seed, genomes_of(starts, encoding)) {}
 
     /// One generation.
     void advance(ParetoFront& front) {
-        population_.advance([&](std::span<Individual<Expression>> children) {
+        population_.advance([&](std::span<Individual<Genome>> children) {
             List<std::optional<Entry>> candidates(std::ssize(children));
             parallel_chunks(candidates.size(), 32, [&](Index begin, Index end) {
                 Polisher judge(problem_);
                 for (Index i = begin; i < end; ++i) {
-                    Individual<Expression>& child = children.data()[i];
-                    child.fitness = judge.error_of(child.genome);
-                    if (child.fitness.loss < front.error_to_beat(child.genome.size())) {
-                        candidates[i] = judge.entry_for(child.genome);
-                    }
+                    Individual<Genome>& child = children.data()[i];
+                    Expression& formula = E::formula_of(child.genome);
+                    child.fitness = judge.error_of(formula);
+                    if (child.fitness.loss < front.error_to_beat(formula.size()))
+                        candidates[i] = judge.entry_for(formula);
                 }
             });
             for (std::optional<Entry>& entry : candidates) {
@@ -35,8 +35,17 @@ public:
     }
 
 private:
+    using Genome = typename E::Genome;
+
+    static std::vector<Genome> genomes_of(const std::vector<Expression>& formulas,
+                                          const E& encoding) {
+        std::vector<Genome> genomes;
+        for (const Expression& formula : formulas) genomes.push_back(encoding.genome_of(formula));
+        return genomes;
+    }
+
     const Problem& problem_;
-    Population<TreeEncoding> population_;
+    Population<E> population_;
 };
 
 }  // namespace ockham::detail::symbolic

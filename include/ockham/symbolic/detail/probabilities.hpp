@@ -32,6 +32,19 @@ inline constexpr double early_leaf = 0.25;        // above the last level, in th
 inline constexpr double point_mutation = 0.5;     // or else subtree mutation
 }  // namespace tree
 
+/// Register programs. The first two mutations are `Alternatives`, and the rest of the time an
+/// instruction is changed: by the next two, or else in an operand.
+namespace program {
+inline constexpr double insertion = 0.3;
+inline constexpr double deletion = 0.2;
+inline constexpr double new_operation = 0.25;
+inline constexpr double new_target = 0.1;
+inline constexpr double nudge_number = 0.75;  // or else that operand is drawn anew
+inline constexpr double another_mutation = 0.3;
+inline constexpr double leaf_operand = 0.6;  // or else a register
+inline constexpr double in_place = 0.75;     // a new instruction reads the register that it writes
+}  // namespace program
+
 /// A new genome of the guided search, which is a sum or product of parts.
 namespace part {
 inline constexpr double another = 0.4;            // the genome gets one more part

@@ -4,6 +4,7 @@
 #include <ockham/symbolic/detail/estimate.hpp>
 #include <ockham/symbolic/detail/parser.hpp>
 #include <ockham/symbolic/detail/plain_search.hpp>
+#include <ockham/symbolic/detail/register_encoding.hpp>
 #include <ockham/symbolic/detail/small_formulas.hpp>
 #include <ockham/symbolic/symbolic.hpp>
 
@@ -15,7 +16,7 @@ inline bool is_guided(const Symbolic& options) {
            allowed.has(Operation::add) && allowed.has(Operation::multiply);
 }
 
-/// A search in progress, guided or plain, with its front.
+/// A search in progress, of any kind, with its front.
 class Search {
 public:
     Search(const Symbolic& options, const Problem& problem, const Vocabulary& words,
@@ -45,13 +46,20 @@ public:
                                      .mutation_rate = 0.9,
                                      .distinct = false};
             islands_.emplace(problem, options.breeding.value_or(usual), options.seed, partition);
+            return;
+        }
+        const auto part = static_cast<std::uint64_t>(partition.part);
+        const std::uint64_t seed = part == 0 ? options.seed : Random(options.seed, part).bits();
+        if (options.search == FormulaSearch::linear) {
+            constexpr Breeding usual{
+                .population = 500, .selection = Tournament{4}, .crossover_rate = 0.3};
+            programs_.emplace(problem, RegisterEncoding(problem, options.constants),
+                              options.breeding.value_or(usual), seed, starts);
         } else {
             constexpr Breeding usual{
                 .population = 500, .selection = Tournament{5}, .mutation_rate = 0.25};
-            const auto part = static_cast<std::uint64_t>(partition.part);
-            plain_.emplace(problem, options.constants, options.breeding.value_or(usual),
-                           part == 0 ? options.seed : Random(options.seed, part).bits(),
-                           std::move(starts));
+            trees_.emplace(problem, TreeEncoding(problem, options.constants),
+                           options.breeding.value_or(usual), seed, starts);
         }
     }
 
@@ -62,7 +70,9 @@ public:
         // Early rounds are short, so that discoveries migrate soon. Later ones are long, to keep
         // threads busy.
         const Index quanta = std::min<Index>(1 + rounds_++ / 8, 4);
-        islands_ ? islands_->advance(front_, quanta) : plain_->advance(front_);
+        if (islands_) islands_->advance(front_, quanta);
+        if (trees_) trees_->advance(front_);
+        if (programs_) programs_->advance(front_);
         front_ = partition_.merge_fronts(front_);
         const bool same = front_.best().expression.size() == size_before;
         exact_quanta_ = same && front_.is_exact(front_.best()) ? exact_quanta_ + quanta : 0;
@@ -145,8 +155,10 @@ private:
     const IslandPartition& partition_;
     ParetoFront front_;
     Polisher polisher_;
+    // One of these three is set.
     std::optional<Archipelago> islands_;
-    std::optional<PlainSearch> plain_;
+    std::optional<PlainSearch<TreeEncoding>> trees_;
+    std::optional<PlainSearch<RegisterEncoding>> programs_;
     Index rounds_ = 0;
     Index exact_quanta_ = 0;
     Index quanta_ = 0;

@@ -20,6 +20,10 @@ public:
         for (const Node& node : problem.primitives.operations()) add(node);
     }
 
+    /// A tree is its own formula.
+    static Expression& formula_of(Expression& tree) { return tree; }
+    static Expression genome_of(const Expression& formula) { return formula; }
+
     /// Most variables will be drawn from these.
     void focus_on(List<Index> chosen) { focus_ = std::move(chosen); }
     const List<Index>& focus() const { return focus_.empty() ? variables_ : focus_; }
@@ -41,6 +45,13 @@ public:
     std::optional<Node> draw_operation(int operands, Random& generator) const {
         const List<Node>& pool = operands == 1 ? unary_ : binary_;
         return pool.empty() ? std::nullopt : std::optional(pick(pool, generator));
+    }
+
+    /// One with either number of operands.
+    std::optional<Node> draw_operation(Random& generator) const {
+        const bool unary =
+            binary_.empty() || (!unary_.empty() && generator.chance(chance::tree::unary_operation));
+        return draw_operation(unary ? 1 : 2, generator);
     }
 
     /// A tree of up to `levels` levels. A full one has all its leaves on the last.
@@ -111,15 +122,11 @@ private:
     }
 
     void grow(Expression& tree, Index levels, bool full, Random& generator) const {
-        const int operands =
-            binary_.empty() || (!unary_.empty() && generator.chance(chance::tree::unary_operation))
-                ? 1
-                : 2;
-        const std::optional<Node> node = draw_operation(operands, generator);
+        const std::optional<Node> node = draw_operation(generator);
         if (!node || levels <= 1 || (!full && generator.chance(chance::tree::early_leaf))) {
             return tree.push_back(draw_leaf(generator));
         }
-        for (int k = 0; k < operands; ++k) grow(tree, levels - 1, full, generator);
+        for (int k = 0; k < arity(node->operation); ++k) grow(tree, levels - 1, full, generator);
         tree.close(node->operation, node->index);
     }
 
