@@ -7,11 +7,13 @@ using namespace ockham;
 
 namespace {
 
-/// One search with the defaults, for OCKHAM_MILLISECONDS. The formula goes to the file "formula".
+/// One search for OCKHAM_MILLISECONDS, linear if OCKHAM_LINEAR. The formula goes to the file
+/// "formula".
 void search(benchmark::State& state) {
     const auto x = bench::input<double>("x", 1000, 4);
     const auto y = bench::target<double>("y", x);
     const Symbolic learner{
+        .search = bench::setting("LINEAR", 0) != 0 ? FormulaSearch::linear : FormulaSearch::guided,
         .limits = {.seconds = static_cast<double>(bench::setting("MILLISECONDS", 1000)) / 1000},
         .seed = static_cast<std::uint64_t>(bench::setting("SEED", 0))};
     const auto model = bench::measure(state, [&] { return learner.fit(Dataset<>::borrow(x, y)); });

@@ -49,7 +49,7 @@ class Equation:
         error = float(np.linalg.norm(found.predicted - truth) / np.linalg.norm(truth))
         # Operon computes in float, so the peers are only asked for four digits.
         close = error < max(self.noise, 1e-4)
-        precise = self.noise > 0 or library != "Ockham" or error < 1e-8
+        precise = self.noise > 0 or not library.startswith("Ockham") or error < 1e-8
         return found, {"Exact": close and precise and agrees(found.text, self.law, x.shape[1]), "Close": close}
 
 

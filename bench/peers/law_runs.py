@@ -48,7 +48,7 @@ def result_of(problem: Problem, library: str, seconds: float) -> Result:
 
 def run_all(problems: Sequence[Problem], library: str, seconds: float, path: Path) -> None:
     """Replaces the file with a line for each problem."""
-    if library == "Ockham":
+    if library.startswith("Ockham"):
         build(["symbolic"])
     path.parent.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(THREADS[-1], multiprocessing.get_context("fork")) as pool, path.open("w") as file:

@@ -20,7 +20,8 @@ part.add_argument("--shapes", nargs="+", metavar="WORD", help="the tables whose 
 part.add_argument("--reuse-peers", action="store_true", help="take the peers' times from earlier runs")
 laws = parser.add_argument_group("part of a suite of laws; all but --saved leave the docs alone",
                                  argument_default=argparse.SUPPRESS)
-laws.add_argument("--libraries", nargs="+", choices=["Ockham", "Operon", "gplearn"], help="run only these")
+laws.add_argument("--libraries", nargs="+", choices=["Ockham", "Ockham-linear", "Operon", "gplearn"],
+                  help="run only these")
 laws.add_argument("--every", type=int, metavar="N", help="run every Nth problem")
 laws.add_argument("--seconds", type=float, help="the time for each search")
 laws.add_argument("--saved", action="store_true", help="run nothing, and publish each library's last results")

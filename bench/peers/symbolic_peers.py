@@ -4,6 +4,7 @@ import signal
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import sympy
@@ -29,9 +30,10 @@ class Found:
 Search = Callable[[Array, Array, Array, float], Found]
 
 
-def ockham(x: Array, y: Array, queries: Array, seconds: float, seed: int = 0, threads: int = 1) -> Found:
+def ockham(x: Array, y: Array, queries: Array, seconds: float, seed: int = 0, threads: int = 1,
+           linear: bool = False) -> Found:
     case = Case(x=x, y=y, queries=queries)
-    took = case.ours("symbolic", "search", threads, milliseconds=round(1000 * seconds), seed=seed)
+    took = case.ours("symbolic", "search", threads, milliseconds=round(1000 * seconds), seed=seed, linear=int(linear))
     size, text = (case.folder / "formula").read_text().split("\n")
     return Found(text, int(size), case.answer("predicted"), took, list(case.answer("front").reshape(len(queries), -1).T))
 
@@ -71,7 +73,8 @@ def gplearn(x: Array, y: Array, queries: Array, seconds: float) -> Found:
     return Found(str(model), model._program.length_, model.predict(queries), time.perf_counter() - start)
 
 
-SEARCHES: dict[str, Search] = {"Ockham": ockham, "Operon": operon, "gplearn": gplearn}
+SEARCHES: dict[str, Search] = {"Ockham": ockham, "Ockham-linear": partial(ockham, linear=True),
+                               "Operon": operon, "gplearn": gplearn}
 
 
 def read(text: str, names: Sequence[str]) -> sympy.Expr:

@@ -2,6 +2,7 @@
 #include "symbolic/expressions.hpp"
 
 #include <ockham/stats/metrics.hpp>
+#include <ockham/symbolic/budgeted_symbolic.hpp>
 #include <ockham/symbolic/detail/expression.hpp>
 #include <ockham/symbolic/detail/rational_relation.hpp>
 
@@ -79,7 +80,8 @@ TEST_CASE("Columns in extreme units, or with a large offset, are fitted as well 
 
 TEST_CASE("Errors fall as the search goes on and along the front, and are those of predict") {
     const Dataset<> data = mixed_table(150, 5).with_weights(random_weights(150, 6));
-    for (const FormulaSearch kind : {FormulaSearch::guided, FormulaSearch::plain}) {
+    for (const FormulaSearch kind :
+         {FormulaSearch::guided, FormulaSearch::plain, FormulaSearch::linear}) {
         double lowest_seen = detail::infinity;
         const auto watch = [&](const Progress& now) {
             CHECK(now.error <= lowest_seen);
@@ -100,7 +102,8 @@ TEST_CASE("Errors fall as the search goes on and along the front, and are those 
 
 TEST_CASE("A seed gives one front on any number of threads") {
     const Dataset<> data = with_noise(table_of("a*sin(b) + c/a", {"a", "b", "c"}, 1, 3), 0.3);
-    for (const FormulaSearch kind : {FormulaSearch::guided, FormulaSearch::plain}) {
+    for (const FormulaSearch kind :
+         {FormulaSearch::guided, FormulaSearch::plain, FormulaSearch::linear}) {
         Symbolic search{.search = kind, .limits = {.iterations = 5}, .seed = 4};
         std::vector<std::string> one, two;
         with_threads(1, [&] { one = search.fit(data).formulas(); });
@@ -114,7 +117,8 @@ TEST_CASE("A seed gives one front on any number of threads") {
 TEST_CASE("Overflow does not win") {
     using enum Operation;
     const Dataset<> data = table({1, 2, 800}, {2, 4, 1600});
-    for (const FormulaSearch kind : {FormulaSearch::guided, FormulaSearch::plain}) {
+    for (const FormulaSearch kind :
+         {FormulaSearch::guided, FormulaSearch::plain, FormulaSearch::linear}) {
         const Symbolic search{.functions = {add, multiply, exp}, .search = kind};
         CHECK(gap(search.fit(data).predict(data), data.target()) < 1e-12);
     }
@@ -123,12 +127,16 @@ TEST_CASE("Overflow does not win") {
 TEST_CASE("Formulas keep to the given functions, numbers, size and depth") {
     using enum Operation;
     const Dataset<> data = table_of("x**3 + 2*x + 1", {"x"}, -2, 2, 50);
-    const Symbolic koza{.functions = {add, subtract, multiply}, .constants = {1, 2, 3, 4, 5}};
-    const auto model = koza.fit(data);
-    CHECK(gap(model.predict(data), data.target()) < 1e-12);
-    for (const FormulaNode& node : model.expression().nodes()) {
-        CHECK(node.operation <= multiply);
-        if (node.operation == number) CHECK(std::ranges::count(koza.constants, node.value) == 1);
+    for (const FormulaSearch kind : {FormulaSearch::plain, FormulaSearch::linear}) {
+        const Symbolic koza{
+            .functions = {add, subtract, multiply}, .constants = {1, 2, 3, 4, 5}, .search = kind};
+        const auto model = koza.fit(data);
+        CHECK(gap(model.predict(data), data.target()) < 1e-12);
+        for (const FormulaNode& node : model.expression().nodes()) {
+            CHECK(node.operation <= multiply);
+            if (node.operation == number)
+                CHECK(std::ranges::count(koza.constants, node.value) == 1);
+        }
     }
     const Symbolic narrow{.functions = {add, multiply, sin},
                           .max_size = 11,
@@ -196,6 +204,15 @@ TEST_CASE("A few noisy rows are not interpolated") {
         CHECK(model.expression().size() <= 5);
         CHECK(model.front().size() <= 5);
     }
+}
+
+TEST_CASE("A budgeted search gives up on a table without a law, but not on a hard law") {
+    const Dataset<> plane = with_noise(table_of("a + b", {"a", "b", "c"}, 1, 3, 2000), 0.5);
+    CHECK(BudgetedSymbolic{}.fit(plane).stop_reason() == StopReason::patience);
+    // Its residuals are large, but smooth.
+    const Dataset<> ripples =
+        table_of("sin(a*b)*cos(3*a - b**2) + abs(sin(a + 2*b))", {"a", "b"}, 1, 4, 2000);
+    CHECK(BudgetedSymbolic{}.fit(ripples).stop_reason() == StopReason::iterations);
 }
 
 TEST_CASE("A rounded formula has its own score") {

@@ -45,7 +45,8 @@ double growth_of(const std::string& unit) {
 TEST_CASE("With units, every formula keeps its meaning when the units change") {
     const Dataset<> data =
         with_noise(table_of("v*t + 4.9*t**2 + sin(t)", {"v", "t"}, 1, 5, 60), 0.2);
-    for (const FormulaSearch kind : {FormulaSearch::guided, FormulaSearch::plain}) {
+    for (const FormulaSearch kind :
+         {FormulaSearch::guided, FormulaSearch::plain, FormulaSearch::linear}) {
         const Symbolic search{.search = kind,
                               .limits = {.iterations = 6},
                               .units = {{"v", "m/s"}, {"t", "s"}, {data.target_name(), "m"}}};
