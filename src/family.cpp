@@ -1,3 +1,4 @@
+#include <ockham/family/detail/c_adjoints.hpp>
 #include <ockham/family/detail/c_operators.hpp>
 #include <ockham/family/detail/c_statements.hpp>
 #include <ockham/family/detail/field_checks.hpp>

@@ -36,6 +36,7 @@ void ExportCommand::run() const {
                            {"source_bytes", source.text.size()},
                            {"table_bytes", source.table_bytes},
                            {"rows", source.rows},
+                           {"gradient", source.gradient_difference.has_value()},
                            {"largest_difference", source.largest_difference},
                            {"prediction_range", source.prediction_range}});
     }

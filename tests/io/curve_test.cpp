@@ -6,6 +6,8 @@
 #include <ockham/io/c_export.hpp>
 #include <ockham/io/inverse_forecaster.hpp>
 #include <ockham/io/json.hpp>
+#include <ockham/linear/least_squares.hpp>
+#include <ockham/linear/polynomial.hpp>
 
 namespace ockham::testing {
 namespace {

@@ -36,6 +36,9 @@ public:
     /// The wrapped model's; an error if it has none.
     double parameter_count() const { return held_->parameter_count(); }
 
+    /// As in `Predictor`, of the wrapped model.
+    std::string without_gradient() const { return held_->without_gradient(); }
+
     /// The wrapped model if it is an `M`, or else null.
     template <Model<T> M>
     const M* get_if() const {
@@ -65,6 +68,8 @@ private:
                                           const detail::ColumnsView<T>& rows) const = 0;
         virtual double parameter_count() const = 0;
         virtual T predict_one(const Schema& columns, const RowsView<T>& row) const = 0;
+        virtual Eigen::VectorXd gradient(const Schema& columns, const T* row) const = 0;
+        virtual std::string without_gradient() const = 0;
         virtual void append_stages(std::vector<detail::Stage>& chain) const = 0;
     };
 
@@ -95,6 +100,10 @@ private:
             }
             return predict(columns, row)[0];
         }
+        Eigen::VectorXd gradient(const Schema& columns, const T* row) const override {
+            return detail::gradient_of(model, columns, row);
+        }
+        std::string without_gradient() const override { return detail::without_gradient(model); }
         void append_stages(std::vector<detail::Stage>& chain) const override {
             detail::append_stages(model, chain);
         }
@@ -116,6 +125,10 @@ private:
     T predict_row(const auto& row) const {
         return held_->predict_one(this->schema(),
                                   detail::RowBuffer<T>(this->schema().size(), row).view());
+    }
+
+    Eigen::VectorXd gradient_row(const T* row) const {
+        return held_->gradient(this->schema(), row);
     }
 
     std::shared_ptr<const Interface> held_;

@@ -1,16 +1,18 @@
 #pragma once
 
 #include <ockham/core/detail/inputs.hpp>
+#include <ockham/core/detail/memory.hpp>
 
 #include <optional>
 
 namespace ockham {
 
-/// The front door that all of the library's models share: input checks and column matching.
+/// What all of the library's models share: input checks and column matching.
 ///
 /// `Derived` befriends this class and supplies, for checked input in the schema's order,
 /// `T predict_row(const auto& row)`, which reads `row(j)`, and, if it can beat a loop over that,
-/// `Eigen::VectorX<T> predict_rows(const RowsView<T>&)`.
+/// `Eigen::VectorX<T> predict_rows(const RowsView<T>&)`. If it is differentiable, it also supplies
+/// `Eigen::VectorXd gradient_row(const T* row)`.
 template <class Derived, Real T, Missing Gaps = Missing::refuse>
 class Predictor {
 public:
@@ -68,6 +70,39 @@ public:
     /// The prediction for the listed values, as in `predict_one({3500, 76})`.
     T predict_one(std::initializer_list<T> row) const {
         return predict_one(detail::as_vector(row));
+    }
+
+    /// The derivative of the prediction by each column, at one row or column vector in the training
+    /// order. It is 0 for a column of labels and for a missing value.
+    template <class X>
+    Eigen::VectorXd gradient(const Eigen::DenseBase<X>& row) const {
+        detail::require(row.rows() == 1 || row.cols() == 1, "gradient takes a vector, not ",
+                        row.rows(), " by ", row.cols(), " values");
+        detail::require_width(schema_, row.size());
+        using Values = std::conditional_t<detail::Stored<X>, const X&, typename X::PlainObject>;
+        const Values values = row.derived();
+        const auto cell = [&](Index j) { return detail::vector_entry<T>(values, j); };
+        return gradient_at(detail::RowBuffer<T>(row.size(), cell).data());
+    }
+
+    /// The gradient at the listed values, as in `gradient({3500, 76})`.
+    Eigen::VectorXd gradient(std::initializer_list<T> row) const {
+        return gradient(detail::as_vector(row));
+    }
+
+    /// Whether `gradient` works. If not, it throws an `Error`.
+    bool has_gradient() const { return self().without_gradient().empty(); }
+
+    /// What has no gradient, such as "a tree"; empty if all has. A model that wraps others replaces
+    /// this, and asks them.
+    std::string without_gradient() const {
+        if constexpr (requires(const T* row) { self().gradient_row(row); }) {
+            return {};
+        } else if constexpr (requires { Derived::Traits::kind; }) {
+            return std::string("the model ").append(detail::shown(Derived::Traits::kind));
+        } else {
+            return "a model without gradient_row";
+        }
     }
 
     /// The rows with a value outside the training range, or a level that training did not see.
@@ -139,6 +174,19 @@ protected:
 private:
     const Derived& self() const { return static_cast<const Derived&>(*this); }
 
+    Eigen::VectorXd gradient_at(const T* row) const {
+        detail::require(has_gradient(), "there is no gradient for ", self().without_gradient());
+        detail::require_valid_rows<T>(schema_, {row, 1, schema_.size()}, Gaps);
+        Eigen::VectorXd slopes;
+        if constexpr (requires { self().gradient_row(row); }) slopes = self().gradient_row(row);
+        detail::require(slopes.size() == schema_.size(), "a model gave ", slopes.size(),
+                        " derivatives for ", schema_.size(), " columns");
+        for (Index j = 0; j < slopes.size(); ++j) {
+            if (schema_.column(j).categorical() || std::isnan(row[j])) slopes[j] = 0;
+        }
+        return slopes;
+    }
+
     Schema schema_;
 };
 
@@ -152,6 +200,40 @@ concept TakesMatrices = requires { typename Part::TakesMatrices; };
 template <Real T>
 Dataset<T> as_dataset(const Schema& schema, const RowsView<T>& rows) {
     return Dataset<T>::without_target(to_rows<T>(rows), admit_unseen(schema, rows));
+}
+
+/// `gradient(cells)` takes the columns `wanted`. This is the same for a row of the columns `given`,
+/// among which those are found by name.
+template <Real T, std::invocable<const T*> Gradient>
+Eigen::VectorXd gradient_by_name(const Schema& wanted, const Schema& given, const T* row,
+                                 const Gradient& gradient) {
+    if (wanted.same_columns(given)) return gradient(row);
+    const Dataset<T> table = as_dataset<T>(given, {row, 1, given.size()});
+    const Eigen::VectorXd own = gradient(align<T>(wanted, table, Missing::allow).view().data());
+    Eigen::VectorXd all = Eigen::VectorXd::Zero(given.size());
+    for (Index k = 0; const Index j : match_columns(wanted, given)) all[j] = own[k++];
+    return all;
+}
+
+/// The gradient of any model at a row of `columns`. Only a `Predictor` can have one.
+template <Real T, class M>
+Eigen::VectorXd gradient_of(const M& model, const Schema& columns, const T* row) {
+    if constexpr (TakesMatrices<M>) {
+        return gradient_by_name(model.schema(), columns, row, [&](const T* cells) {
+            return model.gradient(RowsView<T>(cells, 1, model.schema().size()));
+        });
+    } else {
+        return {};
+    }
+}
+
+template <class M>
+std::string without_gradient(const M& model) {
+    if constexpr (TakesMatrices<M>) {
+        return model.without_gradient();
+    } else {
+        return "a model that does not derive from Predictor";
+    }
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 #include <ockham/family/c_expression.hpp>
 
 #include <functional>
+#include <optional>
 #include <span>
 
 namespace ockham::c99 {
@@ -51,6 +52,33 @@ public:
     /// helpers get another prefix, so that one file can hold many models.
     Expr call_part(const Cells& cells, const std::function<Expr(Program&, const Cells&)>& body);
 
+    /// Calls `function(cells, out)`, a helper that fills the array `out`, and returns its entries.
+    /// `values[k]` has entry k at each row.
+    Cells call_for_array(const std::string& function, const Cells& cells,
+                         const std::vector<List<double>>& values);
+
+    /// `value` as a variable that derivatives are taken by.
+    Expr independent(Expr value);
+
+    /// Whether there is such a variable. If not, a model need not write its own derivatives.
+    bool differentiates() const { return !tape_.empty(); }
+
+    /// Follows derivatives at only the first rows, which saves memory. At the others they read 0.
+    void differentiate_first(Index rows) { tape_rows_ = std::min(rows, refused_.size()); }
+
+    /// Writes the statements for the derivatives of `result`, which must be known, by `variables`.
+    Cells gradient(const Expr& result, const Cells& variables);
+
+    /// The body of a function that returns `result`, and stores those derivatives in `gradient[]`.
+    struct GradientFunction {
+        std::string body = {};
+        /// Each derivative at each row.
+        List<List<double>> values = {};
+    };
+
+    /// Nothing if the derivatives of `result` are unknown. It comes before `finish`.
+    std::optional<GradientFunction> gradient_function(const Expr& result, const Cells& variables);
+
     /// The table `$_stem` of reals.
     Table table(const std::string& stem, std::span<const double> values);
 
@@ -80,12 +108,27 @@ private:
         /// What it defines or changes; empty if it is always kept.
         std::string name;
         std::string code;
-        /// What follows, and refers to no other piece: a comment, a table's entries or a part.
+        /// What follows, and is not searched for names: a comment, a table's entries or a part.
         std::string inert = {};
         Index bytes = 0;
+        /// The names that a part uses.
+        std::string uses = {};
     };
 
     void state(std::string name, const std::string& code, std::string_view note = {});
+
+    /// The statements that `result` needs, and its return. The names in them are added to `uses_`.
+    std::string body_for(const Expr& result);
+
+    /// Its values, with NaN at the rows that were refused.
+    List<double> results_of(const Expr& result) const;
+
+    /// The partials of a name for `value`. Those of `value` go on the tape, as they are now: a
+    /// variable in them may change before the derivatives are taken.
+    std::shared_ptr<const List<Partial>> record(const Expr& value);
+
+    /// adjoint × slope, where 0 × NaN is 0.
+    Expr chain_product(const Expr& adjoint, const Expr& slope);
 
     Expr declare(std::string_view type, const Expr& value, std::string_view note);
 
@@ -105,6 +148,11 @@ private:
     List<Piece> globals_;
     List<Piece> statements_;
     std::vector<std::string> helpers_;
+    std::string uses_;
+    /// For each named value, its derivatives by earlier ones.
+    List<List<Partial>> tape_;
+    Index tape_rows_ = refused_.size();
+    Index slopes_ = 0;
     Index variables_ = 0;
     Index tables_ = 0;
     Index arrays_ = 0;
@@ -120,5 +168,6 @@ using c99::digits, c99::literal, c99::rounded, c99::string_literal, c99::wrapped
 }  // namespace ockham::detail::c
 
 #ifndef OCKHAM_COMPILED
+#include <ockham/family/detail/c_adjoints.hpp>
 #include <ockham/family/detail/c_statements.hpp>
 #endif

@@ -29,6 +29,10 @@ struct CSource {
     double largest_difference = 0;
     /// The highest less the lowest of the model's predictions there, to judge the difference by.
     double prediction_range = 0;
+    /// Set if the file has NAME_gradient: the largest difference from the model's gradient at the
+    /// test vectors. Each derivative is multiplied by its column's range, so it is in the target's
+    /// units.
+    std::optional<double> gradient_difference = {};
 };
 
 namespace detail::c {

@@ -69,6 +69,10 @@ private:
         return static_cast<T>(parts_.level + sum);
     }
 
+    Eigen::VectorXd gradient_row(const T* row) const {
+        return encoding_.input_gradient(row, parts_.slopes);
+    }
+
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const;
 
     /// A cell that is not finite makes its prediction so, which saves a pass over the input.

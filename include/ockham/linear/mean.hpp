@@ -22,6 +22,10 @@ public:
     Index parameter_count() const { return 1; }
 
 private:
+    Eigen::VectorXd gradient_row(const T* /*row*/) const {
+        return Eigen::VectorXd::Zero(this->schema().size());
+    }
+
     T predict_row(const auto& /*row*/) const { return value_; }
 
     T value_;

@@ -48,6 +48,8 @@ private:
 
     T value_at(const T* cells) const;
 
+    Eigen::VectorXd gradient_row(const T* row) const;
+
     RowMatrix<double> terms_of(const RowsView<T>& rows) const;
 
     Eigen::MatrixXd reported(const Eigen::MatrixXd& fitted) const;

@@ -60,6 +60,9 @@ public:
     /// One for each point; empty if the rows were unweighted.
     const Eigen::VectorX<T>& weights() const { return weights_; }
 
+    /// As in `Predictor`: its predictions move in jumps.
+    static std::string without_gradient() { return "k nearest neighbours"; }
+
 private:
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const;
 

@@ -77,6 +77,18 @@ private:
                 default: return a / b;
             }
         }
+
+        /// The derivative by a, or by b if `second`.
+        double slope(double a, double b, bool second) const {
+            switch (form) {
+                case Form::log: return 1 / a;
+                case Form::root: return 0.5 / std::sqrt(a);
+                case Form::reciprocal: return -1 / a / a;
+                case Form::power: return exponent == 0 ? 0 : exponent * std::pow(a, exponent - 1);
+                case Form::product: return second ? a : b;
+                default: return second ? -a / b / b : 1 / b;
+            }
+        }
     };
 
     static Term known(std::string label, std::vector<std::string> names, Form how, double to = 1) {
@@ -102,6 +114,19 @@ public:
 
     /// One for each output.
     const std::vector<Term>& terms() const { return terms_; }
+
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* in, const Eigen::VectorXd& by_output) const {
+        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(this->schema().size());
+        for (Index k = 0; k < terms_.size(); ++k) {
+            std::vector<double> values;
+            for (const Index j : sources_[k]) values.push_back(in[j]);
+            // A term that was missing and then filled in has no effect, but its slope is NaN.
+            for (Index a = 0; by_output[k] != 0 && a < sources_[k].size(); ++a)
+                slopes[sources_[k][a]] += by_output[k] * slope_of(k, values, a);
+        }
+        return slopes;
+    }
 
 private:
     static Schema outputs(const Schema& columns, const std::vector<Term>& functions) {
@@ -138,6 +163,26 @@ private:
                     known != nullptr && std::isfinite(quick) ? quick : checked(k, row);
             }
         }
+    }
+
+    /// The derivative of term k by its argument `a`. A user's function gets a central difference.
+    double slope_of(Index k, std::vector<double> values, Index a) const {
+        const Term& term = terms_[k];
+        if (!term.function) return 1;
+        if (const auto* known = term.function.template target<Term::Known>())
+            return known->slope(values.front(), values.back(), a == 1);
+        double& moved = values.data()[a];
+        const double x = moved, deviation = this->schema().summary(sources_[k][a]).deviation;
+        // On the scale of the column, unless x is smaller and so perhaps near a singularity.
+        const double scale =
+            x != 0          ? std::fmin(std::abs(x), deviation > 0 ? deviation : detail::infinity)
+            : deviation > 0 ? deviation
+                            : 1;
+        const double step = 6e-6 * std::max(scale, 1e-6 * std::abs(x));
+        moved = x + step;
+        const double above = term.function(values);
+        moved = x - step;
+        return (above - term.function(values)) / ((x + step) - moved);
     }
 
     /// Term k of one row.

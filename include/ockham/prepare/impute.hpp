@@ -36,6 +36,13 @@ public:
         return output;
     }
 
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* in, const Eigen::VectorXd& by_output) const {
+        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(this->schema().size());
+        for (Index j = 0; j < slopes.size(); ++j) slopes[j] = std::isnan(in[j]) ? 0 : by_output[j];
+        return slopes;
+    }
+
 private:
     static Schema outputs(const Schema& columns, const Eigen::VectorX<T>& fills,
                           const std::vector<Index>& indicated);

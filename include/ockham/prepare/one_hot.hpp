@@ -38,6 +38,15 @@ public:
     /// Shares the storage of data that has nothing to encode or reorder.
     Dataset<T> transform(const Dataset<T>& data) const;
 
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* /*in*/, const Eigen::VectorXd& by_output) const {
+        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(this->schema().size());
+        for (Index j = 0; j < slopes.size(); ++j) {
+            if (!this->schema().column(j).categorical()) slopes[j] = by_output[first_output(j)];
+        }
+        return slopes;
+    }
+
 private:
     static detail::List<Index> kept_levels(const ColumnSummary& summary, bool drop_first);
 

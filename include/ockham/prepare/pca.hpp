@@ -50,6 +50,15 @@ public:
     /// How its columns become terms.
     const OneHotModel<T>& encoding() const { return encoding_; }
 
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* in, const Eigen::VectorXd& by_output) const {
+        Eigen::VectorXd by_term = Eigen::VectorXd::Zero(axes().rows());
+        for (Index c = 0; c < axes().cols(); ++c) {
+            for (Index k = 0; k < by_term.size(); ++k) by_term[k] += axes()(k, c) * by_output[c];
+        }
+        return encoding_.input_gradient(in, by_term);
+    }
+
 private:
     static Schema outputs(Index count) {
         detail::List<Column> made(count);

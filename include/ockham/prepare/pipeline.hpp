@@ -8,6 +8,16 @@
 
 namespace ockham {
 
+namespace detail {
+
+template <class Part, class T>
+concept DifferentiableStep =
+    requires(const Part& step, const T* in, const Eigen::VectorXd& slopes) {
+        step.input_gradient(in, slopes);
+    };
+
+}  // namespace detail
+
 /// Fitted steps followed by a model. It takes the first step's columns.
 template <Real T, class... Stages>
 class PipelineModel : public Predictor<PipelineModel<T, Stages...>, T, detail::Missing::allow> {
@@ -31,6 +41,13 @@ public:
 
     /// The final model's.
     double parameter_count() const { return detail::parameter_count_of(model()); }
+
+    /// As in `Predictor`, of the steps and the model.
+    std::string without_gradient() const {
+        constexpr auto smooth_steps = (std::size_t{detail::DifferentiableStep<Stages, T>} + ...);
+        return smooth_steps < last ? "a step without input_gradient"
+                                   : detail::without_gradient(model());
+    }
 
     /// Lists its steps and model, for those who save, show or export it.
     void append_stages(std::vector<detail::Stage>& chain) const {
@@ -131,6 +148,30 @@ private:
             }
         }
         return predict_rows(cells.view())[0];
+    }
+
+    Eigen::VectorXd gradient_row(const T* row) const {
+        return gradient_from<0>(this->schema(), row);
+    }
+
+    /// The chain rule, from this stage on, at a row of `columns`.
+    template <std::size_t Stage>
+    Eigen::VectorXd gradient_from(const Schema& columns, const T* row) const {
+        const auto& part = std::get<Stage>(stages_);
+        if constexpr (Stage == last) {
+            return detail::gradient_of(part, columns, row);
+        } else if constexpr (detail::DifferentiableStep<decltype(part), T>) {
+            return detail::gradient_by_name(part.schema(), columns, row, [&](const T* in) {
+                const RowsView<T> cells(in, 1, part.schema().size());
+                detail::require_valid_rows(part.schema(), cells, part.gaps);
+                detail::RowBuffer<T> made(part.output_schema().size());
+                part.transform_checked(cells, made.data());
+                return part.input_gradient(
+                    in, gradient_from<Stage + 1>(part.output_schema(), made.data()));
+            });
+        } else {
+            return {};
+        }
     }
 
     std::tuple<Stages...> stages_;

@@ -19,6 +19,14 @@ public:
     /// The powers that make up each output.
     const detail::Monomials& monomials() const { return monomials_; }
 
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* in, const Eigen::VectorXd& by_output) const {
+        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(this->schema().size());
+        monomials_.add_gradient([&](Index j) { return double{in[j]}; }, false, by_output.data(),
+                                slopes.data());
+        return slopes;
+    }
+
 private:
     static Schema outputs(const Schema& columns, const detail::Monomials& terms) {
         detail::List<Column> made;

@@ -58,6 +58,13 @@ public:
     /// What each column is then divided by.
     const Eigen::VectorXd& spreads() const { return spreads_; }
 
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* /*in*/, const Eigen::VectorXd& by_output) const {
+        Eigen::VectorXd slopes = by_output;
+        for (Index j = 0; j < slopes.size(); ++j) slopes[j] /= divisors_[j];
+        return slopes;
+    }
+
 private:
     void transform_rows(const RowsView<T>& rows, T* out) const;
 

@@ -25,6 +25,9 @@ public:
     /// The positions of the spectrum's columns.
     const detail::List<Index>& spectrum() const { return spectrum_; }
 
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* in, const Eigen::VectorXd& by_output) const;
+
 private:
     void transform_row(const T* in, T* out) const;
 
@@ -85,6 +88,9 @@ public:
     Index window_start(Index k) const {
         return std::clamp<Index>(k - options_.window / 2, 0, spectrum_.size() - options_.window);
     }
+
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* in, const Eigen::VectorXd& by_output) const;
 
 private:
     void transform_row(const T* in, T* out) const;

@@ -24,8 +24,7 @@ public:
 
     template <Real T>
     void evaluate(double x, T* out) const {
-        const Index k =
-            std::upper_bound(knots_.begin() + 1, knots_.end() - 1, x) - knots_.begin() - 1;
+        const Index k = interval_of(x);
         const double right = (x - knots_[k]) / (knots_[k + 1] - knots_[k]), left = 1 - right;
         // u³ - u inside the interval, and its tangents beyond.
         const auto cubic = [&](double u) {
@@ -40,7 +39,27 @@ public:
         }
     }
 
+    /// The derivative of Σ weight × spline at x; 0 if x is missing.
+    double slope(double x, const double* weights) const {
+        if (std::isnan(x)) return 0;
+        const Index k = interval_of(x);
+        const double width = knots_[k + 1] - knots_[k],
+                     right = std::clamp((x - knots_[k]) / width, 0.0, 1.0);
+        const auto of_cubic = [&](double u) { return (3 * u * u - 1) * gap(k) * gap(k) / 6; };
+        double sum = 0;
+        for (Index j = 1; j < knots_.size(); ++j) {
+            const double chord = j == k ? -1 : j == k + 1 ? 1 : 0;
+            sum += weights[j - 1] * (chord - of_cubic(1 - right) * bends_[k][j] +
+                                     of_cubic(right) * bends_[k + 1][j]);
+        }
+        return sum / width;
+    }
+
 private:
+    Index interval_of(double x) const {
+        return std::upper_bound(knots_.begin() + 1, knots_.end() - 1, x) - knots_.begin() - 1;
+    }
+
     List<double> knots_;
     List<List<double>> bends_;  // at each knot, each spline's second derivative
 };
@@ -69,6 +88,18 @@ public:
     }
     /// The splines of one column.
     const detail::CardinalSplines& basis(Index column) const { return splines_[column]; }
+
+    /// Its link in the chain rule; see `Transformer`.
+    Eigen::VectorXd input_gradient(const T* in, const Eigen::VectorXd& by_output) const {
+        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(this->schema().size());
+        const double* weights = by_output.data();
+        for (Index j = 0; j < slopes.size(); ++j) {
+            const Index knots = splines_[j].knots().size();
+            slopes[j] = knots == 0 ? *weights : splines_[j].slope(in[j], weights);
+            weights += knots == 0 ? 1 : knots - 1;
+        }
+        return slopes;
+    }
 
 private:
     static Schema outputs(const Schema& columns, const std::vector<std::vector<double>>& all_knots);

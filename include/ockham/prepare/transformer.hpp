@@ -8,6 +8,9 @@ namespace ockham {
 ///
 /// `Derived` befriends this class and supplies `void transform_row(const T* in, T* out)`, for a
 /// checked row in the schema's order, or else a `transform_rows` that beats a loop over that.
+///
+/// A differentiable step also has a public `input_gradient(in, by_output)`, its link in the chain
+/// rule: given a function's derivatives by the outputs, it returns those by the inputs at `in`.
 template <class Derived, Real T, detail::Missing Gaps = detail::Missing::allow>
 class Transformer {
 public:

@@ -86,6 +86,9 @@ public:
     /// One prediction for each row, from the chosen columns by name.
     Eigen::VectorX<T> predict(const Dataset<T>& data) const { return fitted_.predict(data); }
 
+    /// As in `Predictor`, of the fitted model.
+    std::string without_gradient() const { return fitted_.without_gradient(); }
+
 private:
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
         if (std::ssize(columns()) == rows.cols()) return fitted_.predict(rows);
@@ -124,6 +127,15 @@ private:
     T predict_row(const auto& row) const {
         const auto cell = [&](Index j) { return row(columns().data()[j]); };
         return fitted_.predict_one(detail::RowBuffer<T>(std::ssize(columns()), cell).view());
+    }
+
+    Eigen::VectorXd gradient_row(const T* row) const {
+        const auto cell = [&](Index k) { return row[columns().data()[k]]; };
+        const Eigen::VectorXd own =
+            fitted_.gradient(detail::RowBuffer<T>(std::ssize(columns()), cell).view());
+        Eigen::VectorXd all = Eigen::VectorXd::Zero(this->schema().size());
+        for (Index k = 0; const Index j : columns()) all[j] = own[k++];
+        return all;
     }
 
     AnyModel<T> fitted_;

@@ -136,6 +136,8 @@ private:
 
     T predict_row(const auto& row) const { return static_cast<T>(value_at(expression(), row)); }
 
+    Eigen::VectorXd gradient_row(const T* row) const;
+
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const;
 
     std::optional<Eigen::VectorX<T>> predict_columns(const detail::ColumnsView<T>& table) const;

@@ -39,6 +39,9 @@ public:
     /// Each column's share of the gain of all splits.
     Eigen::VectorXd importance() const;
 
+    /// As in `Predictor`: its predictions move in jumps.
+    static std::string without_gradient() { return "a forest or boosted trees"; }
+
 private:
     T predict_row(const auto& row) const {
         double sum = base();

@@ -67,6 +67,9 @@ public:
         return out << model.rules();
     }
 
+    /// As in `Predictor`: its predictions move in jumps.
+    static std::string without_gradient() { return "a tree"; }
+
 private:
     T predict_row(const auto& row) const {
         return static_cast<T>(tree().nodes[tree().leaf_of(row)].value);

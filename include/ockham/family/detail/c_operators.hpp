@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/family/c_expression.hpp>
+#include <ockham/family/detail/c_derivatives.hpp>
 
 namespace ockham::c99 {
 
@@ -13,19 +13,26 @@ OCKHAM_INLINE std::string Expr::within(Binding loosest) const {
 }
 
 OCKHAM_INLINE Expr operator+(const Expr& a, const Expr& b) {
-    return infix(a, " + ", b, Binding::sum, std::plus{});
+    return detail::c::chained(infix(a, " + ", b, Binding::sum, std::plus{}), a, b,
+                              [&](bool) { return a.constant(1); });
 }
 
 OCKHAM_INLINE Expr operator-(const Expr& a, const Expr& b) {
-    return infix(a, " - ", b, Binding::sum, std::minus{});
+    return detail::c::chained(infix(a, " - ", b, Binding::sum, std::minus{}), a, b,
+                              [&](bool second) { return a.constant(second ? -1 : 1); });
 }
 
 OCKHAM_INLINE Expr operator*(const Expr& a, const Expr& b) {
-    return infix(a, " * ", b, Binding::product, std::multiplies{});
+    return detail::c::chained(infix(a, " * ", b, Binding::product, std::multiplies{}), a, b,
+                              [&](bool second) { return second ? a : b; });
 }
 
 OCKHAM_INLINE Expr operator/(const Expr& a, const Expr& b) {
-    return infix(a, " / ", b, Binding::product, std::divides{});
+    using detail::c::bare;
+    const Expr quotient = infix(a, " / ", b, Binding::product, std::divides{});
+    return detail::c::chained(quotient, a, b, [&](bool second) {
+        return (second ? quotient * -1.0 : a.constant(1)) / bare(b);
+    });
 }
 
 OCKHAM_INLINE Expr operator+(const Expr& a, double b) {
@@ -40,24 +47,41 @@ OCKHAM_INLINE Expr operator*(const Expr& a, double b) { return b == 1 ? a : a * 
 OCKHAM_INLINE Expr operator/(const Expr& a, double b) { return b == 1 ? a : a / a.constant(b); }
 
 OCKHAM_INLINE Expr equals(const Expr& a, Index b) {
-    return infix(a, " == ", a.constant(static_cast<double>(b)), Binding::comparison,
-                 std::equal_to{});
+    return flat(
+        infix(a, " == ", a.constant(static_cast<double>(b)), Binding::comparison, std::equal_to{}));
 }
 
 OCKHAM_INLINE Expr exceeds(const Expr& a, double b) {
-    return infix(a, " > ", a.constant(b), Binding::comparison, std::greater{});
+    return flat(infix(a, " > ", a.constant(b), Binding::comparison, std::greater{}));
 }
 
 OCKHAM_INLINE Expr is_missing(const Expr& a) {
-    return a.with("isnan(" + a.text + ")",
-                  [&](Index i) -> double { return std::isnan(a.values[i]); });
+    return flat(a.with("isnan(" + a.text + ")",
+                       [&](Index i) -> double { return std::isnan(a.values[i]); }));
 }
 
 OCKHAM_INLINE Expr choose(const Expr& condition, const Expr& yes, const Expr& no) {
-    return yes.with(
-        condition.text + " ? " + yes.within(Binding::sum) + " : " + no.text,
-        [&](Index i) { return condition.values[i] != 0 ? yes.values[i] : no.values[i]; },
-        Binding::choice);
+    using namespace detail::c;
+    const auto select = [&](const Expr& first, const Expr& second) {
+        return first.with(
+            condition.text + " ? " + first.within(Binding::sum) + " : " + second.text,
+            [&](Index i) { return condition.values[i] != 0 ? first.values[i] : second.values[i]; },
+            Binding::choice);
+    };
+    if (!has_derivatives(yes) || !has_derivatives(no)) return select(yes, no);
+    // Derivatives are selected, and not multiplied by 0, since the other branch's may be NaN.
+    const Expr zero = yes.constant(0), one = yes.constant(1);
+    List<Partial> if_yes, if_no, both;
+    add_chain(if_yes, yes, one);
+    add_chain(if_no, no, one);
+    for (const auto& [by, slope] : if_yes) {
+        const Partial* other = find_partial(if_no, by);
+        both.push_back({by, select(slope, other != nullptr ? other->slope : zero)});
+    }
+    for (const auto& [by, slope] : if_no) {
+        if (find_partial(if_yes, by) == nullptr) both.push_back({by, select(zero, slope)});
+    }
+    return holding(select(yes, no), std::move(both));
 }
 
 OCKHAM_INLINE Expr raised(const Expr& a, const Expr& b) {

@@ -3,14 +3,15 @@
 // How `Program` writes statements and tables, and drops those that are not needed.
 
 #include <ockham/family/c_program.hpp>
+#include <ockham/family/detail/c_partials.hpp>
 
 namespace ockham::c99 {
 
 OCKHAM_INLINE Expr Table::operator[](const Expr& index) const {
-    return index.with(name + "[(long)" + index.within(Binding::atom) + "]", [&](Index i) {
+    return flat(index.with(name + "[(long)" + index.within(Binding::atom) + "]", [&](Index i) {
         const double at = index.values[i];
         return std::isnan(at) ? at : values[static_cast<Index>(at)];
-    });
+    }));
 }
 
 OCKHAM_INLINE Program::Program(std::string prefix, bool single, Index rows)
@@ -33,13 +34,16 @@ OCKHAM_INLINE Expr Program::let(const Expr& value, std::string_view note) {
 }
 
 OCKHAM_INLINE void Program::assign(Expr& target, const Expr& value) {
+    target.partials = record(value);
     state(target.text, target.text + " = " + value.text + ";");
     target.values = value.values;
 }
 
 OCKHAM_INLINE void Program::add(Expr& target, const Expr& term, std::string_view note) {
+    Expr sum = target + term;
+    target.partials = record(sum);
     state(target.text, target.text + " += " + term.text + ";", note);
-    target.values = (target + term).values;
+    target.values = std::move(sum.values);
 }
 
 OCKHAM_INLINE void Program::output(const std::string& target, const Expr& value) {
@@ -66,13 +70,45 @@ OCKHAM_INLINE std::string Program::array(const Cells& cells) {
 OCKHAM_INLINE Expr Program::call_part(const Cells& cells,
                                       const std::function<Expr(Program&, const Cells&)>& body) {
     Program part(prefix_ + "_part" + std::to_string(++parts_), single(), refused_.size());
+    part.tape_rows_ = tape_rows_;
     Cells inputs;
-    for (const Expr& cell : cells)
-        inputs.push_back({"x[" + std::to_string(inputs.size()) + "]", cell.values, single()});
-    const Finished done = part.finish(body(part, inputs), "");
-    const std::string function = part.spell("static @ $(const @ x[]) {\n") + done.body + "}\n\n";
-    globals_.push_back({part.prefix_, "", done.globals + function, done.table_bytes});
-    return let({part.prefix_ + "(" + array(cells) + ")", done.results, single()});
+    for (const Expr& cell : cells) {
+        const Expr input{"x[" + std::to_string(inputs.size()) + "]", cell.values, single()};
+        inputs.push_back(detail::c::varies(cell) ? part.independent(input) : flat(input));
+    }
+    const Expr result = body(part, inputs);
+    const auto gradient =
+        part.differentiates() ? part.gradient_function(result, inputs) : std::nullopt;
+    const std::string gradient_uses = std::exchange(part.uses_, {});
+    const std::string function =
+        part.spell("static @ $(const @ x[]) {\n") + part.body_for(result) + "}\n\n";
+    globals_.insert(globals_.end(), part.globals_.begin(), part.globals_.end());
+    globals_.push_back({part.prefix_, "", function, 0, part.uses_});
+    Expr value{part.prefix_ + "(" + array(cells) + ")", part.results_of(result), single()};
+    if (gradient) {
+        const std::string name = part.spell("$_gradient");
+        globals_.push_back({name, "",
+                            part.spell("static @ $_gradient(const @ x[], @ gradient[]) {\n") +
+                                gradient->body + "}\n\n",
+                            0, gradient_uses});
+        value =
+            with_partials(std::move(value), cells, call_for_array(name, cells, gradient->values));
+    } else if (!part.differentiates()) {
+        value = with_partials(std::move(value), cells, cells);  // flat, unless a cell is unknown
+    }
+    return let(value);
+}
+
+OCKHAM_INLINE Cells Program::call_for_array(const std::string& function, const Cells& cells,
+                                            const std::vector<List<double>>& values) {
+    const std::string in = array(cells), out = "out" + std::to_string(++slopes_);
+    state(out, spell("@ ") + out + "[" + std::to_string(values.size()) + "];\n    " + function +
+                   "(" + in + ", " + out + ");");
+    Cells entries;
+    for (const List<double>& entry : values)
+        entries.push_back(zero_.with(out + "[" + std::to_string(entries.size()) + "]",
+                                     [&](Index i) { return i < entry.size() ? entry[i] : 0; }));
+    return entries;
 }
 
 OCKHAM_INLINE Table Program::table(const std::string& stem, std::span<const double> values) {
@@ -106,17 +142,30 @@ OCKHAM_INLINE std::string Program::helper(const std::string& stem, std::string_v
 }
 
 OCKHAM_INLINE Program::Finished Program::finish(const Expr& result, std::string_view others) {
-    state("", "return " + result.text + ";");
-    Finished done{.results = result.values};
-    for (Index i = 0; i < refused_.size(); ++i) {
-        if (refused_[i] > 0) done.results[i] = detail::not_a_number;
-    }
+    Finished done{.body = body_for(result), .results = results_of(result)};
     detail::TextNumbers used;
-    done.body = keep_used(statements_, used, done.table_bytes);
-    if (!used.contains("x")) done.body.insert(0, "    (void)x;\n");
+    add_words(uses_, used);
     add_words(others, used);
     done.globals = keep_used(globals_, used, done.table_bytes);
     return done;
+}
+
+OCKHAM_INLINE List<double> Program::results_of(const Expr& result) const {
+    List<double> results = result.values;
+    for (Index i = 0; i < refused_.size(); ++i) {
+        if (refused_[i] > 0) results[i] = detail::not_a_number;
+    }
+    return results;
+}
+
+OCKHAM_INLINE std::string Program::body_for(const Expr& result) {
+    detail::TextNumbers used;
+    add_words(result.text, used);
+    Index bytes = 0;
+    const std::string body = keep_used(statements_, used, bytes);
+    for (const auto& word : used) uses_.append(word.first).push_back(' ');
+    return (used.contains("x") ? "" : "    (void)x;\n") + body + "    return " + result.text +
+           ";\n";
 }
 
 OCKHAM_INLINE void Program::state(std::string name, const std::string& code,
@@ -130,7 +179,7 @@ OCKHAM_INLINE Expr Program::declare(std::string_view type, const Expr& value,
     std::string name = "v";
     name += std::to_string(++variables_);
     state(name, spell(type) + name + " = " + value.text + ";", note);
-    return {std::move(name), value.values, single()};
+    return {std::move(name), value.values, single(), Binding::atom, record(value)};
 }
 
 OCKHAM_INLINE void Program::define_table(const std::string& type, Index bytes,
@@ -155,6 +204,7 @@ OCKHAM_INLINE std::string Program::keep_used(const List<Piece>& pieces, detail::
     for (Index p = pieces.size() - 1; p >= 0; --p) {
         if (!pieces[p].name.empty() && !used.contains(pieces[p].name)) continue;
         add_words(pieces[p].code, used);
+        add_words(pieces[p].uses, used);
         bytes += pieces[p].bytes;
         kept.push_back(p);
     }

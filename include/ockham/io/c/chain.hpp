@@ -16,7 +16,7 @@ static @ $_code(@ value, @ levels) {
 )");
     const Expr levels = code.constant(static_cast<double>(column.level_count()));
     return code.let(
-        {name + "(" + given.text + ", " + levels.text + ")", given.values, given.single},
+        c99::flat({name + "(" + given.text + ", " + levels.text + ")", given.values, given.single}),
         column.name);
 }
 
@@ -35,8 +35,9 @@ inline Cells matched(const Schema& wanted, const Schema& given, Cells cells) {
 
 /// What a float model stores between its stages is rounded, and a tree behind must see the same.
 inline Expr narrowed(Program& code, const Expr& value) {
-    return code.let(value.with("(double)(float)" + value.within(Binding::atom),
-                               [&](Index i) { return rounded(value.values[i], true); }));
+    const Expr narrow = value.with("(double)(float)" + value.within(Binding::atom),
+                                   [&](Index i) { return rounded(value.values[i], true); });
+    return code.let(with_partials(narrow, {value}, {code.constant(1)}));
 }
 
 /// The function's argument, whose values are those of `rows`.

@@ -2,6 +2,7 @@
 
 // Puts an exported file together, and measures it against the model.
 
+#include <ockham/io/c/gradient.hpp>
 #include <ockham/io/c/interface.hpp>
 #include <ockham/io/c/interval.hpp>
 #include <ockham/io/c/probes.hpp>
@@ -53,7 +54,15 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
 
     Program code(options.name, options.use_float, rows.rows());
     const Schema& schema = model.schema();
-    const Expr result = translate_model(code, model, input_cells(code, schema, rows));
+    const Index tested = std::min(test_vectors, rows.rows());
+    code.differentiate_first(tested);
+    Cells inputs = input_cells(code, schema, rows);
+    const bool smooth = model.has_gradient();
+    for (Index j = 0; smooth && j < inputs.size(); ++j) {
+        if (!schema.column(j).categorical()) inputs[j] = code.independent(std::move(inputs[j]));
+    }
+    const Expr result = translate_model(code, model, inputs);
+    const GradientCode gradient = translate_gradient(code, model, result, inputs, rows, tested);
     List<Index> read;
     for (const std::string& name : forecaster.columns().names()) read.push_back(schema.find(name));
     std::sort(read.begin(), read.end());
@@ -65,7 +74,9 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
                                            *options.level, rows, done.results)
                       : IntervalCode{};
 
-    CSource source{.table_bytes = done.table_bytes + interval.table_bytes, .rows = rows.rows()};
+    CSource source{.table_bytes = done.table_bytes + interval.table_bytes,
+                   .rows = rows.rows(),
+                   .gradient_difference = gradient.difference};
     double low = infinity, high = -infinity, vector_difference = 0;
     double bound_difference = 0, largest_bound = 0;
     List<double> vectors;
@@ -97,13 +108,14 @@ CSource export_measured(const AnyModel<T>& model, const COptions& options,
     std::optional<double> bound_tolerance;
     if (options.level)
         bound_tolerance = tolerance + 4 * bound_difference + 64 * unit * largest_bound;
-    source.text = opening_comment(options, source, describe_inputs(schema, read, sizeof(T) == 4)) +
-                  "\n#include <math.h>\n\n" + finite_math_guard + '\n' +
-                  prototypes(code, schema, options.level) + '\n' + done.globals +
-                  code.spell("@ $_predict(const @ x[]) {\n") + done.body + "}\n\n" + interval.text +
-                  in_range + '\n' +
-                  (schema.has_categories() ? label_lookup(code, schema) + '\n' : "") +
-                  self_test(code, vectors, schema.size(), tolerance, bound_tolerance);
+    source.text =
+        opening_comment(options, source, describe_inputs(schema, read, sizeof(T) == 4)) +
+        "\n#include <math.h>\n\n" + finite_math_guard + '\n' +
+        prototypes(code, schema, options.level, !gradient.text.empty()) + '\n' + done.globals +
+        code.spell("@ $_predict(const @ x[]) {\n") + done.body + "}\n\n" + gradient.text +
+        interval.text + in_range + '\n' +
+        (schema.has_categories() ? label_lookup(code, schema) + '\n' : "") +
+        self_test(code, vectors, schema.size(), tolerance, bound_tolerance, gradient.check);
     return source;
 }
 

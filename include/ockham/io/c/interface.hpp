@@ -83,9 +83,10 @@ inline std::string label_lookup(const Program& code, const Schema& schema) {
 }
 
 /// `vectors` holds rows of `width` inputs, each followed by the model's prediction and, if
-/// `bound_tolerance` is given, by the bounds of its interval.
+/// `bound_tolerance` is given, by the bounds of its interval. `more` are further checks.
 inline std::string self_test(const Program& code, const List<double>& vectors, Index width,
-                             double tolerance, std::optional<double> bound_tolerance) {
+                             double tolerance, std::optional<double> bound_tolerance,
+                             const std::string& more) {
     const Index length = width + (bound_tolerance ? 3 : 1);
     std::string text = code.spell(
                            "int $_self_test(void) {\n    /* The inputs, then what the model "
@@ -114,7 +115,7 @@ inline std::string self_test(const Program& code, const List<double>& vectors, I
     const volatile @ missing = (@)NAN;
     int failures = !isnan(missing);
     for (unsigned k = 0; k < sizeof vectors / sizeof vectors[0]; ++k) {
-)" + check + R"(        failures += !right;
+)" + check + more + R"(        failures += !right;
     }
     return failures;
 }
@@ -129,7 +130,7 @@ inline constexpr const char* finite_math_guard =
 )";
 
 inline std::string prototypes(const Program& code, const Schema& schema,
-                              std::optional<double> level) {
+                              std::optional<double> level, bool has_gradient) {
     std::string text = code.spell("enum { $_inputs = " + std::to_string(schema.size()) + R"( };
 
 /* A missing input is NAN. Where the model has no prediction, the result is NAN. */
@@ -143,6 +144,12 @@ int $_self_test(void);
         text += "/* The prediction, and bounds that hold a new observation with a chance of " +
                 shortest(*level) +
                 code.spell(". */\n@ $_interval(const @ x[], @ *lower, @ *upper);\n");
+    }
+    if (has_gradient) {
+        text += code.spell(
+            R"(/* The prediction, and its derivative by each input: 0 for a label or a missing value. */
+@ $_gradient(const @ x[], @ gradient[]);
+)");
     }
     if (schema.has_categories()) {
         text += code.spell(R"(/* The code of a label in UTF-8, for x[input]. */

@@ -72,6 +72,11 @@ T PolynomialModel<T>::value_at(const T* cells) const {
 }
 
 template <Real T>
+Eigen::VectorXd PolynomialModel<T>::gradient_row(const T* row) const {
+    return terms_->basis().gradient(row, parts_.slopes.data());
+}
+
+template <Real T>
 RowMatrix<double> PolynomialModel<T>::terms_of(const RowsView<T>& rows) const {
     return terms_->evaluate(rows);
 }

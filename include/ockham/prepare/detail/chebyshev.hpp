@@ -33,6 +33,16 @@ public:
                             true, out);
     }
 
+    /// The gradient of Σ weight × term at a row.
+    template <Real T>
+    Eigen::VectorXd gradient(const T* row, const double* weights) const {
+        const auto mapped = [&](Index j) { return (row[j] - middles_[j]) * gains_[j]; };
+        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(gains_.size());
+        monomials_.add_gradient(mapped, true, weights, slopes.data());
+        for (Index j = 0; j < slopes.size(); ++j) slopes[j] *= gains_[j];
+        return slopes;
+    }
+
     /// How far a term moves, at most, for each unit of relative error in its columns: |Tₖ'| ≤ k².
     double sensitivity(Index term) const {
         double sum = 0;

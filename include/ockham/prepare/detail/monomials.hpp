@@ -48,6 +48,27 @@ public:
         }
     }
 
+    /// Adds the gradient of Σ weight × term to `slopes`, by going back through `evaluate`.
+    template <std::invocable<Index> Input>
+    void add_gradient(const Input& input, bool chebyshev, const double* weights,
+                      double* slopes) const {
+        List<double> values(size()), adjoints(weights, weights + size());
+        evaluate(input, chebyshev, values.data());
+        for (Index k = size() - 1; k >= 0; --k) {
+            const Product& term = products_[k];
+            if (adjoints[k] == 0) continue;  // as for a missing term that was filled in
+            if (term.right < 0) {
+                slopes[term.left] += adjoints[k];
+                continue;
+            }
+            const bool recurrence = chebyshev && term.two_back != Product::mixed;
+            const double weight = recurrence ? 2 * adjoints[k] : adjoints[k];
+            adjoints[term.left] += weight * values[term.right];
+            adjoints[term.right] += weight * values[term.left];
+            if (recurrence && term.two_back >= 0) adjoints[term.two_back] -= adjoints[k];
+        }
+    }
+
 private:
     /// A term as the product of two earlier ones, or column `left` itself if `right` is -1.
     struct Product {

@@ -100,6 +100,40 @@ void StandardNormalVariateModel<T>::transform_row(const T* in, T* out) const {
     for (const Index j : spectrum_) out[j] = static_cast<T>((in[j] - first - mean) * factor);
 }
 
+// For z = (x − mean) / s and the derivatives v by z, those by x are (v − v̄ − z zᵀv / (n − 1)) / s.
+template <Real T>
+Eigen::VectorXd StandardNormalVariateModel<T>::input_gradient(
+    const T* in, const Eigen::VectorXd& by_output) const {
+    const auto count = static_cast<double>(spectrum_.size());
+    const double first = in[spectrum_[0]];
+    double mean = 0, mean_slope = 0, squares = 0, products = 0;
+    for (const Index j : spectrum_) mean += (in[j] - first) / count;
+    for (const Index j : spectrum_) {
+        mean_slope += by_output[j] / count;
+        squares += (in[j] - first - mean) * (in[j] - first - mean);
+        products += (in[j] - first - mean) * by_output[j];
+    }
+    Eigen::VectorXd slopes = by_output;
+    for (const Index j : spectrum_) {
+        const double rest = by_output[j] - mean_slope - (in[j] - first - mean) * products / squares;
+        slopes[j] = squares > 0 ? rest * std::sqrt((count - 1) / squares) : 0;
+    }
+    return slopes;
+}
+
+template <Real T>
+Eigen::VectorXd SavitzkyGolayModel<T>::input_gradient(const T* /*in*/,
+                                                      const Eigen::VectorXd& by_output) const {
+    Eigen::VectorXd slopes = by_output;
+    for (const Index j : spectrum_) slopes[j] = 0;
+    for (Index k = 0; k < spectrum_.size(); ++k) {
+        const Index start = window_start(k);
+        for (Index i = 0; i < options_.window; ++i)
+            slopes[spectrum_[start + i]] += weights_(k - start, i) * by_output[spectrum_[k]];
+    }
+    return slopes;
+}
+
 template <Real T>
 SavitzkyGolayModel<T>::SavitzkyGolayModel(const Schema& columns, SavitzkyGolay given)
     : Base(columns, columns),

@@ -18,7 +18,8 @@ inline Expr applied(Program& code, Operation operation, const Expr& a, const Exp
         case Operation::divide: return a / b;
         case Operation::power: return raised(a, b);
         case Operation::negate:
-            return a.with("-(" + a.text + ")", [&](Index i) { return -a.values[i]; });
+            return with_partials(a.with("-(" + a.text + ")", [&](Index i) { return -a.values[i]; }),
+                                 {a}, {a.constant(-1)});
         case Operation::sqrt: return call(name, a, [](auto x) { return std::sqrt(x); });
         case Operation::exp: return call(name, a, [](auto x) { return std::exp(x); });
         case Operation::log: return call(name, a, [](auto x) { return std::log(x); });
@@ -46,14 +47,14 @@ inline Expr applied(Program& code, Operation operation, const Expr& a, const Exp
     }
 }
 
-template <Real T>
-Expr translate(Program& code, const SymbolicModel<T>& model, const Cells& cells) {
-    const Cells terms = EncodingTraits<T>::to_c(code, model.encoding(), cells);
+/// The formula in `terms`. Its numbers, from left to right, are `numbers`.
+inline Expr translate(Program& code, const Formula& formula, const Cells& terms,
+                      const Cells& numbers) {
     Cells stack;
-    for (const FormulaNode& node : model.expression().nodes()) {
+    for (Index number = 0; const FormulaNode& node : formula.nodes()) {
         const Index operands = arity(node.operation);
         if (operands == 0) {
-            stack.push_back(node.operation == Operation::number ? code.constant(node.value)
+            stack.push_back(node.operation == Operation::number ? numbers[number++]
                                                                 : terms[node.index]);
             continue;
         }
@@ -64,6 +65,21 @@ Expr translate(Program& code, const SymbolicModel<T>& model, const Cells& cells)
         stack.push_back(value.text.size() > 60 ? code.let(value) : value);
     }
     return stack.back();
+}
+
+inline Cells numbers_of(const Program& code, const Formula& formula) {
+    Cells numbers;
+    for (const FormulaNode& node : formula.nodes()) {
+        if (node.operation == Operation::number) numbers.push_back(code.constant(node.value));
+    }
+    return numbers;
+}
+
+template <Real T>
+Expr translate(Program& code, const SymbolicModel<T>& model, const Cells& cells) {
+    return translate(code, model.expression(),
+                     EncodingTraits<T>::to_c(code, model.encoding(), cells),
+                     numbers_of(code, model.expression()));
 }
 
 }  // namespace ockham::detail::c

@@ -2,8 +2,7 @@
 
 #include <ockham/detail/simd/simd.hpp>
 #include <ockham/symbolic/detail/evaluator.hpp>
-
-#include <numbers>
+#include <ockham/symbolic/detail/slopes.hpp>
 
 namespace ockham::detail::symbolic {
 
@@ -46,33 +45,7 @@ private:
         Index count;
     };
 
-    static double central_difference(const Node& node, bool second, double a, double b,
-                                     const Customs& customs) {
-        const double relative_step = std::cbrt(std::numeric_limits<double>::epsilon());
-        const double moved = second ? b : a;
-        const double step = relative_step * (moved != 0 ? std::abs(moved) : 1);
-        const double da = second ? 0 : step, db = second ? step : 0;
-        return (apply(node, a + da, b + db, customs) - apply(node, a - da, b - db, customs)) /
-               (2 * step);
-    }
-
-    /// The derivative of a function without a vector kernel, whose value at (a, b) is f.
-    static double slope(const Node& node, bool second, double a, double b, double f,
-                        const Customs& customs) {
-        switch (node.operation) {
-            case Operation::tan: return 1 + f * f;
-            case Operation::atan: return 1 / (1 + a * a);
-            case Operation::acos: return -1 / std::sin(f);
-            case Operation::sinh: return std::cosh(a);
-            case Operation::cosh: return std::sinh(a);
-            case Operation::log10: return std::numbers::log10e / a;
-            case Operation::erf: return 2 * std::numbers::inv_sqrtpi * std::exp(-a * a);
-            case Operation::min:
-            case Operation::max: return (f == a) != second ? 1 : 0;
-            default: return central_difference(node, second, a, b, customs);
-        }
-    }
-
+    /// For the functions that have no vector kernel.
     [[OCKHAM_NEVER_INLINE]] static void slopes(const Node& node, bool second, S* out,
                                                const Operands& at, const Customs& customs) {
         for (Index i = 0; i < at.count; ++i)

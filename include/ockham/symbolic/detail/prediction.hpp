@@ -6,6 +6,7 @@
 #include <ockham/stats/metrics.hpp>
 #include <ockham/symbolic/detail/evaluator.hpp>
 #include <ockham/symbolic/detail/interval_arithmetic.hpp>
+#include <ockham/symbolic/detail/slopes.hpp>
 #include <ockham/symbolic/symbolic_model.hpp>
 
 namespace ockham {
@@ -79,6 +80,14 @@ double SymbolicModel<T>::relative_error_on(const Dataset<T>& data) const {
     const Eigen::VectorX<T> ratios = this->predict(rows).cwiseQuotient(rows.target());
     const Eigen::VectorX<T> ones = Eigen::VectorX<T>::Ones(rows.rows());
     return ratios.allFinite() ? mse(ones, ratios, rows.weights()) : detail::infinity;
+}
+
+template <Real T>
+Eigen::VectorXd SymbolicModel<T>::gradient_row(const T* row) const {
+    const auto value_of = [&](Index k) { return term([row](Index j) { return row[j]; }, k); };
+    return encoding_.input_gradient(
+        row, detail::symbolic::gradient_at(expression().nodes(), sources_.size(), value_of,
+                                           functions()));
 }
 
 template <Real T>
