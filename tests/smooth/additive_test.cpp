@@ -231,7 +231,7 @@ TEST_CASE("an additive fit obeys its limits, and refuses bad options") {
     CHECK(Additive{.limits = {.iterations = 1}}.fit(data).stop_reason() == StopReason::iterations);
     CHECK_REFUSED(Additive{.pairs = -1}.fit(data), "Additive.pairs");
     CHECK_REFUSED(Additive{.knots = 1}.fit(data), "Additive.knots");
-    CHECK_REFUSED(model.gradient({1, 2}), "2 columns");
+    CHECK_REFUSED(model.contributions({1, 2}), "2 columns");
     CHECK_REFUSED(FixedSmoothness{model.terms()}.fit(four_points()), "column");
 }
 

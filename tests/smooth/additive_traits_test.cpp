@@ -46,6 +46,24 @@ TEST_CASE("an additive model is saved, shown and exported") {
     CHECK(AdditiveFamily<double>::settings(model).ends_with("columns and 2 pairs"));
 }
 
+TEST_CASE("an additive model's C has its gradient, at the ends of the ranges too") {
+    const auto model = Additive{}.fit(clinic_table(600, 1));
+    RowMatrix<double> x = awkward_clinic().features();
+    for (const Index j : {0, 1, 3, 4}) {
+        x(12, j) = model.schema().summary(j).low;
+        x(13, j) = model.schema().summary(j).high;
+    }
+    c99::Program code("model", false, x.rows());
+    c99::Cells cells = cells_of(Dataset<>(x, Eigen::VectorXd::Zero(x.rows())));
+    for (c99::Expr& cell : cells) cell = code.independent(cell);
+    const auto function = code.gradient_function(AdditiveTraits::to_c(code, model, cells), cells);
+    REQUIRE(function);
+    for (Index i = 0; i < x.rows(); ++i) {
+        const auto in_c = [&](Index j) { return function->values[j][i]; };
+        CHECK(gap(Eigen::VectorXd::NullaryExpr(6, in_c), model.gradient(x.row(i))) < 1e-10);
+    }
+}
+
 TEST_CASE("a line in an additive model counts as one number, and unused columns are not read") {
     const auto model =
         Additive{}.fit(uniform_table(200, 3, 1, 0, [](const double* x) { return 2 * x[1]; }));

@@ -65,7 +65,11 @@ public:
     /// What each of `terms()` adds to `intercept()` at a row.
     template <class X>
     Eigen::VectorXd contributions(const Eigen::DenseBase<X>& row) const {
-        const Eigen::VectorX<T> cells = checked(row);
+        detail::require(row.rows() == 1 || row.cols() == 1, "contributions takes a vector, not ",
+                        row.rows(), " by ", row.cols(), " values");
+        detail::require_width(this->schema(), row.size());
+        const Eigen::VectorX<T> cells = row.derived().template cast<T>().reshaped();
+        detail::require_valid_row(this->schema(), cells, 0, Missing::allow);
         Eigen::VectorXd values(std::ssize(terms()));
         for (Index k = 0; const AdditiveTerm& term : terms()) values[k++] = value_of(term, cells);
         return values;
@@ -74,33 +78,7 @@ public:
         return contributions(detail::as_vector(row));
     }
 
-    /// The prediction's derivative by each column; 0 for labels and missing values.
-    template <class X>
-    Eigen::VectorXd gradient(const Eigen::DenseBase<X>& row) const {
-        const Eigen::VectorX<T> cells = checked(row);
-        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(cells.size());
-        for (const AdditiveTerm& term : terms()) {
-            const double x = cells[term.axes.front().column], z = cells[term.axes.back().column];
-            for (Index a = 0; const TermAxis& axis : term.axes)
-                slopes[axis.column] += term.slope(a++, x, z);
-        }
-        return slopes;
-    }
-    Eigen::VectorXd gradient(std::initializer_list<T> row) const {
-        return gradient(detail::as_vector(row));
-    }
-
 private:
-    template <class X>
-    Eigen::VectorX<T> checked(const Eigen::DenseBase<X>& row) const {
-        detail::require(row.rows() == 1 || row.cols() == 1, "a row must be a vector, not ",
-                        row.rows(), " by ", row.cols(), " values");
-        detail::require_width(this->schema(), row.size());
-        const Eigen::VectorX<T> cells = row.derived().template cast<T>().reshaped();
-        detail::require_valid_row(this->schema(), cells, 0, Missing::allow);
-        return cells;
-    }
-
     static double value_of(const AdditiveTerm& term, const auto& row) {
         return term.value(row(term.axes.front().column), row(term.axes.back().column));
     }
@@ -109,6 +87,16 @@ private:
         double sum = 0;
         for (const AdditiveTerm& term : terms()) sum += value_of(term, row);
         return static_cast<T>(parts_.intercept + sum);
+    }
+
+    Eigen::VectorXd gradient_row(const T* row) const {
+        Eigen::VectorXd slopes = Eigen::VectorXd::Zero(this->schema().size());
+        for (const AdditiveTerm& term : terms()) {
+            const double x = row[term.axes.front().column], z = row[term.axes.back().column];
+            for (Index a = 0; const TermAxis& axis : term.axes)
+                slopes[axis.column] += term.slope(a++, x, z);
+        }
+        return slopes;
     }
 
     AdditiveParts parts_;

@@ -72,13 +72,15 @@ inline PlaceOnAxis place_on(c99::Program& code, const TermAxis& axis, const c99:
 )");
     const Index last = starts.size() - 1;
     const c99::Expr x = code.let(centred(cell, low, range));
-    const c99::Expr piece = code.let(
-        x.with(concatenated(search, "(", knots.name, ", ", last, ", ", x.text, ")"), [&](Index i) {
-            return static_cast<double>(
-                std::isnan(x.values[i]) ? last : interval_of(knots.values, x.values[i]));
-        }));
-    const c99::Expr inside =
-        code.let(choose(exceeds(x, range), code.constant(range), choose(exceeds(x, 0), x, zero)));
+    const std::string call = concatenated(search, "(", knots.name, ", ", last, ", ", x.text, ")");
+    const c99::Expr piece = code.let(flat(x.with(call, [&](Index i) {
+        const double at = x.values[i];
+        return static_cast<double>(std::isnan(at) ? last : interval_of(knots.values, at));
+    })));
+    // The end knots count as inside, so that the gradient there is the spline's.
+    const c99::Expr inside = code.let(choose(
+        is_missing(x), zero,
+        choose(exceeds(x, range), code.constant(range), choose(exceeds(x * -1.0, 0), zero, x))));
     return {piece, code.let((inside - knots[piece]) * code.numbered_table("scales", scales)[piece]),
             code.let(choose(is_missing(x), zero, x - inside))};
 }
