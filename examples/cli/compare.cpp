@@ -146,7 +146,9 @@ AnyModel<> refit_on_all_rows(const Analysis& analysis) {
 void save_refitted(const Analysis& analysis, const std::string& path) {
     const Comparison<double>& result = analysis.result;
     const std::string description = describe_fit(analysis.chosen_family(), *analysis.saved);
-    save_fit(path, {*analysis.saved, analysis.target(), description, Conformal(result.held_out)},
+    save_fit(path,
+             {*analysis.saved, analysis.target(), description, Conformal(result.held_out),
+              analysis.table.data},
              analysis.table.format);
     if (analysis.input.json) return;
     print_prose("Refitted it on all {} rows, and saved it to {}.\n", analysis.table.data.rows(),

@@ -102,6 +102,7 @@ void save_curve(const FormulaCommand& command, CurveFit learner, const FittedCur
         learner.error = curve.model.error_scale();
         fit.held_out = held_out_errors(learner, curve.rows, command.input.seed, table.notes);
     }
+    fit.rows = curve.rows;
     save_fit(*command.save, fit, table.format);
 }
 

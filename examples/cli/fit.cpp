@@ -78,6 +78,7 @@ FitOutcome fit_in_memory(const FitCommand& command, const Candidate<>& family) {
             .training_rmse = score(rmse),
             .training_r2 = score(r2),
             .held_out = std::move(held_out),
+            .rows = data,
             .training_score =
                 command.metric == rmse ? std::nullopt : std::optional(score(command.metric))};
 }
@@ -158,7 +159,11 @@ void FitCommand::run() const {
     const FitOutcome fit = fit_within_memory(*this, family);
     const TableFacts& table = fit.table;
     const std::string description = describe_fit(family, fit.model);
-    if (save) save_fit(*save, {fit.model, table.target, description, fit.held_out}, table.format);
+    if (save) {
+        save_fit(*save,
+                 {fit.model, table.target, description, fit.held_out, fit.rows, fit.whole_target},
+                 table.format);
+    }
     const ModelView view = view_of(fit.model, true);
     const double error = fit.training_rmse, explained = fit.training_r2;
 

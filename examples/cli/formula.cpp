@@ -134,7 +134,8 @@ void FormulaCommand::run() const {
     note_choice(search, model, table);
     if (save) {
         const Conformal held_out = errors_of_choice(model, table, input.seed);
-        save_fit(*save, {fitted, table.data.target_name(), "a formula", held_out}, table.format);
+        save_fit(*save, {fitted, table.data.target_name(), "a formula", held_out, table.data},
+                 table.format);
     }
     const Dataset<> rows =
         Impute::indicating(table.data.schema()).fit(table.data).transform(table.data);

@@ -6,6 +6,7 @@
 #include "fit.hpp"
 #include "formula.hpp"
 #include "help.hpp"
+#include "optimize.hpp"
 #include "options.hpp"
 #include "output.hpp"
 #include "predict.hpp"
@@ -164,6 +165,7 @@ int main(int argc, char** argv) {
     SelectCommand select;
     FormulaCommand formula;
     PredictCommand predict;
+    OptimizeCommand optimize;
     ShowCommand show;
     ExportCommand to_c;
     add_compare(app, compare);
@@ -171,6 +173,7 @@ int main(int argc, char** argv) {
     add_select(app, select);
     add_formula(app, formula);
     add_predict(app, predict);
+    add_optimize(app, optimize);
     add_show(app, show);
     add_export(app, to_c);
     try {

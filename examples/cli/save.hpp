@@ -15,6 +15,10 @@ struct FitToSave {
     std::string description = {};
     /// Without these errors, only plain least squares can give prediction intervals.
     Conformal held_out = {};
+    /// The rows that it was fitted on, which the file describes for `optimize`.
+    std::optional<Dataset<>> rows = {};
+    /// The target of the whole table, if those rows are only a sample.
+    std::optional<ColumnSummary> whole_target = {};
 };
 
 /// Writes the model file of a fit to a table in this format, replacing any old one atomically.

@@ -193,9 +193,10 @@ FitOutcome fit_streamed_by(StreamedLearner&& learner, const FitCommand& command,
             all.schema, {*table.imputer(), fitted.model});
     }
     if (command.save) {
-        const Conformal errors =
-            errors_on_sample(sample.table(all.schema, grouped), table, candidate, fitted.model,
-                             input.seed, outcome.table.notes);
+        outcome.rows = sample.table(all.schema, grouped);
+        outcome.whole_target = all.target;
+        const Conformal errors = errors_on_sample(*outcome.rows, table, candidate, fitted.model,
+                                                  input.seed, outcome.table.notes);
         // The sample may lack the few negative targets.
         IntervalShape shape = errors.shape();
         if (all.target.low < 0) shape.floor = -infinity;

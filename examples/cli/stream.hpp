@@ -18,6 +18,9 @@ struct FitOutcome {
     double training_r2 = 0;
     /// For the intervals of a saved model.
     Conformal held_out = {};
+    /// For its region, as in `FitToSave`.
+    std::optional<Dataset<>> rows = {};
+    std::optional<ColumnSummary> whole_target = {};
     bool streamed = false;
     std::optional<double> cv_rmse = {};
     /// That of --metric, if it is not the RMSE.

@@ -10,3 +10,4 @@
 #include <ockham/io/model_view.hpp>
 #include <ockham/io/saved_model.hpp>
 #include <ockham/io/shuffled_rows.hpp>
+#include <ockham/io/training_region.hpp>

@@ -2,6 +2,7 @@
 
 #include <ockham/compare.hpp>
 #include <ockham/core.hpp>
+#include <ockham/decide.hpp>
 #include <ockham/evolve.hpp>
 #include <ockham/families.hpp>
 #include <ockham/family.hpp>

@@ -2,6 +2,7 @@
 
 #include <ockham/core/any_model.hpp>
 #include <ockham/io/csv_format.hpp>
+#include <ockham/io/training_region.hpp>
 #include <ockham/validate/conformal.hpp>
 
 namespace ockham {
@@ -21,6 +22,8 @@ struct SavedModel {
     /// How the training table was written, for `CsvOptions::trained_on`. Its `missing` cells are
     /// saved with those above, and a loaded model has them all in both places.
     CsvFormat format = {};
+    /// Where its training rows were, for `best_inputs`.
+    std::optional<TrainingRegion> region = {};
 };
 
 }  // namespace ockham

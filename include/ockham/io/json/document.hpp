@@ -4,6 +4,7 @@
 
 #include <ockham/io/json/checksum.hpp>
 #include <ockham/io/json/intervals.hpp>
+#include <ockham/io/json/region.hpp>
 #include <ockham/io/json/stages.hpp>
 #include <ockham/io/json/table_format.hpp>
 #include <ockham/io/saved_model.hpp>
@@ -26,6 +27,7 @@ Field save_document(const SavedModel<T>& saved) {
                        {"columns", save_schema(saved.model.schema())}};
     document.push_back({"stages", save_stages(saved.model, saved.model.schema())});
     document += save_table_format(saved.format, saved.missing) + save_held_out(saved.held_out);
+    document += save_region(saved.region);
     document.push_back({"checksum", Checksum::of(document)});
     return document;
 }
@@ -40,7 +42,8 @@ SavedModel<T> load_content(const FieldReader& file, const ModelLoaders<T>& own) 
             file["description"].text(),
             load_held_out(file),
             file["missing"].each(&FieldReader::text),
-            load_table_format(file)};
+            load_table_format(file),
+            load_region(file)};
 }
 
 template <Real T>

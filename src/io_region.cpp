@@ -1,0 +1,1 @@
+#include <ockham/io/detail/region_cover.hpp>
