@@ -13,7 +13,7 @@ if(WIN32)
 else()
     find_package(Iconv REQUIRED)
     find_package(utf8proc MODULE REQUIRED)
-    target_link_libraries(ockham_cli PRIVATE fmt::fmt Iconv::Iconv utf8proc::utf8proc)
+    target_link_libraries(ockham_cli PRIVATE fmt::fmt-header-only Iconv::Iconv utf8proc::utf8proc)
 endif()
 set_target_properties(ockham_cli PROPERTIES OUTPUT_NAME ockham
                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

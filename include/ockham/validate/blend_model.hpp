@@ -32,6 +32,14 @@ public:
     /// Those of a `Blend` come by descending weight, and their weights sum to 1.
     const std::vector<Member>& members() const { return members_; }
 
+    /// As in `Predictor`, of the first member that has no gradient.
+    std::string without_gradient() const {
+        for (const Member& member : members_) {
+            if (!member.model.has_gradient()) return member.model.without_gradient();
+        }
+        return {};
+    }
+
 private:
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {
         Eigen::VectorX<T> sum = Eigen::VectorX<T>::Zero(rows.rows());
@@ -45,6 +53,13 @@ private:
         T sum = 0;
         for (const Member& member : members_)
             sum += static_cast<T>(member.weight) * member.model.predict_one(cells.view());
+        return sum;
+    }
+
+    Eigen::VectorXd gradient_row(const T* row) const {
+        const RowsView<T> cells(row, 1, this->schema().size());
+        Eigen::VectorXd sum = Eigen::VectorXd::Zero(cells.size());
+        for (const Member& member : members_) sum += member.weight * member.model.gradient(cells);
         return sum;
     }
 

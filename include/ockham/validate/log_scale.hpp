@@ -29,6 +29,9 @@ public:
     /// It is 1 for RMSLE, and otherwise 0.
     double shift() const { return shift_; }
 
+    /// As in `Predictor`, of the model of the logarithm.
+    std::string without_gradient() const { return model_.without_gradient(); }
+
     using Base::predict;
     /// One prediction for each row. Columns are matched by name and levels by label.
     Eigen::VectorX<T> predict(const Dataset<T>& data) const {
@@ -55,6 +58,11 @@ private:
     T predict_row(const auto& row) const {
         return restored(
             model_.predict_one(detail::RowBuffer<T>(this->schema().size(), row).view()));
+    }
+
+    Eigen::VectorXd gradient_row(const T* row) const {
+        const RowsView<T> cells(row, 1, this->schema().size());
+        return factor_ * std::exp(double{model_.predict_one(cells)}) * model_.gradient(cells);
     }
 
     AnyModel<T> model_;
