@@ -64,17 +64,25 @@ inline Dataset<> table_with_gaps(Index rows, std::uint64_t seed) {
     return whole.with_features(cells, whole.schema());
 }
 
-/// Pipelines for `table_with_gaps` that between them have every step but principal components.
+/// Pipelines for `table_with_gaps` that between them have every wrapper, and every step but
+/// principal components.
 template <Real T>
 std::vector<AnyModel<T>> pipelines_on(const Dataset<T>& data) {
     const Basis basis{
         {Term::product("size", "count"), Term::power("size", 3), Term::column("colour")}};
     const Knn weighted{
         .k = 4, .weighting = Weighting::inverse_distance, .distance = Distance::manhattan};
+    const LogScaleModel<T> spectral(
+        chained(data, Impute{}, OneHot{}, SavitzkyGolay{.window = 3, .degree = 1},
+                StandardNormalVariate{}, FixedLine{}),
+        0.01, 1);
+    const BlendModel<T> blend(
+        data.schema(),
+        {{"spectral", 0.25, spectral}, {"line", 0.75, chained(data, Impute{}, FixedLine{})}});
     return {chained(data, Standardize{}, Powers{.degree = 3}, Impute{Fill::median}, FixedLine{}),
             chained(data, Splines{}, OneHot{}, Impute{}, MinMax{}, FixedLine{}),
             chained(data, basis, Impute{}, Knn{}),
-            chained(data.with_weights(random_weights(data.rows(), 1)), Impute{}, weighted)};
+            chained(data.with_weights(random_weights(data.rows(), 1)), Impute{}, weighted), blend};
 }
 
 }  // namespace ockham::testing
