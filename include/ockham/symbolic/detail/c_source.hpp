@@ -58,11 +58,16 @@ inline Expr translate(Program& code, const Formula& formula, const Cells& terms,
                                                                 : terms[node.index]);
             continue;
         }
+        // The derivative of a function or a quotient repeats its operands and its value.
+        const bool reused = code.differentiates() && node.operation >= Operation::divide &&
+                            node.operation != Operation::negate;
+        for (Index k = stack.size() - operands; reused && k < stack.size(); ++k)
+            stack[k] = code.let(stack[k]);
         const Expr value =
             applied(code, node.operation, stack[stack.size() - operands], stack.back());
         stack.resize(stack.size() - operands);
         // Short lines also stay within C99's 63 levels of brackets.
-        stack.push_back(value.text.size() > 60 ? code.let(value) : value);
+        stack.push_back(reused || value.text.size() > 60 ? code.let(value) : value);
     }
     return stack.back();
 }
