@@ -63,6 +63,10 @@ public:
                parts_[1].gradient(cells) * parts_[0].predict_one(cells);
     }
 
+    std::string without_gradient() const {
+        return parts_[parts_[0].has_gradient() ? 1 : 0].without_gradient();
+    }
+
     struct Traits {
         static constexpr const char* kind = "product";
         static std::vector<AnyModel<>> wrapped(const ProductModel& model) { return model.parts_; }
@@ -132,6 +136,9 @@ Cases smooth_cases() {
         {chained(holes, Splines{}, Impute{}, FixedLine{}), more_holes},
         {chained(mixed, MinMax{}, Pca{.components = 3}, Polynomial{}), others},
         {chained(three, Splines{}, FixedLine{}), beyond},
+        {ProductModel(FixedLine{}.fit(mixed),
+                      ProductModel(chained(mixed, Splines{}, FixedLine{}), Mean{}.fit(mixed))),
+         others},
         {chained(positive, basis, FixedLine{}), positive},
         {chained(wide, SavitzkyGolay{.window = 5}, StandardNormalVariate{}, FixedLine{}), wide},
         {chained(three, Pca{.components = 2}, Squares{}), three},
@@ -232,7 +239,11 @@ TEST_CASE("a model without a gradient says so, and bad rows are refused") {
         data.schema(), {Standardize{}.fit(data), StairsModel(data.schema())});
     CHECK_FALSE(stairs.has_gradient());
     CHECK_REFUSED(stairs.gradient({1, 2}), "no gradient", "'stairs'");
-    CHECK(export_c(stairs).text.find("gradient") == std::string::npos);
+    const CSource source = export_c(ProductModel(chained(data, Splines{}, FixedLine{}), stairs));
+    CHECK(source.text.find("gradient") == std::string::npos);
+    const ScratchFolder folder;
+    folder.write("model.c", source.text);
+    CHECK(folder.run_exported(R"(printf("%d", model_self_test());)") == std::vector{0.0});
 
     const auto line = FixedLine{}.fit(data);
     CHECK_REFUSED(line.gradient({1, 2, 3}), "3 columns");
