@@ -5,9 +5,10 @@
 #include "streamed_table.hpp"
 
 #include <ockham/io/shuffled_rows.hpp>
-#include <ockham/linear/tuned_polynomial.hpp>
+#include <ockham/prepare/pipeline.hpp>
 #include <ockham/stream/chunked_sgd.hpp>
 #include <ockham/stream/factor_search.hpp>
+#include <ockham/stream/tuning.hpp>
 
 namespace ockham::cli {
 namespace {
@@ -49,7 +50,7 @@ public:
         const Index count = command_.folds.value_or(5);
         whole_ = LinearFactor<>();
         if (command_.model == "polynomial") {
-            folds_ = TunedPolynomial{}.factors_for<double>(columns, count);
+            folds_ = factors_for(TunedPolynomial{}, columns, count);
         } else if (needs_folds()) {
             folds_ = {FoldFactors<>({.folds = count})};
         }
@@ -91,21 +92,18 @@ private:
     }
 
     StreamedModel ridge() const {
-        const detail::List<double> penalties = Ridge::penalties(whole_.rows());
-        detail::List<Score> scores;
-        for (const FoldErrors& errors : folds_[0].cross_validate_ridge(penalties))
-            scores.push_back({errors.mse(), errors.standard_error()});
-        const Index best = detail::choose(scores, 1, Choice::best, std::less{});
-        const Ridge winner{penalties[best]};
-        const PenalizedModel<double> line = whole_.fit(winner);
-        return {TunedModel<double, Ridge>(line, whole_.schema(), winner, best, scores),
-                whole_.squared_error(line), std::sqrt(scores[best].value)};
+        const TunedModel<double, Ridge> tuned = tune_ridge(folds_[0]);
+        return {tuned, whole_.squared_error(tuned.model()), rmse_of(tuned)};
     }
 
     StreamedModel polynomial() const {
-        const TunedModel<double, Polynomial> tuned = TunedPolynomial{}.fit(folds_);
-        return {tuned, tuned.model().residual_sum_of_squares(),
-                std::sqrt(tuned.scores()[std::size_t(tuned.chosen())].value)};
+        const TunedModel<double, Polynomial> tuned = tune_polynomial({}, folds_);
+        return {tuned, tuned.model().residual_sum_of_squares(), rmse_of(tuned)};
+    }
+
+    template <class L>
+    static double rmse_of(const TunedModel<double, L>& tuned) {
+        return std::sqrt(tuned.scores()[std::size_t(tuned.chosen())].value);
     }
 
     const FitCommand& command_;

@@ -5,3 +5,4 @@
 #include <ockham/stream/factor_search.hpp>
 #include <ockham/stream/fold_factors.hpp>
 #include <ockham/stream/table_summary.hpp>
+#include <ockham/stream/tuning.hpp>

@@ -1,5 +1,4 @@
-#include <ockham/detail/linalg/cross_products.hpp>
-#include <ockham/detail/linalg/project.hpp>
+#include <ockham/detail/linalg/normal_equations.hpp>
 
 #include "support/testing.hpp"
 
@@ -106,5 +105,40 @@ TEST_CASE("a projection equals the matrix product at every width") {
             });
             CHECK(gap(actual, framed_rows(design, design.all()).lazyProduct(map)) < 1e-14);
         }
+    }
+}
+
+TEST_CASE("vector sums equal plain loops at every length") {
+    for (Index count = 0; count <= 70; ++count) {
+        const RowMatrix<double> cells = normal_matrix(2, count, 1);
+        std::vector<DoubleDouble> a, b;
+        DoubleDouble sum;
+        for (Index i = 0; i < count; ++i) {
+            sum += a.emplace_back(DoubleDouble(cells(0, i)) / 3) *
+                   b.emplace_back(DoubleDouble(cells(1, i)) / 7);
+        }
+        CHECK(std::abs((detail::dot(a.data(), b.data(), count) - sum).high) < 1e-29);
+        CHECK(std::abs(detail::dot(cells.data(), cells.data() + count, count) - 21 * sum.high) <
+              1e-13);
+
+        std::vector<DoubleDouble> changed = a;
+        const DoubleDouble factor = DoubleDouble(1) / 11;
+        detail::subtract_multiple(changed.data(), factor, b.data(), count);
+        double worst = 0;
+        for (std::size_t i = 0; i < a.size(); ++i)
+            worst = std::max(worst, std::abs((changed[i] - a[i] + factor * b[i]).high));
+        CHECK(worst < 1e-30);
+    }
+}
+
+TEST_CASE("double settles exact collinearity from the rows, and leaves near collinearity") {
+    for (const double apart : {0.0, 1e-9, 1e-4}) {
+        RowMatrix<double> x = normal_matrix(2000, 6, 1);
+        x.col(3) = 0.3 * x.col(0) - x.col(2) + apart * x.col(3);
+        const Dataset data{x, normal_matrix(2000, 1, 2)};
+        const detail::Design design(data);
+        const auto products = detail::cross_products<double>(design, design.all());
+        const detail::NormalEquations equations(products, design.frame, products);
+        CHECK(equations.accurate_on(design, design.all()) == (apart == 0));
     }
 }

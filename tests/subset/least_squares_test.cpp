@@ -11,13 +11,13 @@ namespace {
 
 /// Walks at random through the subsets, and compares each neighbour's score with a refit's.
 template <class C>
-void check_against_refits(const LeastSquares& learner, const Dataset<>& data, const C& criterion) {
+void check_against_refits(const LeastSquares& learner, const Dataset<>& data, const C& criterion,
+                          Subset here = {0}) {
     const AnyLearner<> quick = learner, slow = Refitted{learner};
     const detail::Objective updated = detail::make_objective(quick, data, criterion);
     const detail::Objective refitted = detail::make_objective(slow, data, criterion);
     const SubsetSpace space(data.schema(), {.min_size = 1});
     Random generator(5);
-    Subset here = {0};
     for (int step = 0; step < 12; ++step) {
         detail::List<Subset> subsets = space.neighbors(here, all_moves);
         generator.shuffle(subsets);
@@ -99,6 +99,28 @@ TEST_CASE("updated factors score as refits do") {
         ++table;
     }
     check_against_refits({}, awkward, ScoredBy{HoldOut{}, mae});
+}
+
+TEST_CASE("updated factors score as refits do where folds lack levels and make columns collinear") {
+    const Dataset<> plain = correlated_table(60, 24, 5);
+    RowMatrix<double> x = plain.features();
+    for (Index i = 0; i < 60; ++i) {
+        // Each of these differs from its neighbour in one row.
+        for (Index j = 0; j < 14; ++j) x(i, j) = i <= j + 3 ? 1 : 0;
+        x(i, 14) = i == 30 ? 0 : i == 2 || i == 41 ? 3 : static_cast<double>(1 + i % 2);
+    }
+    x.col(16) = x.col(2);
+    x.col(17) = x.col(18) - x.col(20);
+    std::vector<Column> columns = plain.schema().columns();
+    columns[14].levels = {"a", "b", "c", "d"};
+    const Dataset<> data(x, plain.target(), columns);
+    for (const Subset& start : {Subset{1, 3, 5, 7, 9, 11, 13, 15, 16, 17, 18, 19, 21, 22},
+                                Subset(detail::first_indices(22))}) {
+        for (const bool intercept : {true, false}) {
+            check_against_refits({intercept}, data, Bic{}, start);
+            check_against_refits({intercept}, data, KFold{}, start);
+        }
+    }
 }
 
 TEST_CASE("scores are those of information and cross_validate") {

@@ -2,12 +2,14 @@
 
 #include <ockham/family/fit_cost.hpp>
 #include <ockham/linear/budgeted_sgd.hpp>
+#include <ockham/linear/detail/linear_cost.hpp>
 #include <ockham/linear/lasso.hpp>
 #include <ockham/linear/ridge.hpp>
 #include <ockham/linear/traits.hpp>
 #include <ockham/linear/tuned_penalty.hpp>
 #include <ockham/linear/tuned_polynomial.hpp>
 #include <ockham/validate/detail/tried.hpp>
+#include <ockham/validate/resamplers.hpp>
 
 namespace ockham {
 
@@ -25,7 +27,7 @@ template <Real T>
 struct LinearFamily {
     static constexpr const char* name = "linear";
     static constexpr const char* description = "least squares";
-    static constexpr FitCost cost{.per_term = 10, .per_pair = 0.1, .per_triple = 0.1};
+    static constexpr detail::LinearCost cost{.per_cell = 4, .per_pair = 0.06, .per_triple = 0.15};
     using Models = TypeList<LeastSquaresModel<T>, LinearModel<T>>;
 
     static LeastSquares learner(std::uint64_t /*seed*/) { return {}; }
@@ -36,7 +38,10 @@ template <Real T, Penalized L>
 struct PenalizedFamily {
     using Models = TypeList<PenalizedModel<T>>;
 
-    static TunedPenalty<L, DealtKFold> learner(std::uint64_t seed) { return {{}, {.seed = seed}}; }
+    static TunedPenalty<L, ScoredBy<DealtKFold>> learner(std::uint64_t seed,
+                                                         const Metric& metric = mse) {
+        return {{}, {{.seed = seed}, metric}};
+    }
     static auto settled(const TunedModel<T, L>& model) { return detail::FixedSettings(model); }
 
     static std::string settings(const TunedModel<T, L>& model) {
@@ -48,22 +53,24 @@ template <Real T>
 struct LassoFamily : PenalizedFamily<T, Lasso> {
     static constexpr const char* name = "lasso";
     static constexpr const char* description = "a linear model that shrinks weak terms to 0";
-    static constexpr FitCost cost{.per_row = 1000, .per_term = 40, .per_pair = 1, .if_timed = 10};
+    static constexpr detail::LinearCost cost{
+        .per_row = 300, .per_cell = 15, .per_pair = 0.3, .per_triple = 1.5, .if_timed = 3};
 };
 
 template <Real T>
 struct RidgeFamily : PenalizedFamily<T, Ridge> {
     static constexpr const char* name = "ridge";
     static constexpr const char* description = "a linear model that shrinks all terms";
-    static constexpr FitCost cost{
-        .per_row = 1000, .per_term = 40, .per_pair = 1, .per_triple = 5, .if_timed = 10};
+    static constexpr detail::LinearCost cost{
+        .per_row = 300, .per_cell = 15, .per_pair = 0.3, .per_triple = 1, .if_timed = 3};
 };
 
 template <Real T>
 struct RobustFamily {
     static constexpr const char* name = "robust";
     static constexpr const char* description = "a linear model that resists outliers (Huber)";
-    static constexpr FitCost cost{.per_row = 2000, .per_term = 200, .per_pair = 3, .per_triple = 5};
+    static constexpr detail::LinearCost cost{
+        .per_row = 400, .per_cell = 30, .per_pair = 0.5, .per_triple = 1};
     using Models = TypeList<RobustModel<T>>;
 
     static Huber learner(std::uint64_t /*seed*/) { return {.limits = {.iterations = 30}}; }
@@ -88,10 +95,13 @@ template <Real T>
 struct PolynomialFamily {
     static constexpr const char* name = "polynomial";
     static constexpr const char* description = "least squares on powers and products";
-    static constexpr FitCost cost{.per_row = 30'000, .per_pair = 0.2, .per_triple = 1};
+    static constexpr detail::LinearCost cost{
+        .per_row = 15'000, .per_pair = 0.4, .per_triple = 1.5, .if_timed = 3};
     using Models = TypeList<PolynomialModel<T>>;
 
-    static TunedPolynomial learner(std::uint64_t seed) { return {.seed = seed}; }
+    static TunedPolynomial learner(std::uint64_t seed, const Metric& metric = mse) {
+        return {.seed = seed, .metric = metric};
+    }
     static Polynomial untuned(std::uint64_t /*seed*/) { return {}; }
     static auto settled(const TunedModel<T, Polynomial>& model) {
         return detail::FixedSettings(model);

@@ -8,8 +8,8 @@ namespace ockham {
 struct Lasso {
     /// In the target's units. `TunedPenalty` finds one that suits the data.
     double penalty = 0.1;
-    /// For each penalty. An iteration is a cycle over the terms, 100000 at most by default, and the
-    /// error is the objective.
+    /// For each penalty. An iteration lets some terms enter and refits, 100000 at most by default,
+    /// and the error is the objective.
     Limits limits = {};
     ProgressCallback progress = {};
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ockham/linear/detail/encoded_summaries.hpp>
 #include <ockham/linear/sgd.hpp>
-#include <ockham/stream/detail/encoded_summaries.hpp>
 #include <ockham/stream/table_summary.hpp>
 
 namespace ockham {

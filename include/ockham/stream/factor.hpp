@@ -97,8 +97,6 @@ public:
     Products products_in(const Basis& basis) const;
 
 private:
-    static constexpr Index slice_cells = 1 << 21;
-
     LinearFactor(FactorOptions richest, TableSummary table, Basis basis, Products products);
 
     const TableSummary& checked_summary() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/family/fit_cost.hpp>
+#include <ockham/linear/detail/linear_cost.hpp>
 #include <ockham/linear/traits.hpp>
 #include <ockham/subset/traits.hpp>
 
@@ -10,7 +10,7 @@ template <Real T>
 struct SubsetFamily {
     static constexpr const char* name = "subset";
     static constexpr const char* description = "least squares on the columns that BIC selects";
-    static constexpr FitCost cost{.per_term = 20, .per_pair = 0.2};
+    static constexpr detail::LinearCost cost{.per_cell = 8, .per_pair = 0.1, .per_triple = 3};
     using Models = TypeList<LeastSquaresModel<T>>;
     using Chosen = SelectedModel<T, LeastSquaresModel<T>>;
 

@@ -53,13 +53,20 @@ struct Objective {
 /// Names a subset by two sums of random words, one a column (Zobrist, 1970), so that remembering
 /// it takes 16 bytes at any size. Two subsets collide with chance 2^-128.
 struct SubsetKey {
-    explicit SubsetKey(const Subset& subset) {
+    explicit SubsetKey(std::span<const Index> subset) {
         for (const Index column : subset) {
             Random words(0, static_cast<std::uint64_t>(column));
             low += words.bits();
             high += words.bits();
         }
     }
+    /// The key once the columns `out` have given way to the columns `in`.
+    SubsetKey exchanged(const SubsetKey& out, SubsetKey in) const {
+        in.low += low - out.low;
+        in.high += high - out.high;
+        return in;
+    }
+
     bool operator==(const SubsetKey&) const = default;
 
     struct Hash {

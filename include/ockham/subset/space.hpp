@@ -53,6 +53,7 @@ public:
     double cost(Index column) const { return costs_[column]; }
     double cost(const Subset& subset) const {
         double total = 0;
+        if (!has_costs_) return total;
         for (const Index column : subset) total += costs_[column];
         return total;
     }
@@ -98,6 +99,7 @@ private:
     Index min_size_;
     Index max_size_;
     detail::List<double> costs_;
+    bool has_costs_;
     double cost_weight_;
     double budget_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ockham/core/detail/memory.hpp>
 #include <ockham/detail/linalg/design.hpp>
 #include <ockham/detail/simd/simd.hpp>
 
@@ -26,9 +27,9 @@ public:
         return storage_.data() + skip;
     }
 
-    /// Loads the rows from position `begin`, each times the root of its weight if `weighted`, and
-    /// returns their number. It also prefetches the next block, unless the caller `reads_ahead`
-    /// itself.
+    /// Loads the rows of a design without indicators from position `begin`, each times the root of
+    /// its weight if `weighted`, and returns their number. It also prefetches the next block,
+    /// unless the caller `reads_ahead` itself.
     template <Real T>
     Index fill(const Design<T>& design, const RowSet& rows, Index begin, bool weighted,
                bool reads_ahead = false) {
@@ -37,25 +38,37 @@ public:
         const double centre = design.frame.centre[terms], scale = design.frame.scale[terms];
         const T* weights = weighted ? design.weights : nullptr;
         double *target = values() + offset(terms), *roots = values() + offset(terms + 1);
-        const T* starts[height];
         for (Index i = 0; i < part.size(); ++i) {
-            const Index row = part[i];
-            const double root = weights != nullptr ? std::sqrt(double{weights[row]}) : 1;
-            starts[i] = design.x + row * terms;
-            target[i * strip] = (design.y[row] - centre) * scale * root;
+            const double root = weights != nullptr ? std::sqrt(double{weights[part[i]]}) : 1;
+            target[i * strip] = (design.y[part[i]] - centre) * scale * root;
             roots[i * strip] = root;
+        }
+        if (design.compute) {
+            computed_.resize(part.size() * terms);
+            for (Index i = 0; i < part.size(); ++i)
+                design.compute(part[i], computed_.data() + i * terms);
+            pack(computed_.data(), {0, part.size()}, design.frame);
+            return part.size();
         }
         const RowSet next = rows.part(begin + part.size(), reads_ahead ? 0 : height);
         for (Index i = 0; i < next.size(); ++i) {
             prefetch_row(design.x + next[i] * terms, terms);
             prefetch_to_l2(design.y + next[i]);
         }
-        dispatch<Fill, 32>(starts, part.size(), terms, design.frame.centre.data(),
-                           design.frame.scale.data(), roots, values());
+        pack(design.x, part, design.frame);
         return part.size();
     }
 
 private:
+    template <Real T>
+    void pack(const T* table, const RowSet& rows, const Frame& frame) {
+        const Index terms = frame.terms();
+        const T* starts[height];
+        for (Index i = 0; i < rows.size(); ++i) starts[i] = table + rows[i] * terms;
+        dispatch<Fill, 32>(+starts, rows.size(), terms, frame.centre.data(), frame.scale.data(),
+                           values() + offset(terms + 1), values());
+    }
+
     /// Goes down the block a strip at a time, with the strip's centres and scales in registers.
     struct Fill {
         template <int Bytes, Real T>
@@ -90,6 +103,7 @@ private:
     };
 
     List<double> storage_;
+    List<double> computed_;
 };
 
 /// The register tile of a matrix product: 4 rows of `Vectors` vectors. With 3 vectors, twelve
@@ -146,7 +160,7 @@ struct ReadAhead {
     template <Real T>
     ReadAhead(const Design<T>& design, const RowSet& rows, Index begin)
         : address(reinterpret_cast<const char*>(design.x)) {
-        if (rows.listed() || begin + 2 * Block::height > rows.size()) return;
+        if (design.compute || rows.listed() || begin + 2 * Block::height > rows.size()) return;
         address =
             reinterpret_cast<const char*>(design.x + rows[begin + Block::height] * design.terms);
         bytes = Block::height * design.terms * Index{sizeof(T)};

@@ -1,48 +1,9 @@
 #pragma once
 
-#include <ockham/detail/linalg/cross_products.hpp>
-#include <ockham/detail/simd/simd.hpp>
+#include <ockham/detail/linalg/square.hpp>
+#include <ockham/detail/linalg/vector_sums.hpp>
 
 namespace ockham::detail {
-
-inline double dot(const double* a, const double* b, Index count) {
-    // Written out, so that neither the rounding nor the code depends on the buffers' alignment.
-    Pack<double, 2> left, right, sums[2] = {};
-    Index i = 0;
-    for (; i + 4 <= count; i += 4) {
-        unrolled<2>([&](Index v) {
-            load(left, a + i + 2 * v);
-            load(right, b + i + 2 * v);
-            sums[v] += left * right;
-        });
-    }
-    double sum = fold_lanes<Fold::sum>(sums[0] + sums[1]);
-    for (; i < count; ++i) sum += a[i] * b[i];
-    return sum;
-}
-
-inline DoubleDouble dot(const DoubleDouble* a, const DoubleDouble* b, Index count) {
-    DoubleDouble sum;
-    for (Index i = 0; i < count; ++i) sum += a[i] * b[i];
-    return sum;
-}
-
-/// to -= factor × from.
-inline void subtract_multiple(double* to, double factor, const double* from, Index count) {
-    Pack<double, 2> before, part;
-    Index i = 0;
-    for (; i + 2 <= count; i += 2) {
-        load(before, to + i);
-        load(part, from + i);
-        store(to + i, before - factor * part);
-    }
-    if (i < count) to[i] -= factor * from[i];
-}
-
-inline void subtract_multiple(DoubleDouble* to, DoubleDouble factor, const DoubleDouble* from,
-                              Index count) {
-    for (Index i = 0; i < count; ++i) to[i] -= factor * from[i];
-}
 
 /// The Cholesky factorisation G = L Lᵀ of the moments of [terms, target], in column order, with
 /// L⁻¹. A term that is a linear combination of earlier ones is aliased, as in R's `lm`: its column
@@ -94,18 +55,6 @@ public:
     /// L⁻¹, except that the last row is not divided by the residual norm. That row is [-slopes, 1],
     /// whose product with [terms, target] is the residual.
     const Square<Number>& inverse() const { return inverse_; }
-
-    /// The c for which Σ cₖ zₖ is constant over the rows, where k ≤ `term`, which is aliased and
-    /// has c = 1.
-    List<double> null_vector(Index term) const {
-        List<Number> sum(term + 1);
-        for (Index k = 0; k < term; ++k) {
-            if (kept(k)) subtract_multiple(sum.data(), lower_[term][k], inverse_[k], k + 1);
-        }
-        List<double> rounded(term + 1, 1.0);
-        for (Index k = 0; k < term; ++k) rounded[k] = static_cast<double>(sum[k]);
-        return rounded;
-    }
 
     /// The diagonal of G⁻¹ for the terms.
     Eigen::VectorXd inverse_diagonal() const {

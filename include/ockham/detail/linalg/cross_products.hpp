@@ -1,26 +1,12 @@
 #pragma once
 
 #include <ockham/detail/linalg/block.hpp>
-#include <ockham/detail/simd/simd.hpp>
+#include <ockham/detail/linalg/square.hpp>
+#include <ockham/detail/linalg/vector_sums.hpp>
 
 #include <optional>
 
 namespace ockham::detail {
-
-/// A row-major square matrix of `double` or `DoubleDouble`, which starts as zeros.
-template <class Number>
-class Square {
-public:
-    explicit Square(Index size = 0) : size_(size), cells_(size * size) {}
-
-    Index size() const { return size_; }
-    Number* operator[](Index row) { return cells_.data() + row * size_; }
-    const Number* operator[](Index row) const { return cells_.data() + row * size_; }
-
-private:
-    Index size_;
-    List<Number> cells_;
-};
 
 /// The Gram matrix Σ w z zᵀ of some rows, for z = [terms, target, 1] in a design's frame: the
 /// sufficient statistics of a linear fit. Those of disjoint rows in the same frame add and
@@ -34,6 +20,14 @@ struct CrossProducts {
     Number weight() const { return sums[terms + 1][terms + 1]; }
     /// The weighted mean of z_j.
     Number mean(Index j) const { return sums[terms + 1][j] / weight(); }
+
+    /// For a sparse indicator: its level's share of the weight, and whether no row has that level.
+    double share(Index j, const Frame& frame) const {
+        return frame.centre[j] + static_cast<double>(mean(j));
+    }
+    bool lacks_level(Index j, const Frame& frame) const {
+        return frame.centre[j] == 0 && static_cast<double>(sums[j][j]) == 0;
+    }
 
     /// Adds the rows of `other`, or takes them out if `sign` is -1.
     void merge(const CrossProducts& other, int sign = 1) {
@@ -91,45 +85,77 @@ struct GramKernel {
     }
 };
 
-/// The same in `DoubleDouble`, by the compensated dot product Dot2 of Ogita, Rump and Oishi (2005).
-/// Each column of the block is `height` high parts and then as many low parts.
+/// The same in `DoubleDouble`. Each column of the block is `height` high parts and then as many low
+/// parts.
 ///
-/// It cannot share `GramKernel`'s loop. One compensated product takes about ten operations and two
-/// accumulators, so a tile of them would not fit the registers, and would save nothing: loads do
-/// not limit it.
+/// Each lane's sum for columns a and b starts from a power of two above 2 ‖a‖ ‖b‖. By the
+/// Cauchy-Schwarz inequality it stays within half of that bias, so the difference of two successive
+/// sums is exact, and one more fused multiply-add gives the rounding error of the step. That takes
+/// half the operations of a general compensated sum.
 struct DoubleDoubleGramKernel {
     static constexpr Index height = 248;
 
+    /// `block` and the scratch space `norms` are padded with zeros to a multiple of four columns.
     template <int Bytes>
-    [[OCKHAM_ALWAYS_INLINE]] static void run(const double* block, Index count, Index width,
-                                             DoubleDouble* sums, Index stride) {
+    [[OCKHAM_ALWAYS_INLINE]] static void run(const double* block, double* norms, Index count,
+                                             Index width, DoubleDouble* sums, Index stride) {
         constexpr int lanes = lanes_in<double, Bytes>;
         for (Index j = 0; j < width; ++j) {
-            for (Index k = 0; k <= j; ++k) {
+            Pack<double, lanes> cells, squares = {};
+            for (Index i = 0; i < count; i += lanes) {
+                load(cells, block + 2 * height * j + i);
+                squares += cells * cells;
+            }
+            norms[j] = std::sqrt(fold_lanes<Fold::max>(squares));
+        }
+        for (Index k = 0; k < width; k += 4) {
+            for (Index j = k; j < width; ++j) {
                 const double *left = block + 2 * height * j, *right = block + 2 * height * k;
-                Pack<double, lanes> a, a_low, b, b_low, product = {}, lost = {}, sum = {},
-                                                        error = {};
+                Pack<double, lanes> high[4], low[4], a, a_low, b, b_low, next = {}, lost = {};
+                double bias[4];
+                OCKHAM_UNROLL
+                for (Index v = 0; v < 4; ++v) {
+                    bias[v] = power_of_two_below(4.01 * norms[j] * norms[k + v]);
+                    low[v] = Pack<double, lanes>{};
+                    high[v] = low[v] + bias[v];
+                }
                 for (Index i = 0; i < count; i += lanes) {
                     load(a, left + i);
-                    load(b, right + i);
                     load(a_low, left + height + i);
-                    load(b_low, right + height + i);
-                    unrolled<lanes>([&](int l) { product[l] = std::fma(a[l], b[l], 0.0); });
-                    unrolled<lanes>([&](int l) { lost[l] = std::fma(a[l], b[l], -product[l]); });
-                    lost += a * b_low + a_low * b;
-                    add_exactly(sum, lost, product);
-                    error += lost;
+                    OCKHAM_UNROLL
+                    for (Index v = 0; v < 4; ++v) {
+                        load(b, right + 2 * height * v + i);
+                        load(b_low, right + 2 * height * v + height + i);
+                        fused_multiply_add(next, a, b, high[v]);
+                        fused_multiply_add(lost, a, b, high[v] - next);
+                        low[v] += lost + a * b_low + a_low * b;
+                        high[v] = next;
+                    }
                 }
-                double high = 0, low = fold_lanes<Fold::sum>(error);
-                unrolled<lanes>([&](int l) { add_exactly(high, low, double{sum[l]}); });
-                sums[j * stride + k] += DoubleDouble(high, low);
+                OCKHAM_UNROLL
+                for (Index v = 0; v < 4; ++v) {
+                    high[v] -= bias[v];
+                    settle(high[v]);
+                    // The sum of two lanes is exact, but that of four may not be.
+                    Pack<double, lanes / 2> first, second;
+                    split_lanes(first, second, high[v]);
+                    double sum = fold_lanes<Fold::sum>(first),
+                           error = fold_lanes<Fold::sum>(low[v]);
+                    add_exactly(sum, error, fold_lanes<Fold::sum>(second));
+                    sums[j * stride + k + v] += DoubleDouble(sum, error);
+                }
             }
         }
+    }
+
+    [[OCKHAM_ALWAYS_INLINE]] static double power_of_two_below(double value) {
+        return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> 52 << 52);
     }
 };
 
 template <Real T>
-void add_rows(CrossProducts<double>& products, const Design<T>& design, const RowSet& rows) {
+void add_numeric_rows(CrossProducts<double>& products, const Design<T>& design,
+                      const RowSet& rows) {
     Block block(design.terms);
     for (Index begin = 0; begin < rows.size(); begin += Block::height) {
         const Index count = block.fill(design, rows, begin, true, !rows.listed());
@@ -140,25 +166,18 @@ void add_rows(CrossProducts<double>& products, const Design<T>& design, const Ro
 }
 
 template <Real T>
-void add_rows(CrossProducts<DoubleDouble>& products, const Design<T>& design, const RowSet& rows) {
+void add_numeric_rows(CrossProducts<DoubleDouble>& products, const Design<T>& design,
+                      const RowSet& rows) {
     constexpr Index height = DoubleDoubleGramKernel::height;
     const Index terms = design.terms;
-    List<double> block(2 * height * (terms + 2), 0.0);
+    List<double> block(2 * height * round_up(terms + 2, 4)), norms(round_up(terms + 2, 4));
     List<DoubleDouble> z(terms + 2);
     for (Index begin = 0; begin < rows.size(); begin += height) {
         const RowSet part = rows.part(begin, height);
         if (begin > 0 && part.size() < height) std::ranges::fill(block, 0.0);
         for (Index i = 0; i < part.size(); ++i) {
             const Index row = part[i];
-            std::copy_n(design.x + row * terms, terms, z.data());
-            if (design.exact_terms) design.exact_terms(row, z.data());
-            z[terms] = design.y[row];
-            z[terms + 1] = 1;
-            for (Index j = 0; j <= terms; ++j) {
-                z[j] -= design.frame.centre[j];
-                z[j].high *= design.frame.scale[j];
-                z[j].low *= design.frame.scale[j];
-            }
+            design.read_framed(row, z.data());
             const double root = std::sqrt(design.weight(row));
             for (Index j = 0; j < terms + 2; ++j) {
                 const DoubleDouble value = root == 1 ? z[j] : z[j] * root;
@@ -166,13 +185,53 @@ void add_rows(CrossProducts<DoubleDouble>& products, const Design<T>& design, co
                 block[2 * height * j + height + i] = value.low;
             }
         }
-        dispatch<DoubleDoubleGramKernel, 32>(block.data(), part.size(), terms + 2, products.sums[0],
-                                             products.sums.size());
+        dispatch<DoubleDoubleGramKernel, 32>(block.data(), norms.data(), part.size(), terms + 2,
+                                             products.sums[0], products.sums.size());
     }
     products.rows += rows.size();
 }
 
-/// The cross products of `rows`, in one pass on threads. `DoubleDouble` ones take about ten times
+/// Adds rows. An indicator's products are sums over the few rows where it is not 0, so a row costs
+/// what its columns do, however many levels they have.
+template <class Number, Real T>
+void add_rows(CrossProducts<Number>& products, const Design<T>& design, const RowSet& rows) {
+    if (design.indicators == nullptr) return add_numeric_rows(products, design, rows);
+    const Indicators& indicators = *design.indicators;
+    const Design<T> numeric = design.numeric_part();
+    CrossProducts<Number> among_numeric(numeric.terms);
+    add_numeric_rows(among_numeric, numeric, rows);
+
+    const Index width = numeric.terms + 2;
+    List<Number> z(width), with_numeric(design.terms * width);
+    for (Index i = 0; i < rows.size(); ++i) {
+        const std::span<const std::int32_t> nonzeros = indicators.of(rows[i]);
+        if (nonzeros.empty()) continue;
+        numeric.read_framed(rows[i], z.data());
+        const double root = std::sqrt(design.weight(rows[i]));
+        const Number weight = Number(root) * root;  // as the numeric terms have it
+        for (const Index j : nonzeros) {
+            const Number own = scaled_exactly(weight, indicators.values[j]);
+            subtract_multiple(&with_numeric[j * width], -own, z.data(), width);
+            Number* sums = products.sums[j];
+            for (const std::int32_t* k = nonzeros.data(); *k < j; ++k)
+                sums[*k] += scaled_exactly(own, indicators.values[*k]);
+            sums[j] += weight;
+        }
+    }
+
+    for (Index a = 0; a < width; ++a) {
+        const auto term = [&](Index k) {
+            return k < numeric.terms ? indicators.numeric[k] : design.terms + k - numeric.terms;
+        };
+        for (Index b = 0; b <= a; ++b) products.sums[term(a)][term(b)] += among_numeric.sums[a][b];
+        for (Index j = 0; j < design.terms; ++j)
+            products.sums[std::max(j, term(a))][std::min(j, term(a))] +=
+                with_numeric[j * width + a];
+    }
+    products.rows += rows.size();
+}
+
+/// The cross products of `rows`, in one pass on threads. `DoubleDouble` ones take about five times
 /// the arithmetic of `double` ones.
 template <class Number, Real T>
 CrossProducts<Number> cross_products(const Design<T>& design, const RowSet& rows) {

@@ -2,6 +2,7 @@
 
 #include <ockham/core/dataset.hpp>
 #include <ockham/detail/linalg/double_double.hpp>
+#include <ockham/detail/linalg/max_terms.hpp>
 #include <ockham/detail/linalg/row_set.hpp>
 
 #include <bit>
@@ -10,8 +11,11 @@
 
 namespace ockham::detail {
 
-/// The most terms that a linear fit takes. Their cross products fill 512 MB.
-inline constexpr Index max_terms = 8192;
+/// The terms from `first` up to `end`.
+struct TermRange {
+    Index first;
+    Index end;
+};
 
 /// The centring and scaling that the solvers work in: z = (value - centre) × scale, for each term
 /// and then the target. "In the frame" means in terms of z. Scales are powers of two, so that
@@ -23,8 +27,21 @@ struct Frame {
     Eigen::VectorXd rounding = {};
     /// Without an intercept, every centre is 0.
     bool intercept = true;
+    /// The indicators of each categorical column. Model files do not hold these.
+    List<TermRange> categories = {};
 
     Index terms() const { return centre.size() - 1; }
+
+    /// The frame of some terms, and the target.
+    [[OCKHAM_COLD]] Frame select(const List<Index>& chosen) const {
+        const auto pick = [&](const Eigen::VectorXd& all) {
+            Eigen::VectorXd some(chosen.size() + 1);
+            for (Index k = 0; k < chosen.size(); ++k) some[k] = all[chosen[k]];
+            some[chosen.size()] = all[terms()];
+            return some;
+        };
+        return {pick(centre), pick(scale), pick(rounding), intercept};
+    }
 };
 
 /// The power of two that brings `width` between 1 and 2, as far as the exponent's range allows.
@@ -35,10 +52,18 @@ inline double unit_scale(double width) {
     return std::bit_cast<double>((2046 - exponent) << 52);
 }
 
+/// A number times a power of two.
+inline double scaled_exactly(double value, double power) { return value * power; }
+inline DoubleDouble scaled_exactly(DoubleDouble value, double power) {
+    value.high *= power;
+    value.low *= power;
+    return value;
+}
+
 /// The frame of terms and a target with these summaries, which are stored as `T`.
 template <Real T>
-Frame frame_of(const std::vector<ColumnSummary>& terms, const ColumnSummary& target,
-               bool intercept) {
+[[OCKHAM_COLD]] Frame frame_of(const std::vector<ColumnSummary>& terms, const ColumnSummary& target,
+                               bool intercept) {
     const Index size = std::ssize(terms) + 1;
     Frame frame{Eigen::VectorXd(size), Eigen::VectorXd(size), Eigen::VectorXd(size), intercept};
     for (Index j = 0; j < size; ++j) {
@@ -52,8 +77,26 @@ Frame frame_of(const std::vector<ColumnSummary>& terms, const ColumnSummary& tar
     return frame;
 }
 
-/// A view of a weighted regression problem: the row-major design matrix, whose columns are called
-/// terms, with the target and their frame.
+/// The indicator terms of a design, as a sparse matrix. Their scale is 1. Their centre is 1 for a
+/// level that has most of the weight, and otherwise 0. So in the frame they are 0 in most rows, and
+/// yet centring them exactly would not halve their sums of squares.
+struct Indicators {
+    /// The other terms, ascending.
+    List<Index> numeric;
+    /// Row i has `nonzeros` from `starts[i]` up to `starts[i + 1]`.
+    List<Index> starts;
+    List<std::int32_t> nonzeros;
+    /// For each term, its value in the frame where that is not 0: 1, or -1 if its centre is 1.
+    List<double> values;
+
+    /// The indicators that are not 0 in a row, ascending.
+    std::span<const std::int32_t> of(Index row) const {
+        return {nonzeros.data() + starts[row], nonzeros.data() + starts[row + 1]};
+    }
+};
+
+/// A view of a weighted regression problem: the design matrix, whose columns are called terms, with
+/// the target and their frame.
 template <Real T>
 struct Design {
     /// Views `data`, whose columns are numeric and complete and whose weights are above 0.
@@ -62,10 +105,9 @@ struct Design {
           y(data.target().data()),
           weights(data.has_weights() ? data.weights().data() : nullptr),
           rows(data.rows()),
-          terms(data.cols()) {
-        require(terms <= max_terms, "there are ", terms, " terms, but a linear fit takes at most ",
-                max_terms);
-        frame = frame_of<T>(data.schema().summaries(), data.target_summary(), intercept);
+          terms(data.cols()),
+          frame(frame_of<T>(data.schema().summaries(), data.target_summary(), intercept)) {
+        require_few_terms(terms);
     }
 
     /// Views unweighted rows of terms in a given frame.
@@ -80,14 +122,57 @@ struct Design {
     RowSet all() const { return {0, rows}; }
     double weight(Index row) const { return weights != nullptr ? weights[row] : 1; }
 
+    /// The same without the indicators.
+    [[OCKHAM_COLD]] Design numeric_part() const {
+        Design part = *this;
+        if (indicators == nullptr) return part;
+        part.terms = indicators->numeric.size();
+        part.frame = frame.select(indicators->numeric);
+        part.indicators = nullptr;
+        return part;
+    }
+
+    /// Writes all of a row's terms, indicators too, in the user's units.
+    template <class Number>
+    void read_terms(Index row, Number* out) const {
+        Index numeric = indicators != nullptr ? indicators->numeric.size() : terms;
+        if (!compute) {
+            std::copy_n(x + row * numeric, numeric, out);
+        } else if constexpr (std::same_as<Number, DoubleDouble>) {
+            compute_exactly(row, out);
+        } else {
+            compute(row, out);
+        }
+        if (indicators == nullptr) return;
+        for (Index k = terms - 1; k >= 0; --k)
+            out[k] = numeric > 0 && indicators->numeric[numeric - 1] == k ? out[--numeric]
+                                                                          : frame.centre[k];
+        for (const Index k : indicators->of(row)) out[k] = 1 - frame.centre[k];
+    }
+
+    /// Writes a row's z = [terms, target, 1] in the frame.
+    template <class Number>
+    void read_framed(Index row, Number* z) const {
+        read_terms(row, z);
+        z[terms] = y[row];
+        z[terms + 1] = 1;
+        for (Index j = 0; j <= terms; ++j)
+            z[j] = scaled_exactly(z[j] - frame.centre[j], frame.scale[j]);
+    }
+
+    /// The numeric terms, row after row, unless they are computed as they are needed.
     const T* x;
     const T* y;
     const T* weights;  ///< Null if the rows are unweighted.
     Index rows;
     Index terms;
     Frame frame;
-    /// Optional, where `x` holds rounded results: writes a row's terms to full precision.
-    std::function<void(Index row, DoubleDouble* terms)> exact_terms;
+    /// Null if every term is numeric.
+    std::shared_ptr<const Indicators> indicators;
+    /// If set, these take the place of `x`. They write a row's numeric terms, rounded and to full
+    /// precision.
+    std::function<void(Index row, double* terms)> compute;
+    std::function<void(Index row, DoubleDouble* terms)> compute_exactly;
 };
 
 }  // namespace ockham::detail

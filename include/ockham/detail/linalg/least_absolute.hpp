@@ -83,8 +83,8 @@ private:
     /// The same for the rows [begin, end).
     Vector at(Index begin, Index end, const Vector& b) const {
         Vector values(end - begin);
-        dispatch<LinearKernel, 32>(x_.data(), RowSet(begin, end), x_.cols(), origin_.data(),
-                                   b.data(), 0.0, values.data());
+        linear_function(x_.data(), RowSet(begin, end), x_.cols(), origin_.data(), b.data(), 0.0,
+                        values.data());
         return values;
     }
     /// The rise of the objective for each unit of residual at basis row k. It is 0 while that place

@@ -53,8 +53,15 @@ struct LinearKernel {
     }
 };
 
-/// The same for at least `tile` rows of a column-major table, whose columns are `stride` apart. It
-/// adds in the same order, so the layout changes no bit.
+/// Runs `LinearKernel`. Callers share it, so that it is compiled once for each pair of types.
+template <Real T, Real Out>
+void linear_function(const T* table, const RowSet& rows, Index cols, const double* centre,
+                     const double* slopes, double level, Out* out) {
+    dispatch<LinearKernel, 32>(table, rows, cols, centre, slopes, level, out);
+}
+
+/// `LinearKernel` for at least `tile` rows of a column-major table, whose columns are `stride`
+/// apart. It adds in the same order, so the layout changes no bit.
 struct ColumnLinearKernel {
     static constexpr Index tile = 32;
     static constexpr Index height = 2048;

@@ -27,48 +27,13 @@ struct PartialPredictions {
     List<Index> refits;
 };
 
-/// Visits the test rows of the first `count` folds in nearly the order of the table.
-///
-/// A fold's rows are scattered, and fetching a short row costs more than its arithmetic. So the
-/// table is read in consecutive chunks, and every fold takes its rows of a chunk while that is in
-/// the cache.
+/// Leaves every fold to be refitted.
 template <Real T>
-class FoldTraversal {
-public:
-    FoldTraversal(const Design<T>& design, const Folds& folds, Index count)
-        : design_(design), folds_(folds), count_(count), chunk_(count * 8 * Block::height) {}
-
-    /// Whether the rows are short and many, and the folds few.
-    bool pays() const { return design_.terms <= 64 && count_ <= 32 && design_.rows >= 4 * chunk_; }
-    /// The parts of the table that threads take.
-    Index shares() const { return std::min<Index>(8, design_.rows / chunk_); }
-
-    /// Calls `visit(share, fold, first, rows)`, where `rows` are the fold's from position `first`.
-    void run(const std::function<void(Index, Index, Index, const RowSet&)>& visit) const {
-        parallel_for(shares(), [&](Index share) {
-            const Index last = design_.rows * (share + 1) / shares();
-            for (Index begin = design_.rows * share / shares(); begin < last; begin += chunk_) {
-                const Index end = std::min(last, begin + chunk_);
-                for (Index i = begin * design_.terms; i < end * design_.terms;
-                     i += 64 / Index{sizeof(T)}) {
-                    prefetch_to_l2(design_.x + i);
-                }
-                for (Index fold = 0; fold < count_; ++fold) {
-                    const std::span<const Index> tested = folds_.test(fold);
-                    const auto from = std::ranges::lower_bound(tested, begin);
-                    const std::span<const Index> rows(from, std::ranges::lower_bound(tested, end));
-                    visit(share, fold, from - tested.begin(), rows);
-                }
-            }
-        });
-    }
-
-private:
-    const Design<T>& design_;
-    const Folds& folds_;
-    Index count_;
-    Index chunk_;
-};
+PartialPredictions<T> refit_all(const Folds& folds, Index candidates) {
+    PartialPredictions<T> none(folds, candidates);
+    none.refits = first_indices(folds.size());
+    return none;
+}
 
 /// The cross products of each fold's training rows, as those of all rows less those it tests.
 template <class Number, Real T>
@@ -85,17 +50,8 @@ public:
             whole_ = cross_products<Number>(design, design.all());
             return;
         }
-        if (const FoldTraversal traversal(design, folds, count); traversal.pays()) {
-            tested_ = List<CrossProducts<Number>>(traversal.shares() * count, whole_);
-            traversal.run([&](Index share, Index fold, Index /*first*/, const RowSet& rows) {
-                add_rows(tested_[share * count + fold], design, rows);
-            });
-            for (Index i = count; i < tested_.size(); ++i) tested_[i % count].merge(tested_[i]);
-            tested_.erase(tested_.begin() + count, tested_.end());
-        } else {
-            tested_ = List<CrossProducts<Number>>(count);
-            parallel_for(count, [&](Index fold) { tested_[fold] = of_test(fold); });
-        }
+        tested_.resize(count);
+        parallel_for(count, [&](Index fold) { tested_[fold] = of_test(fold); });
         for (const CrossProducts<Number>& part : tested_) whole_.merge(part);
     }
 
@@ -121,6 +77,20 @@ private:
     CrossProducts<Number> whole_;
     List<CrossProducts<Number>> tested_;
 };
+
+/// Sets the slope of each level that `training` lacks to the average of its column's levels. That
+/// leaves the fit to those rows as it is, and predicts the level as a refitted model would.
+template <class Number>
+void average_unseen_levels(const CrossProducts<Number>& training, const Frame& frame,
+                           double* slopes) {
+    for (const auto [first, end] : frame.categories) {
+        double average = 0;
+        for (Index k = first; k < end; ++k) average += training.share(k, frame) * slopes[k];
+        for (Index k = first; k < end; ++k) {
+            if (training.lacks_level(k, frame)) slopes[k] = average;
+        }
+    }
+}
 
 /// The linear functions ȳ + (x - x̄)·b, for each column b of `slopes` and the means of `training`.
 template <class Number>
@@ -167,28 +137,16 @@ PartialPredictions<T> predict_folds(const Design<T>& design, const Folds& folds,
                  unit = 1 / design.frame.scale[design.terms];
     PartialPredictions<T> shortcut(folds, candidates);
     List<Index> done(folds.size(), 0);
-    const auto predict = [&](const Projection& map, Index fold, Index first, const RowSet& rows) {
-        const Index* slots = folds.slots(fold).data() + first;
-        map.apply(design, rows, [&](Index i, const double* values) {
-            for (Index c = 0; c < candidates; ++c) {
-                shortcut.predictions(slots[i], c) = static_cast<T>(centre + values[c] * unit);
-            }
-        });
-    };
-    const FoldTraversal traversal(design, folds, folds.size());
-    List<std::optional<Projection>> kept(traversal.pays() ? folds.size() : 0);
     parallel_for(folds.size(), [&](Index fold) {
-        std::optional<Projection> map = fit(fold);
+        const std::optional<Projection> map = fit(fold);
         if (!map) return;
         done[fold] = 1;
-        if (kept.empty()) return predict(*map, fold, 0, folds.test(fold));
-        kept[fold] = std::move(map);
-    });
-    if (!kept.empty()) {
-        traversal.run([&](Index /*share*/, Index fold, Index first, const RowSet& rows) {
-            if (kept[fold]) predict(*kept[fold], fold, first, rows);
+        const Index* slots = folds.slots(fold).data();
+        map->apply(design, folds.test(fold), [&](Index i, const double* values) {
+            for (Index c = 0; c < candidates; ++c)
+                shortcut.predictions(slots[i], c) = static_cast<T>(centre + values[c] * unit);
         });
-    }
+    });
     for (Index fold = 0; fold < folds.size(); ++fold) {
         if (done[fold] == 0) shortcut.refits.push_back(fold);
     }
@@ -201,7 +159,7 @@ PartialPredictions<T> predict_folds(const Design<T>& design, const Folds& folds,
 template <Real T>
 PartialPredictions<T> leave_one_out(const Design<T>& design, const Folds& folds) {
     const Solution fit = solve_least_squares(design);
-    const Projection whiten = fit.projection();
+    const Projection whiten = fit.whitening();
     const double unit = 1 / design.frame.scale[design.terms];
     PartialPredictions<T> shortcut(folds, 1);
     T* predictions = shortcut.predictions.data();
@@ -211,7 +169,7 @@ PartialPredictions<T> leave_one_out(const Design<T>& design, const Folds& folds)
             const Index row = begin + i;
             const double one_less_leverage = 1 - design.weight(row) * fit.unit_leverage(values);
             predictions[row] =
-                static_cast<T>(design.y[row] - values[design.terms] * unit / one_less_leverage);
+                static_cast<T>(design.y[row] - values[fit.kept_terms()] * unit / one_less_leverage);
             if (one_less_leverage > 1e-3) return;
             predictions[row] = std::numeric_limits<T>::quiet_NaN();
             complete = false;
@@ -223,30 +181,53 @@ PartialPredictions<T> leave_one_out(const Design<T>& design, const Folds& folds)
     return shortcut;
 }
 
+/// Whether `part`, the fit to `training`, has the terms that a refit of those rows would have: the
+/// same as `whole`, but for the levels that they lack. Without a column's first level, a refit
+/// would leave out the next one.
+template <class Number>
+bool has_refitted_terms(const Cholesky<Number>& part, const Cholesky<Number>& whole,
+                        const CrossProducts<Number>& training, const Frame& frame) {
+    Index lost = whole.rank() - part.rank();
+    for (const auto [first, end] : frame.categories) {
+        double covered = 0;
+        for (Index k = first; k < end; ++k) {
+            covered += training.share(k, frame);
+            lost -= whole.kept(k) && training.lacks_level(k, frame) ? 1 : 0;
+        }
+        if (frame.intercept && covered > 1 - alias_tolerance) return false;
+    }
+    for (Index j = 0; j < training.terms; ++j) {
+        if (part.kept(j) && !whole.kept(j)) return false;
+    }
+    return lost == 0;
+}
+
 /// Least squares on each fold in one precision; nothing if the whole table needs a higher one.
-/// A fold that loses a term, as one without some level does, is left to be refitted.
 template <class Number, Real T>
 std::optional<PartialPredictions<T>> least_squares_folds(const Design<T>& design,
                                                          const Folds& folds) {
+    const Frame& frame = design.frame;
     const FoldProducts<Number, T> products(design, folds);
-    const NormalEquations whole(products.whole(), design.frame, products.whole());
-    if (!whole.accurate()) return std::nullopt;
+    const NormalEquations whole(products.whole(), frame, products.whole(), max_prediction_vif);
+    if (!whole.accurate_on(design, design.all())) return std::nullopt;
     return predict_folds(design, folds, 1, [&](Index fold) -> std::optional<Projection> {
         const CrossProducts<Number> training = products.training(fold);
-        const NormalEquations part(training, design.frame, products.whole());
-        if (!part.accurate()) return std::nullopt;
+        const NormalEquations part(training, frame, products.whole(), max_prediction_vif);
+        if (!part.well_conditioned() ||
+            !has_refitted_terms(part.factor(), whole.factor(), training, frame))
+            return std::nullopt;
         Eigen::MatrixXd slopes(design.terms, 1);
-        for (Index j = 0; j < design.terms; ++j) {
-            if (part.factor().kept(j) != whole.factor().kept(j)) return std::nullopt;
+        for (Index j = 0; j < design.terms; ++j)
             slopes(j, 0) = static_cast<double>(part.factor().slope(j));
-        }
-        return through_means(training, design.frame, slopes);
+        average_unseen_levels(training, frame, slopes.data());
+        return through_means(training, frame, slopes);
     });
 }
 
 /// The out-of-fold predictions of least squares, for folds that train on all they do not test.
 template <Real T>
 PartialPredictions<T> least_squares_out_of_fold(const Design<T>& design, const Folds& folds) {
+    if (design.terms >= design.rows) return refit_all<T>(folds, 1);
     if (folds.is_leave_one_out()) return leave_one_out(design, folds);
     return with_enough_digits(
         [&]<class Number>(Number) { return least_squares_folds<Number>(design, folds); });

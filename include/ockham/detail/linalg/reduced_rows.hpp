@@ -11,51 +11,57 @@ struct ReducedRows {
     /// [terms, target] in the frame and about `means`, with the weights folded in.
     Eigen::MatrixXd cells = {};
     /// Zeros without an intercept.
-    Eigen::RowVectorXd means = {};
+    List<double> means = {};
     double weight = 0;
 };
 
 /// R = √W Z, with one row for each of `rows`.
 template <Real T>
 ReducedRows unreduced_rows(const Design<T>& design, const RowSet& rows) {
-    const Index terms = design.terms;
-    const Frame& frame = design.frame;
-    ReducedRows result{Eigen::MatrixXd(rows.size(), terms + 1),
-                       Eigen::RowVectorXd::Zero(terms + 1)};
-    Eigen::VectorXd weights(rows.size());
-    for (Index i = 0; i < rows.size(); ++i) {
-        weights[i] = design.weight(rows[i]);
-        for (Index j = 0; j <= terms; ++j) {
-            const double value = j < terms ? design.x[rows[i] * terms + j] : design.y[rows[i]];
-            result.cells(i, j) = (value - frame.centre[j]) * frame.scale[j];
-        }
+    const Index terms = design.terms, count = rows.size();
+    ReducedRows result{Eigen::MatrixXd(count, terms + 1), List<double>(terms + 1)};
+    List<double> z(terms + 2), roots(count);
+    for (Index i = 0; i < count; ++i) {
+        design.read_framed(rows[i], z.data());
+        for (Index j = 0; j <= terms; ++j) result.cells(i, j) = z[j];
+        const double weight = design.weight(rows[i]);
+        if (design.frame.intercept)
+            subtract_multiple(result.means.data(), -weight, z.data(), terms + 1);
+        result.weight += weight;
+        roots[i] = std::sqrt(weight);
     }
-    result.weight = weights.sum();
-    const Eigen::ArrayXd roots = weights.array().sqrt();
     for (Index j = 0; j <= terms; ++j) {
-        if (frame.intercept) result.means[j] = result.cells.col(j).dot(weights) / result.weight;
-        result.cells.col(j) = (result.cells.col(j).array() - result.means[j]) * roots;
+        const double mean = result.means[j] /= result.weight;
+        for (Index i = 0; i < count; ++i)
+            result.cells(i, j) = (result.cells(i, j) - mean) * roots[i];
     }
     return result;
 }
 
-/// The Cholesky factor of `products`; nothing if `Number` has too few digits for them. `whole` is
-/// as for `NormalEquations`.
+/// The Cholesky factor in `equations`, which were made from `products`.
 template <class Number>
-std::optional<ReducedRows> factor_of(const CrossProducts<Number>& products, const Frame& frame,
-                                     const CrossProducts<Number>& whole) {
-    const NormalEquations equations(products, frame, whole);
-    if (!equations.accurate() || !equations.resolves_residual()) return std::nullopt;
+ReducedRows factor_of(const NormalEquations<Number>& equations,
+                      const CrossProducts<Number>& products, const Frame& frame) {
     const Index width = products.terms + 1;
-    ReducedRows result{Eigen::MatrixXd::Zero(width, width), Eigen::RowVectorXd::Zero(width),
+    ReducedRows result{Eigen::MatrixXd::Zero(width, width), List<double>(width),
                        static_cast<double>(products.weight())};
     for (Index j = 0; j < width; ++j) {
         if (frame.intercept) result.means[j] = static_cast<double>(products.mean(j));
-        for (Index k = 0; k <= j; ++k) {
+        for (Index k = 0; k <= j; ++k)
             result.cells(k, j) = static_cast<double>(equations.factor().lower()[j][k]);
-        }
     }
     return result;
+}
+
+/// The same from the `products` of `rows`; nothing if `Number` has too few digits for them. `whole`
+/// is as for `NormalEquations`.
+template <class Number, Real T>
+std::optional<ReducedRows> factor_of(const Design<T>& design, const RowSet& rows,
+                                     const CrossProducts<Number>& products,
+                                     const CrossProducts<Number>& whole) {
+    const NormalEquations equations(products, design.frame, whole);
+    if (!equations.resolves_residual() || !equations.accurate_on(design, rows)) return std::nullopt;
+    return factor_of(equations, products, design.frame);
 }
 
 /// Whether `rows` are so many more than the terms that a factor repays its cost.
@@ -66,7 +72,7 @@ ReducedRows reduce_rows(const Design<T>& design, const RowSet& rows) {
     if (!worth_reducing(rows.size(), design.terms)) return unreduced_rows(design, rows);
     return with_enough_digits([&]<class Number>(Number) {
         const auto products = cross_products<Number>(design, rows);
-        return factor_of(products, design.frame, products);
+        return factor_of(design, rows, products, products);
     });
 }
 
@@ -86,7 +92,8 @@ List<ReducedRows> reduce_training_rows(const Design<T>& design, const Folds& fol
         const FoldProducts<Number, T> products(design, folds);
         parallel_for(folds.size(), [&](Index f) {
             if (done(all[f])) return;
-            if (auto factor = factor_of(products.training(f), design.frame, products.whole()))
+            if (auto factor = factor_of(design, RowSet(folds.train(f)), products.training(f),
+                                        products.whole()))
                 all[f] = *std::move(factor);
         });
         if (!std::ranges::all_of(all, done)) return std::nullopt;

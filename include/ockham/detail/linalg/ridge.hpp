@@ -1,110 +1,73 @@
 #pragma once
 
+#include <ockham/detail/linalg/shifted_solver.hpp>
 #include <ockham/detail/linalg/standardized.hpp>
-
-#include <Eigen/Eigenvalues>
 
 namespace ockham::detail {
 
-/// Solves (C + μ I) b = c for many μ. C is reduced once to Q T Qᵀ with T tridiagonal (compare
-/// Eldén, 1977), so that each μ costs O(p²). An eigendecomposition would give the same, for several
-/// times the work at the start.
-template <std::same_as<Eigen::MatrixXd> Symmetric>
-class ShiftedSolver {
-public:
-    ShiftedSolver(const Symmetric& matrix, Eigen::VectorXd right)
-        : size_(right.size()), reduced_(matrix), right_(std::move(right)) {
-        for (Index k = 0; k + 1 < size_; ++k) reflect(k, right_);
-    }
+/// The solver for the dual of a wide problem: (Z Zᵀ + μ I) a = y, after which b = Zᵀa.
+///
+/// Centring makes Z Zᵀ singular in the direction of the rows' `root_weights`. Neither y nor b has
+/// any part there, so the eigenvalue 0 is replaced by 1, and the system stays regular as μ falls.
+inline ShiftedSolver dual_solver(const StandardizedProblem& problem,
+                                 const List<double>& root_weights) {
+    const Index size = problem.rows;
+    const List<double> no_target(problem.terms);
+    Frame plain{Eigen::VectorXd::Zero(size + 1), Eigen::VectorXd::Ones(size + 1)};
+    const Design<double> transposed(problem.column(0), no_target, std::move(plain));
+    Square<double> kernel = cross_products<double>(transposed, transposed.all()).sums;
+    const double weight = dot(root_weights.data(), root_weights.data(), size);
+    for (Index i = 0; i < size; ++i)
+        subtract_multiple(kernel[i], -root_weights[i] / weight, root_weights.data(), i + 1);
+    return {std::move(kernel), {problem.column(problem.terms), problem.column(problem.terms + 1)}};
+}
 
-    /// Writes b and returns the trace of (C + μ I)⁻¹, which is infinite if that does not exist.
-    double solve(double shift, Eigen::VectorXd& b) const {
-        const Symmetric& t = reduced_.packedMatrix();
-        b = right_;
-        List<double> pivots(size_);
-        for (Index k = 0; k < size_; ++k) {
-            pivots[k] = t(k, k) + shift;
-            if (k > 0) {
-                pivots[k] -= t(k, k - 1) * t(k, k - 1) / pivots[k - 1];
-                b[k] -= t(k, k - 1) / pivots[k - 1] * b[k - 1];
-            }
-            if (!(pivots[k] > 0)) return infinity;
-        }
-        // From L D Lᵀ, the inverse's diagonal is sₖ = 1 / dₖ + lₖ² sₖ₊₁.
-        double trace = 0, diagonal = 0;
-        for (Index k = size_ - 1; k >= 0; --k) {
-            const double subdiagonal = k + 1 < size_ ? t(k + 1, k) / pivots[k] : 0;
-            b[k] = b[k] / pivots[k] - (k + 1 < size_ ? subdiagonal * b[k + 1] : 0);
-            diagonal = 1 / pivots[k] + subdiagonal * subdiagonal * diagonal;
-            trace += diagonal;
-        }
-        for (Index k = size_ - 2; k >= 0; --k) reflect(k, b);
-        return trace;
-    }
-
-private:
-    /// Applies Q's k-th factor, I - h v vᵀ, as Eigen stores it. `matrixQ()` would compile a blocked
-    /// matrix product for this.
-    void reflect(Index k, Eigen::VectorXd& x) const {
-        const Index length = size_ - k - 2;
-        const double* v = reduced_.packedMatrix().col(k).data() + k + 2;
-        const double amount = householder_[k] * (x[k + 1] + dot(v, x.data() + k + 2, length));
-        x[k + 1] -= amount;
-        subtract_multiple(x.data() + k + 2, amount, v, length);
-    }
-
-    Index size_;
-    Eigen::Tridiagonalization<Symmetric> reduced_;
-    Eigen::VectorXd householder_ = reduced_.householderCoefficients();
-    Eigen::VectorXd right_;
-};
-
-/// Ridge regression for each penalty, with p - μ trace((C + μ I)⁻¹) degrees of freedom; nothing if
-/// double has too few digits for one of them.
-template <std::same_as<double> Number>
-std::optional<PenaltyPath> ridge_path(const CrossProducts<Number>& products, const Frame& /*frame*/,
-                                      const CrossProducts<Number>& whole,
-                                      const List<double>& penalties) {
-    const StandardizedProblem problem(products, whole);
-    if (!problem.accurate || products.terms == 0) return std::nullopt;
-    const ShiftedSolver<Eigen::MatrixX<Number>> solver(problem.correlations, problem.covariances);
-    const auto constants = static_cast<double>(
-        std::count(problem.inverse_deviations.begin(), problem.inverse_deviations.end(), 0.0));
-    PenaltyPath path(products.terms, penalties.size());
-    Eigen::VectorXd b;
+/// Ridge regression for each penalty; nothing if double has too few digits for one of them. Only a
+/// wide problem needs `root_weights`.
+///
+/// The degrees of freedom are Σ λ / (λ + μ) over the eigenvalues λ of C, which is its size less
+/// μ trace((C + μ I)⁻¹). An eigenvalue of 1 that stands in for a 0 is taken out again.
+inline std::optional<PenaltyPath> ridge_path(const StandardizedProblem& problem,
+                                             const List<double>& penalties,
+                                             const List<double>& root_weights = {}) {
+    const bool wide = problem.wide();
+    const ShiftedSolver solver = wide ? dual_solver(problem, root_weights)
+                                      : ShiftedSolver(problem.correlations, problem.covariances);
+    const auto size = static_cast<double>(wide ? problem.rows : problem.terms);
+    const auto stand_ins =
+        static_cast<double>(wide ? 1 : std::ranges::count(problem.inverse_deviations, 0.0));
+    PenaltyPath path(problem, penalties.size());
+    List<double> solved, b(problem.terms);
     for (Index c = 0; c < penalties.size(); ++c) {
-        const double shift = penalties[c] / problem.divisor, trace = solver.solve(shift, b);
-        if (!(trace < 1e6)) return std::nullopt;
-        problem.to_slopes(b, path.slopes.data() + c * products.terms);
-        path.degrees_of_freedom[c] =
-            static_cast<double>(products.terms) - shift * trace - constants / (1 + shift);
+        const double shift = penalties[c] / problem.divisor(), trace = solver.solve(shift, solved);
+        // Both the trace and 1 / μ bound the norm of the inverse, by which rounding errors grow.
+        if (std::isinf(trace) || !(std::min(trace, 1 / shift) < 1e6)) return std::nullopt;
+        if (wide) problem.times_columns(solved.data(), b.data());
+        problem.to_slopes(wide ? b : solved, path.slopes_of(c));
+        path.degrees_of_freedom[c] = size - shift * trace - stand_ins / (1 + shift);
     }
     return path;
 }
 
-/// The same in `DoubleDouble`, which Eigen cannot tridiagonalise, by a Cholesky factorisation for
-/// each penalty. Nothing if `products` lost a column's variance to cancellation.
-template <std::same_as<DoubleDouble> Number>
-std::optional<PenaltyPath> ridge_path(const CrossProducts<Number>& products, const Frame& frame,
-                                      const CrossProducts<Number>& whole,
-                                      const List<double>& penalties) {
-    const Index terms = products.terms;
-    const Square<DoubleDouble> moments = products.moments(true);
-    Eigen::VectorXd squares(terms);
-    for (Index j = 0; j < terms; ++j) {
-        squares[j] = moments[j][j].high;
-        const bool lost = squares[j] < alias_tolerance * whole.sums[j][j].high;
-        if (lost && products.rows < whole.rows) return std::nullopt;
-    }
-    PenaltyPath path(terms, penalties.size());
+/// The same in `DoubleDouble`, by a Cholesky factorisation for each penalty. `problem` has the same
+/// rows as `products`.
+inline PenaltyPath ridge_path(const StandardizedProblem& problem,
+                              const CrossProducts<DoubleDouble>& products, const Frame& frame,
+                              const List<double>& penalties) {
+    PenaltyPath path(problem, penalties.size());
     parallel_for(penalties.size(), [&](Index c) {
-        const Eigen::VectorXd ridge =
-            squares * (penalties[c] / static_cast<double>(std::max<Index>(products.rows - 1, 1)));
-        const NormalEquations equations(products, frame, whole, ridge);
+        Eigen::VectorXd ridge(problem.terms);
+        for (Index j = 0; j < ridge.size(); ++j) {
+            const DoubleDouble squares =
+                products.sums[j][j] - products.mean(j) * products.sums[problem.terms + 1][j];
+            ridge[j] = squares.high * penalties[c] / problem.divisor();
+        }
+        const NormalEquations equations(products, frame, products, max_vif, ridge);
         const Cholesky<DoubleDouble>& factor = equations.factor();
-        for (Index j = 0; j < terms; ++j) path.slopes(j, c) = factor.slope(j).high;
+        for (Index j = 0; j < ridge.size(); ++j) path.slopes(j, c) = factor.slope(j).high;
         path.degrees_of_freedom[c] =
-            static_cast<double>(factor.rank()) - ridge.dot(factor.inverse_diagonal());
+            static_cast<double>(factor.rank()) -
+            dot(ridge.data(), factor.inverse_diagonal().data(), ridge.size());
     });
     return path;
 }

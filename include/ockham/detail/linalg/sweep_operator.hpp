@@ -3,6 +3,8 @@
 #include <ockham/core/subset_scorer.hpp>
 #include <ockham/detail/linalg/reduced_rows.hpp>
 
+#include <numeric>
+
 namespace ockham::detail {
 
 /// A least-squares fit that terms enter and leave: the sweep operator (Goodnight, 1979). It acts on
@@ -64,6 +66,8 @@ public:
                 original_(length() - 1, j) =
                     std::sqrt(tested->weight) * (tested->means[j] - training.means[j]);
             }
+            for (const TermRange& levels : frame.categories)
+                encode_unseen_levels(levels, frame, training);
         }
         for (Index j = 0; j <= target_; ++j) {
             const double squares = product(original(j), original(j)) +
@@ -87,15 +91,9 @@ public:
         // Removals let rounding build up, so now and then the fit starts afresh.
         const bool afresh =
             !updatable_ || changes.size() > terms.size() || removals_ > 32 + target_ / 8;
-        if (afresh) clear();
-        for (const Index term : afresh ? terms : changes) {
-            if (is_constant(term)) continue;
-            updatable_ = inside(term) || is_well_conditioned(term, column(term));
-            if (!updatable_) return;
-            sweep(term);
-        }
-        updatable_ = std::ranges::all_of(
-            terms, [&](Index term) { return !inside(term) || vif(term) < max_update_vif; });
+        if (!afresh && move_by(changes)) return;
+        clear();
+        updatable_ = move_by(terms);
     }
 
     /// The fit of `terms`, which differ from the base in `changes`; nothing if it must be refitted.
@@ -103,6 +101,14 @@ public:
                                  Scratch& scratch) const {
         if (updatable_ && changes.size() < terms.size()) {
             if (auto updated = trial_fit(changes, true, scratch)) return updated;
+            // An exchange of terms needs all vectors, but may still be quicker than starting
+            // afresh.
+            const Index size = std::ssize(terms);
+            if (has_test_rows() && well_conditioned_ &&
+                size * size > 4 * target_ * std::ssize(changes)) {
+                if (SweepOperator moved = *this; moved.move_by(changes))
+                    return moved.trial_fit({}, true, scratch);
+            }
         }
         return trial_fit(terms, false, scratch);
     }
@@ -131,6 +137,10 @@ private:
     const double* column(Index j) const { return current_.data() + j * length(); }
     double product(const double* a, const double* b) const { return dot(a, b, training_); }
     bool inside(Index term) const { return inside_[term] != 0; }
+    bool has_test_rows() const { return length() > training_; }
+    bool is_skipped(Index term) const {
+        return std::binary_search(skipped_.begin(), skipped_.end(), term);
+    }
     bool is_constant(Index term) const { return constant_[term] != 0; }
 
     Status status_of(Index term, const double* residual) const {
@@ -139,10 +149,85 @@ private:
         return squares > 1e-22 * squares_[term] ? Status::borderline : Status::aliased;
     }
 
-    /// Whether a term is so far from the span of the fit that it is not aliased in any order of
-    /// entry.
-    bool is_well_conditioned(Index term, const double* residual) const {
-        return product(residual, residual) * max_update_vif > squares_[term];
+    /// Encodes a categorical column as a fit to the training rows alone would. A test row whose
+    /// level they lack gets each indicator's training mean, and if they lack the level that has no
+    /// indicator, the next one loses its own.
+    void encode_unseen_levels(const TermRange& levels, const Frame& frame,
+                              const ReducedRows& training) {
+        List<double> shares, unseen(length()), all(length());  // two sums of indicators
+        for (Index k = levels.first; k < levels.end; ++k) {
+            const double unit = 1 / frame.scale[k];
+            shares.push_back(intercept_ ? frame.centre[k] + training.means[k] * unit
+                                        : product(original(k), original(k)) * unit * unit /
+                                              training.weight);
+            subtract_multiple(all.data(), -unit, original(k), length());
+            if (shares.back() < alias_tolerance)
+                subtract_multiple(unseen.data(), -unit, original(k), length());
+        }
+        bool lacks_first =
+            intercept_ && std::accumulate(shares.begin(), shares.end(), 0.0) > 1 - alias_tolerance;
+        if (lacks_first) subtract_multiple(unseen.data(), 1, all.data(), length());
+        for (Index k = levels.first; const double share : shares) {
+            double* cells = &original_(0, k);
+            subtract_multiple(cells + training_, -share * frame.scale[k++], &unseen[training_],
+                              length() - training_);
+            if (share < alias_tolerance || std::exchange(lacks_first, false))
+                std::fill_n(cells, length(), 0.0);
+        }
+    }
+
+    /// The terms to sweep for `changes` of the base: those that leave, then the skipped ones, which
+    /// the rest may no longer explain, and then those that enter.
+    void list_steps(const std::vector<Index>& changes, List<Index>& steps) const {
+        steps.clear();
+        for (const Index term : changes) {
+            if (inside(term)) steps.push_back(term);
+        }
+        for (Index i = 0; i < skipped_.size() && !steps.empty(); ++i) {
+            if (std::ranges::count(changes, skipped_[i]) == 0) steps.push_back(skipped_[i]);
+        }
+        for (const Index term : changes) {
+            if (!inside(term) && !is_constant(term) && !is_skipped(term)) steps.push_back(term);
+        }
+    }
+
+    /// Of an aliased term and those that explain it, the one that `LeastSquares` would drop: the
+    /// last. The choice shows only on test rows.
+    Index last_of_collinear(Index term) const {
+        for (Index j = target_ - 1; j > term && has_test_rows(); --j) {
+            const double factor = inside(j) ? product(column(j), original(term)) : 0;
+            if (factor != 0 && factor * factor > noise_squares_[term] * inverse(j, j)) return j;
+        }
+        return term;
+    }
+
+    /// Changes the base, or returns false where that would lose digits. Adding terms is modified
+    /// Gram-Schmidt, which loses few at any VIF, so only removals need `max_update_vif`.
+    bool move_by(const std::vector<Index>& changes) {
+        List<Index> steps;
+        list_steps(changes, steps);
+        std::erase_if(skipped_, [&](Index term) {
+            return std::ranges::count(changes, term) + std::ranges::count(steps, term) > 0;
+        });
+        const bool could_remove = well_conditioned_;
+        for (const Index term : steps) {
+            const Status status = inside(term) ? Status::kept : status_of(term, column(term));
+            if (status == Status::borderline) return false;
+            if (status == Status::aliased) {
+                const Index dropped = last_of_collinear(term);
+                skipped_.insert(std::ranges::lower_bound(skipped_, dropped), dropped);
+                if (dropped == term) continue;
+                sweep(dropped);
+            }
+            sweep(term);
+        }
+        well_conditioned_ = true;
+        for (Index j = 0; j < target_; ++j) {
+            const double precision = inside(j) ? inverse(j, j) : 0;  // 1 / ‖x - Px‖², on all others
+            if (!(precision * noise_squares_[j] < 1)) return false;
+            well_conditioned_ = well_conditioned_ && precision * squares_[j] < max_update_vif;
+        }
+        return removals_ == 0 || (could_remove && well_conditioned_);
     }
 
     void clear() {
@@ -153,7 +238,8 @@ private:
             constant_.push_back(status_of(j, original(j)) == Status::aliased ? 1 : 0);
         }
         rank_ = removals_ = 0;
-        updatable_ = true;
+        skipped_.clear();
+        updatable_ = well_conditioned_ = true;
     }
 
     /// The term k that is being swept, with u and ‖u‖².
@@ -200,10 +286,13 @@ private:
     std::optional<SubsetFit> trial_fit(const std::vector<Index>& steps, bool from_base,
                                        Scratch& scratch) const {
         List<Index>& terms = scratch.terms;
-        terms.clear();
-        for (const Index term : steps) {
-            if (!is_constant(term)) terms.push_back(term);
+        if (from_base) {
+            list_steps(steps, terms);
+        } else {
+            terms.assign(steps.begin(), steps.end());
         }
+        const bool removes = from_base && !terms.empty() && inside(terms[0]);
+        if (removes && !well_conditioned_) return std::nullopt;
         terms.push_back(target_);
         scratch.cells.resize(std::max(scratch.cells.size(), terms.size() * length()));
         const auto copy = [&](Index i) { return scratch.cells.data() + i * length(); };
@@ -218,8 +307,10 @@ private:
                               product(copy(i), copy(i))};
             if (!pivot.leaving && !(pivot.squares * max_update_vif > squares_[pivot.term])) {
                 const Status status = status_of(pivot.term, pivot.u);
-                if (from_base || status == Status::borderline) return std::nullopt;
-                if (status == Status::aliased) continue;
+                const bool in_order = !from_base || !has_test_rows() || is_skipped(pivot.term);
+                if (status == Status::aliased && in_order) continue;
+                if (status != Status::kept || removes || (from_base && removals_ > 0))
+                    return std::nullopt;
             }
             for (Index k = i + 1; k < terms.size(); ++k) {
                 update(pivot, terms[k], from_base && inside(terms[k]), copy(k));
@@ -239,7 +330,7 @@ private:
             if (leverages.maxCoeff() > 1 - 1e-3) return std::nullopt;
             return (Cells(residual, training_) / (1 - leverages.array())).square().sum();
         }
-        const Index first = length() > training_ ? training_ : 0;
+        const Index first = has_test_rows() ? training_ : 0;
         return dot(residual + first, residual + first, length() - first);
     }
 
@@ -256,7 +347,9 @@ private:
     List<char> constant_;
     Index rank_ = 0;
     Index removals_ = 0;
-    bool updatable_ = true;  // whether the base is conditioned well enough to be updated
+    List<Index> skipped_;           // the base's aliased terms, ascending
+    bool updatable_ = true;         // whether the vectors are those of the base
+    bool well_conditioned_ = true;  // whether every VIF is below `max_update_vif`
 };
 
 }  // namespace ockham::detail

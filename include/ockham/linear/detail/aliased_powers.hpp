@@ -31,24 +31,25 @@ inline Solution without_aliased_powers(Solution fit, const ChebyshevBasis& basis
 
     // Each row of L⁻¹ is a function of the terms, and the last is the residual. A null vector
     // brings in lower powers, so the highest goes first.
-    RowMatrix<double> inverse = fit.inverse;
+    List<List<double>> inverse = fit.inverse;
     for (const List<double>& null_vector : null_vectors | std::views::reverse) {
         const Index power = null_vector.size() - 1;
         if (holders[power].empty() || holders[power].front().first != power) continue;
         for (Index row = power + 1; row <= terms; ++row) {
             double multiple = 0;
             for (const auto& [term, factor] : holders[power])
-                multiple += factor * inverse(row, term);
+                multiple += term < inverse[row].size() ? factor * inverse[row][term] : 0;
             multiple /= holders[power].front().second;
             if (multiple == 0) continue;
-            if (!(std::abs(multiple) <=
-                  largest_multiple * fit.inverse.row(row).cwiseAbs().maxCoeff()))
-                return fit;
-            subtract_multiple(&inverse(row, 0), multiple, null_vector.data(), power + 1);
+            double largest = 0;
+            for (const double entry : fit.inverse[row])
+                largest = std::max(largest, std::abs(entry));
+            if (!(std::abs(multiple) <= largest_multiple * largest)) return fit;
+            subtract_multiple(inverse[row].data(), multiple, null_vector.data(), power + 1);
         }
     }
     for (Index k = 0; k < terms; ++k) {
-        const DoubleDouble change = DoubleDouble(fit.inverse(terms, k), -inverse(terms, k)) *
+        const DoubleDouble change = DoubleDouble(fit.inverse[terms][k], -inverse[terms][k]) *
                                     (frame.scale[k] / frame.scale[terms]);
         fit.coefficients[k + 1] += change;
         fit.coefficients[0] -= change * (fit.means[k] / frame.scale[k] + frame.centre[k]);

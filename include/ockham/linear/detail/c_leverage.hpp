@@ -47,7 +47,7 @@ inline Expr leverage(Program& code, const Solution& fit, Cells terms) {
     for (Index j = 0; j < terms.size(); ++j) {
         const double scale = fit.frame.scale[j];
         terms[j] = centred(terms[j], fit.frame.centre[j], 1 / scale) * scale - fit.means[j];
-        triangle.insert(triangle.end(), &fit.inverse(j, 0), &fit.inverse(j, j) + 1);
+        for (Index k = 0; k <= j; ++k) triangle.push_back(fit.kept(j) ? fit.inverse[j][k] : 0);
     }
     const Table inverse = code.table("inverse", triangle);
     const std::string name = code.helper(

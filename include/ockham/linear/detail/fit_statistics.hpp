@@ -11,7 +11,7 @@ template <class Derived, Real T>
 Inference<Derived, T>::Inference(detail::Solution&& fit, Index terms)
     : fit_(std::make_shared<const detail::Solution>(std::move(fit))) {
     detail::require(fit_->terms() == terms && fit_->means.size() == terms + 1 &&
-                        fit_->inverse.rows() == terms + 1 && fit_->inverse.cols() == terms + 1,
+                        fit_->inverse.size() == terms + 1,
                     "a least-squares fit of ", fit_->terms(), " terms is given for ", terms);
 }
 
@@ -100,7 +100,7 @@ Diagnostics Inference<Derived, T>::diagnostics(const Dataset<T>& data) const {
 }
 
 template <class Derived, Real T>
-Summary Inference<Derived, T>::summary() const {
+[[OCKHAM_COLD]] Summary Inference<Derived, T>::summary() const {
     Summary result{.rows = fit_->rows,
                    .residual_standard_error = residual_standard_error(),
                    .residual_degrees_of_freedom = residual_degrees_of_freedom(),
@@ -146,13 +146,14 @@ template <class Derived, Real T>
 Eigen::MatrixXd Inference<Derived, T>::covariance_root() const {
     const Index terms = fit_->terms();
     const detail::Frame& frame = fit_->frame;
-    Eigen::MatrixXd root = Eigen::MatrixXd::Zero(terms + 1, terms + 1);
+    Eigen::MatrixXd root = Eigen::MatrixXd::Zero(fit_->kept_terms() + 1, terms + 1);
     if (has_intercept()) root(0, 0) = 1 / std::sqrt(fit_->weight);
-    for (Index j = 0; j < terms; ++j) {
-        for (Index k = 0; k <= j; ++k) {
-            root(j + 1, 0) -=
-                fit_->inverse(j, k) * (frame.centre[k] * frame.scale[k] + fit_->means[k]);
-            root(j + 1, k + 1) = fit_->inverse(j, k) * frame.scale[k];
+    for (Index j = 0, row = 0; j < terms; ++j) {
+        row += fit_->kept(j) ? 1 : 0;
+        for (Index k = 0; const double factor : fit_->inverse[j]) {
+            root(row, 0) -= factor * (frame.centre[k] * frame.scale[k] + fit_->means[k]);
+            root(row, k + 1) = factor * frame.scale[k];
+            ++k;
         }
     }
     root = self().reported(root);
@@ -177,8 +178,12 @@ Eigen::VectorXd Inference<Derived, T>::all_errors() const {
     const Eigen::MatrixXd root = covariance_root();
     Eigen::VectorXd errors(root.cols());
     for (Index j = 0; j < errors.size(); ++j) {
-        errors[j] = 0;  // their squares could overflow
-        for (Index k = 0; k < root.rows(); ++k) errors[j] = std::hypot(errors[j], root(k, j));
+        double largest = 0, squares = 0;
+        for (Index k = 0; k < root.rows(); ++k) largest = std::max(largest, std::abs(root(k, j)));
+        const double scale = detail::unit_scale(largest);  // so that the squares cannot overflow
+        for (Index k = 0; k < root.rows(); ++k)
+            squares += (root(k, j) * scale) * (root(k, j) * scale);
+        errors[j] = std::sqrt(squares) / scale;
     }
     return errors;
 }
@@ -192,7 +197,7 @@ Intervals Inference<Derived, T>::around(const Eigen::VectorXd& estimates,
 
 template <class Derived, Real T>
 Eigen::VectorXd Inference<Derived, T>::unit_leverages(const RowsView<T>& rows) const {
-    const detail::Projection whiten = fit_->projection();
+    const detail::Projection whiten = fit_->whitening();
     Eigen::VectorXd result(rows.rows());
     detail::parallel_chunks(
         result.size(), detail::rows_per_chunk(fit_->terms()), [&](Index begin, Index end) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ockham/detail/linalg/lasso.hpp>
+#include <ockham/detail/linalg/term_sums.hpp>
+#include <ockham/linear/detail/encoded_summaries.hpp>
 #include <ockham/linear/detail/penalty_path.hpp>
 #include <ockham/linear/lasso.hpp>
 
@@ -8,39 +10,53 @@ namespace ockham {
 
 namespace detail {
 
-struct LassoPathSolver {
-    using Widest = double;  // `LassoSolver` has no form in `DoubleDouble`
-    static constexpr const char* name = "Lasso";
+inline std::optional<PenaltyPath> solve_lasso(const StandardizedProblem& problem,
+                                              const List<double>& penalties) {
+    return lasso_path(problem, penalties);
+}
 
-    Limits limits = {};
-    ProgressCallback progress = {};
-
-    std::optional<PenaltyPath> operator()(const CrossProducts<double>& training, const Frame& frame,
-                                          const CrossProducts<double>& whole,
-                                          const List<double>& penalties) const {
-        return lasso_path(training, frame, whole, penalties, limits, progress);
+/// The least penalty that makes every slope 0: the largest |Σ w (x - x̄)(y - ȳ)| / (s Σ w) over the
+/// terms x, whose deviations are s.
+template <Real T>
+double largest_lasso_penalty(const Terms<T>& terms) {
+    const Design<T>& design = terms.design;
+    const Frame& frame = design.frame;
+    const Index y = design.terms;
+    List<double> weighted(design.rows);
+    double weight = 0, largest = 0;
+    for (Index i = 0; i < design.rows; ++i) {
+        weighted[i] = design.weight(i) * ((design.y[i] - frame.centre[y]) * frame.scale[y]);
+        weight += design.weight(i);
     }
-};
+    const List<double> sums = term_sums(design, weighted);
+    const List<ColumnSummary> seen = encoded_summaries(terms.encoding, design.rows);
+    for (Index j = 0; j < design.terms; ++j) {
+        const double product =
+            sums[j] - (seen[j].mean - frame.centre[j]) * frame.scale[j] * sums[y];
+        if (seen[j].deviation > 0)
+            largest = std::max(largest, std::abs(product) / (seen[j].deviation * frame.scale[j]));
+    }
+    // The margin covers the solver's different rounding.
+    return largest / weight / frame.scale[y] * (1 + 1e-12);
+}
 
 }  // namespace detail
 
 template <Real T>
 std::vector<PenalizedModel<T>> Lasso::path(const Dataset<T>& data,
                                            const std::vector<double>& strengths) const {
-    return detail::PathProblem(detail::LassoPathSolver{limits, progress}, strengths, data).fit();
+    const detail::List<double> all = detail::checked_penalties("Lasso", strengths);
+    const detail::Terms<T> terms(data, detail::Levels::all);
+    return detail::path_models(
+        terms.encoding, terms.design.frame,
+        detail::lasso_path(detail::standardized(terms.design), all, limits, progress), all);
 }
 
 template <Real T>
 std::vector<double> Lasso::penalties(const Dataset<T>& data, Index count) {
     const detail::Terms<T> terms(data, detail::Levels::all);
-    const detail::Design design(terms.data);
-    const auto products = detail::cross_products<double>(design, design.all());
-    const detail::StandardizedProblem problem(products, products);
-    double largest = 0;
-    for (const double each : problem.covariances) largest = std::max(largest, std::abs(each));
-    return detail::geometric_penalties(
-        largest * problem.divisor / problem.rows / design.frame.scale[design.terms],
-        design.rows > design.terms ? 1e-4 : 1e-2, count);
+    return detail::geometric_penalties(detail::largest_lasso_penalty(terms),
+                                       terms.design.rows > terms.design.terms ? 1e-4 : 1e-2, count);
 }
 
 template <Real T>
@@ -48,14 +64,16 @@ std::optional<Eigen::MatrixX<T>> Lasso::out_of_fold_all(std::span<const Lasso> c
                                                         const Dataset<T>& data,
                                                         const Folds& folds) {
     if (std::ranges::any_of(candidates, &Lasso::is_limited)) return std::nullopt;
-    return detail::path_out_of_fold<detail::LassoPathSolver>(candidates, data, folds);
+    return detail::path_out_of_fold<Lasso>(detail::solve_lasso,
+                                           detail::penalties_of("Lasso", candidates), data, folds);
 }
 
 template <Real T>
 detail::FoldErrorSums Lasso::fold_errors_all(std::span<const Lasso> candidates,
                                              const Dataset<T>& data, const Folds& folds) {
     if (std::ranges::any_of(candidates, &Lasso::is_limited)) return std::nullopt;
-    return detail::path_fold_errors<detail::LassoPathSolver>(candidates, data, folds);
+    return detail::path_fold_errors(detail::solve_lasso, detail::penalties_of("Lasso", candidates),
+                                    data, folds);
 }
 
 }  // namespace ockham

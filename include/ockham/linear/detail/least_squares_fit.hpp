@@ -18,20 +18,17 @@ RowMatrix<double> LeastSquaresModel<T>::terms_of(const RowsView<T>& rows) const 
 
 template <Real T>
 LeastSquaresModel<T> LeastSquares::fit(const Dataset<T>& data) const {
-    detail::Terms<T> terms(data, detail::levels_for(intercept));
-    return {std::move(terms.encoding),
-            detail::solve_least_squares(detail::Design(terms.data, intercept))};
+    detail::Terms<T> terms(data, detail::levels_for(intercept), intercept);
+    return {std::move(terms.encoding), detail::solve_least_squares(terms.design)};
 }
 
 template <Real T>
 std::optional<Eigen::VectorX<T>> LeastSquares::out_of_fold(const Dataset<T>& data,
                                                            const Folds& folds) const {
     if (!detail::can_subtract(data, folds)) return std::nullopt;
-    const detail::Terms<T> terms(data, detail::levels_for(intercept));
-    const Eigen::MatrixX<T> predictions = detail::complete(
-        detail::least_squares_out_of_fold(detail::Design(terms.data, intercept), folds),
-        std::span(this, 1), data, folds);
-    return detail::to_vector<T>(predictions.col(0), "the predictions");
+    const detail::Terms<T> terms(data, detail::levels_for(intercept), intercept);
+    return detail::complete_one(detail::least_squares_out_of_fold(terms.design, folds), data, folds,
+                                *this);
 }
 
 template <Real T>

@@ -10,7 +10,7 @@
 namespace ockham {
 
 template <Real T>
-LinearModel<T>::LinearModel(OneHotModel<T> terms, Parts given)
+[[OCKHAM_COLD]] LinearModel<T>::LinearModel(OneHotModel<T> terms, Parts given)
     : Base(terms.schema()), encoding_(std::move(terms)), parts_(std::move(given)) {
     const Index count = encoding_.output_schema().size();
     if (parts_.centre.size() == 0) {
@@ -87,9 +87,8 @@ Eigen::VectorX<T> LinearModel<T>::predict_rows(const RowsView<T>& rows) const {
     auto out = detail::allocate<Eigen::VectorX<T>>(rows.rows());
     const Index cols = rows.cols();
     detail::parallel_chunks(rows.rows(), detail::rows_per_chunk(cols), [&](Index begin, Index end) {
-        detail::dispatch<detail::LinearKernel, 32>(rows.data(), detail::RowSet(begin, end), cols,
-                                                   parts_.centre.data(), parts_.slopes.data(),
-                                                   parts_.level, out.data() + begin);
+        detail::linear_function(rows.data(), detail::RowSet(begin, end), cols, parts_.centre.data(),
+                                parts_.slopes.data(), parts_.level, out.data() + begin);
     });
     return out;
 }

@@ -120,9 +120,9 @@ std::optional<Eigen::VectorX<T>> Polynomial::out_of_fold(const Dataset<T>& data,
     const auto solve = [&](const detail::Design<double>& design) {
         return detail::least_squares_out_of_fold(design, folds);
     };
-    return detail::complete(
-        detail::terms_of(*this, detail::training_rows(data)).with_design(data, solve),
-        std::span(this, 1), data, folds);
+    return detail::complete_one(
+        detail::terms_of(*this, detail::training_rows(data)).with_design(data, solve), data, folds,
+        *this);
 }
 
 }  // namespace ockham

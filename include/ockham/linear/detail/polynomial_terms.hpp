@@ -1,9 +1,8 @@
 #pragma once
 
 #include <ockham/core/detail/memory.hpp>
-#include <ockham/detail/linalg/design.hpp>
+#include <ockham/linear/detail/indicators.hpp>
 #include <ockham/prepare/detail/chebyshev.hpp>
-#include <ockham/prepare/one_hot.hpp>
 
 namespace ockham::detail {
 
@@ -12,13 +11,14 @@ template <Real T>
 class PolynomialTerms {
 public:
     PolynomialTerms(OneHotModel<T> levels, Index degree, bool interactions, Index rows = 0)
-        : encoding_(std::move(levels)), basis_(schema(), {schema(), degree, interactions, rows}) {
+        : encoding_(std::move(levels)), basis_(schema(), {schema(), degree, interactions, 0}) {
         for (Index j = 0; j < schema().size(); ++j) {
             for (Index k = encoding_.first_output(j); k < encoding_.first_output(j + 1); ++k) {
                 if (schema().column(j).categorical()) indicators_.emplace_back(j, k);
             }
         }
-        require_basis_fits(static_cast<double>(size()), rows);
+        // The terms are never stored for all rows, but many of both would take hours.
+        require_basis_fits(static_cast<double>(size()), size() > 512 ? rows : 0);
     }
 
     const Schema& schema() const { return encoding_.schema(); }
@@ -56,16 +56,32 @@ public:
         return values;
     }
 
-    /// Calls `solve` with the design of `data`, which knows its terms to full precision.
+    /// Calls `solve` with the design of `data`, which computes the basis as it is needed.
     template <std::invocable<const Design<double>&> Solve>
     auto with_design(const Dataset<T>& data, const Solve& solve) const {
-        Dataset<double> expanded(evaluate(data.features()), data.target());
-        if (data.has_weights()) expanded = expanded.with_weights(data.weights());
-        Design design(expanded);
-        design.exact_terms = [&](Index row, DoubleDouble* out) {
-            basis_.evaluate(data.features().row(row), out);
+        const List<double> target(data.target().data(), data.target().data() + data.rows()),
+            weights(data.weights().data(), data.weights().data() + data.weights().size());
+        const auto compute = [&](Index row, auto* out) {
+            basis_.evaluate(
+                [cells = data.features().data() + row * data.cols()](Index j) { return cells[j]; },
+                out);
         };
+        // Centres only need to be near the means, so some of the rows will do.
+        const Index sampled = std::min<Index>(data.rows(), 256), spacing = data.rows() / sampled;
+        List<ColumnSummary> seen(basis_.size(), {0, 1, 0, 1});
+        List<double> values(basis_.size());
+        for (Index i = 0; i < sampled; ++i) {
+            compute(i * spacing, values.data());
+            for (Index k = 0; k < seen.size(); ++k) seen[k].mean += values[k];
+        }
+        for (ColumnSummary& term : seen) term.mean /= static_cast<double>(sampled);
+
+        Design<double> design(nullptr, target, frame_of<double>(seen, data.target_summary(), true));
+        if (data.has_weights()) design.weights = weights.data();
+        design.compute = compute;
+        design.compute_exactly = compute;
         set_rounding(design.frame);
+        add_indicators(design, encoding_, data, Placement::last);
         return solve(design);
     }
 

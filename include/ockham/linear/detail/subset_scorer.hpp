@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ockham/detail/linalg/sweep_operator.hpp>
+#include <ockham/linear/detail/subset_difference.hpp>
 #include <ockham/linear/detail/terms.hpp>
 
 namespace ockham::detail {
@@ -19,17 +20,16 @@ public:
     template <Real T>
     static std::shared_ptr<LeastSquaresSubsets> of(const Dataset<T>& data, bool intercept,
                                                    const Folds* folds) {
-        const Terms<T> terms(data, levels_for(intercept));
-        const Index width = terms.data.cols() + 1;
+        if (encoded_width(data.schema()) >= max_terms) return nullptr;
+        const Terms<T> terms(data, levels_for(intercept), intercept);
+        const Design<T>& design = terms.design;
+        const Index width = design.terms + 1;
         const bool by_fold = folds != nullptr && !folds->is_leave_one_out();
-        const Index cells = by_fold ? folds->size() * width * std::min(4 * width, data.rows()) : 0;
-        if (width > max_terms || cells > Index{1} << 25) return nullptr;
-
-        const Design<T> design(terms.data, intercept);
-        auto fits = of(terms.encoding, design.frame, {}, {});
+        const Index length = std::min(4 * width, data.rows());
+        if (by_fold && folds->size() > (Index{1} << 25) / width / length) return nullptr;
+        auto fits = of(terms.encoding, design.frame, {});
         if (by_fold) {
             fits->sweep_folds(design, *folds);
-            fits->find_unseen_levels(data, *folds);
         } else if (folds == nullptr) {
             fits->sweeps_.emplace_back(design.frame, reduce_rows(design, design.all()));
         } else {
@@ -42,17 +42,16 @@ public:
         return fits;
     }
 
-    /// The same from sweeps that are made already. Subsets with a `refitted` column get no fit.
+    /// The same from sweeps that are made already.
     template <Real T>
     static std::shared_ptr<LeastSquaresSubsets> of(const OneHotModel<T>& encoding,
-                                                   const Frame& frame, List<Operator> sweeps,
-                                                   Subset refitted) {
+                                                   const Frame& frame, List<Operator> sweeps) {
         auto fits = std::make_shared<LeastSquaresSubsets>();
         for (Index j = 0; j <= encoding.schema().size(); ++j)
             fits->starts_.push_back(encoding.first_output(j));
+        fits->one_term_each_ = fits->starts_ == first_indices(fits->starts_.size());
         fits->unit_ = 1 / frame.scale[frame.terms()];
         fits->sweeps_ = std::move(sweeps);
-        fits->refitted_ = std::move(refitted);
         return fits;
     }
 
@@ -70,6 +69,7 @@ public:
 
     /// The terms that the columns of `subset` are encoded as.
     Subset terms_of(const Subset& subset) const {
+        if (one_term_each_) return subset;
         Subset terms;
         terms.reserve(subset.size());
         for (const Index column : subset) {
@@ -97,27 +97,12 @@ private:
         });
     }
 
-    /// A fold that trains without some level encodes that column in its own way.
-    template <Real T>
-    void find_unseen_levels(const Dataset<T>& data, const Folds& folds) {
-        for (Index fold = 0; fold < folds.size() && data.schema().has_categories(); ++fold) {
-            const std::vector<Index> rows = folds.train(fold);
-            for (Index j = 0; j < data.cols(); ++j) {
-                List<double> unseen = data.schema().summary(j).shares;
-                if (unseen.empty()) continue;
-                for (const Index row : rows)
-                    unseen[static_cast<Index>(data.features()(row, j))] = 0;
-                if (std::ranges::max(unseen) > 0) refitted_.push_back(j);
-            }
-        }
-        std::sort(refitted_.begin(), refitted_.end());
-    }
-
     /// The terms that leave the base, and then those that enter it.
     std::vector<Index> changes_to(const Subset& terms) const {
         std::vector<Index> changes;
-        std::ranges::set_difference(base_, terms, std::back_inserter(changes));
-        std::ranges::set_difference(terms, base_, std::back_inserter(changes));
+        const auto [before, after] = differing_parts(base_, terms);
+        std::ranges::set_difference(before, after, std::back_inserter(changes));
+        std::ranges::set_difference(after, before, std::back_inserter(changes));
         return changes;
     }
 
@@ -133,9 +118,6 @@ private:
 
     std::optional<SubsetFit> fit_one(const Subset& subset,
                                      typename Operator::Scratch& scratch) const {
-        for (const Index column : subset) {
-            if (std::ranges::binary_search(refitted_, column)) return std::nullopt;
-        }
         const Subset terms = terms_of(subset);
         const std::vector<Index> changes = changes_to(terms);
         SubsetFit total;
@@ -147,8 +129,8 @@ private:
         return total;
     }
 
-    List<Index> starts_;
-    List<Index> refitted_;
+    List<Index> starts_;  // the first term of each column
+    bool one_term_each_ = false;
     List<Operator> sweeps_;
     Subset base_;
     double unit_ = 1;

@@ -4,7 +4,10 @@
 // results to a model.
 
 #include <ockham/detail/linalg/out_of_fold.hpp>
+#include <ockham/linear/detail/indicators.hpp>
 #include <ockham/linear/linear_model.hpp>
+
+#include <array>
 
 namespace ockham::detail {
 
@@ -14,17 +17,23 @@ enum class Levels { all_but_first, all };
 /// The indicators of all levels add up to 1, so an intercept takes the place of the first.
 inline Levels levels_for(bool intercept) { return intercept ? Levels::all_but_first : Levels::all; }
 
-/// The rows to fit, with categorical columns as indicators. Numeric data is not copied.
+/// The rows to fit, their encoding, and its design. Numeric data is not copied.
 template <Real T>
 struct Terms {
-    Terms(const Dataset<T>& given, Levels levels)
+    [[OCKHAM_COLD]] Terms(const Dataset<T>& given, Levels levels, bool intercept = true)
         : data(training_rows(given)),
-          encoding(OneHot{.drop_first = levels == Levels::all_but_first}.fit(data)) {
-        if (data.schema().has_categories()) data = encoding.transform(data);
+          encoding(OneHot{.drop_first = levels == Levels::all_but_first}.fit(data)),
+          numeric(data.schema().has_categories()
+                      ? data.select_columns(numeric_columns(data.schema()))
+                      : data),
+          design(numeric, intercept) {
+        add_indicators(design, encoding, data, Placement::in_column_order);
     }
 
     Dataset<T> data;
     OneHotModel<T> encoding;
+    Dataset<T> numeric;
+    Design<T> design;
 };
 
 /// The linear function that has `slopes` and passes through `point`, both in `frame`.
@@ -46,27 +55,23 @@ typename LinearModel<T>::Parts linear_parts(const Frame& frame, const Eigen::Vec
 /// The same for a least-squares fit, whose intercept may be known to more digits.
 template <Real T>
 typename LinearModel<T>::Parts linear_parts(const Solution& fit) {
-    Eigen::VectorXd slopes(fit.terms());
-    for (Index j = 0; j < fit.terms(); ++j) slopes[j] = 0 - fit.inverse(fit.terms(), j);  // not -0
-    auto parts = linear_parts<T>(fit.frame, slopes, fit.means);
+    auto parts = linear_parts<T>(fit.frame, fit.slopes(), fit.means);
     parts.intercept = fit.coefficients[0].high;
     return parts;
 }
 
-/// Completes the predictions of a shortcut, by refitting each of `candidates` on the folds that it
-/// left.
-template <Real T, Real U, class L>
-Eigen::MatrixX<T> complete(PartialPredictions<U> shortcut, std::span<const L> candidates,
-                           const Dataset<T>& data, const Folds& folds) {
+/// Completes the predictions of a shortcut on the folds that it left. `refit(rows)` returns each
+/// candidate's model of them.
+template <Real T, Real U, std::invocable<const Dataset<T>&> Refit>
+Eigen::MatrixX<T> complete(PartialPredictions<U> shortcut, const Dataset<T>& data,
+                           const Folds& folds, const Refit& refit) {
     parallel_for(shortcut.refits.size(), [&](Index r) {
         const Index fold = shortcut.refits[r];
-        const Dataset<T> train = data.select_rows(folds.train(fold));
         const Dataset<T> test = data.select_rows(folds.test(fold));
-        for (Index column = 0; const L& candidate : candidates) {
-            const Eigen::VectorX<T> predicted = candidate.fit(train).predict(test);
-            for (Index i = 0; const Index slot : folds.slots(fold)) {
+        for (Index column = 0; const auto& model : refit(data.select_rows(folds.train(fold)))) {
+            const Eigen::VectorX<T> predicted = model.predict(test);
+            for (Index i = 0; const Index slot : folds.slots(fold))
                 shortcut.predictions(slot, column) = predicted[i++];
-            }
             ++column;
         }
     });
@@ -75,6 +80,18 @@ Eigen::MatrixX<T> complete(PartialPredictions<U> shortcut, std::span<const L> ca
     } else {
         return shortcut.predictions.template cast<T>();
     }
+}
+
+/// The same for one learner.
+template <Real T, Real U, class L>
+Eigen::VectorX<T> complete_one(PartialPredictions<U> shortcut, const Dataset<T>& data,
+                               const Folds& folds, const L& learner) {
+    const Eigen::MatrixX<T> all =
+        complete(std::move(shortcut), data, folds,
+                 [&](const Dataset<T>& rows) { return std::array{learner.fit(rows)}; });
+    auto predictions = allocate<Eigen::VectorX<T>>(all.size());
+    std::copy_n(all.data(), all.size(), predictions.data());
+    return predictions;
 }
 
 /// Whether each fold's training rows are the whole less its test rows, as the shortcuts need.

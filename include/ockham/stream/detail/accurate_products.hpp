@@ -11,7 +11,7 @@ namespace ockham::detail {
 template <Real T>
 CrossProducts<DoubleDouble> products_via_residuals(const Design<T>& design, const Solution& fit) {
     const Index terms = design.terms;
-    const Projection residual = fit.projection(true);
+    const Projection residual = fit.residual();
     Eigen::VectorX<T> residuals(design.rows);
     parallel_chunks(design.rows, rows_per_chunk(terms), [&](Index begin, Index end) {
         residual.apply(design, {begin, end}, [&](Index i, const double* value) {
@@ -24,10 +24,10 @@ CrossProducts<DoubleDouble> products_via_residuals(const Design<T>& design, cons
     on_residuals.frame.scale[terms] = 1;
 
     List<Combination> variables(terms + 1);
-    variables[terms].constant = dot(&fit.inverse(terms, 0), fit.means.data(), terms + 1);
+    variables[terms].constant = dot(fit.inverse.back().data(), fit.means.data(), terms + 1);
     for (Index j = 0; j <= terms; ++j) {
         variables[j].parts.emplace_back(j, 1);
-        if (j < terms) variables[terms].parts.emplace_back(j, -fit.inverse(terms, j));
+        if (j < terms) variables[terms].parts.emplace_back(j, fit.slope(j));
     }
     return recombined(
         converted<DoubleDouble>(cross_products<double>(on_residuals, on_residuals.all())),

@@ -4,9 +4,9 @@
 // the same functions, so one part's terms are linear combinations of another's. This finds that
 // change of basis.
 
+#include <ockham/linear/detail/encoded_summaries.hpp>
 #include <ockham/linear/detail/polynomial_terms.hpp>
 #include <ockham/stream/detail/combination.hpp>
-#include <ockham/stream/detail/encoded_summaries.hpp>
 #include <ockham/stream/table_summary.hpp>
 
 namespace ockham::detail {
@@ -38,6 +38,10 @@ public:
                                                : encoded_summaries(encoding_, table.rows);
         frame = frame_of<T>(seen, table.target, intercept);
         if (polynomial_) polynomial_->set_rounding(frame);
+        for (Index j = 0; j < schema().size(); ++j) {
+            if (schema().column(j).categorical())
+                frame.categories.push_back({starts_[j], starts_[j + 1]});
+        }
     }
 
     const Schema& schema() const { return encoding_.schema(); }

@@ -23,19 +23,7 @@ template <Real T>
 void LinearFactor<T>::add(const Dataset<T>& chunk) {
     if (chunk.drop_absent().rows() == 0) return;
     const Dataset<T> data = detail::training_rows(chunk);
-    // Indicators and powers have to be stored as columns, so to bound the memory a long chunk
-    // is expanded a slice at a time.
-    const Index terms = basis_of(TableSummary::of(data)).size() + 1;
-    const Index slice = std::max(slice_cells / terms, 2 * terms);
-    const bool expands = options_.degree > 1 || data.schema().has_categories();
-    if (!expands || data.rows() <= slice) return merge(of_rows(data));
-    LinearFactor whole(options_);
-    for (Index begin = 0; begin < data.rows(); begin += slice) {
-        detail::List<Index> part(std::min(slice, data.rows() - begin));
-        std::iota(part.begin(), part.end(), begin);
-        whole.merge(of_rows(data.select_rows(part)));
-    }
-    merge(whole);
+    merge(of_rows(data));
 }
 
 template <Real T>
@@ -82,13 +70,12 @@ std::vector<PenalizedModel<T>> LinearFactor<T>::ridge_path(
     const std::vector<double>& penalties) const {
     const detail::List<double> all = detail::checked_penalties("Ridge", penalties);
     const Basis basis = linear_basis(false, true);
-    const Products wide = products_in(basis);
-    const detail::PenaltyPath path = detail::with_enough_digits([&]<class Number>(Number) {
-        const auto products = detail::converted<Number>(wide);
-        return detail::ridge_path(products, basis.frame, products, all);
-    });
-    return detail::path_models(basis.encoding(), basis.frame, detail::converted<double>(wide), path,
-                               all);
+    const Products exact = products_in(basis);
+    const auto rounded = detail::converted<double>(exact);
+    const detail::StandardizedProblem problem(rounded, basis.frame, rounded);
+    std::optional<detail::PenaltyPath> path = detail::ridge_path(problem, all);
+    if (!path) path = detail::ridge_path(problem, exact, basis.frame, all);
+    return detail::path_models(basis.encoding(), basis.frame, *path, all);
 }
 
 template <Real T>
@@ -189,8 +176,9 @@ LinearFactor<T> LinearFactor<T>::of_rows(const Dataset<T>& data) const {
         basis.frame = design.frame;
         return detail::accurate_products(design);
     };
-    Products products = basis.polynomial() ? basis.polynomial()->with_design(data, sum)
-                                           : sum(detail::Design(basis.encoding().transform(data)));
+    Products products = basis.polynomial()
+                            ? basis.polynomial()->with_design(data, sum)
+                            : sum(detail::Terms<T>(data, detail::Levels::all_but_first).design);
     return {options_, std::move(table), std::move(basis), std::move(products)};
 }
 

@@ -15,26 +15,16 @@ std::shared_ptr<LeastSquaresSubsets<double>> factor_fits(const LinearFactor<T>& 
     const FactorBasis<T> basis = whole.linear_basis(intercept, intercept);
     const CrossProducts<DoubleDouble> all = whole.products_in(basis);
     const auto reduced = [&](const CrossProducts<DoubleDouble>& products) {
-        return *factor_of(products, basis.frame, all);
+        return factor_of(NormalEquations(products, basis.frame, all), products, basis.frame);
     };
     List<SweepOperator<double>> sweeps;
-    Subset refitted;
     if (folds == nullptr) sweeps.emplace_back(basis.frame, reduced(all));
     for (const Index fold : folds != nullptr ? folds->used() : std::vector<Index>()) {
         const LinearFactor<T> rest = folds->training(fold);
         const ReducedRows tested = reduced(folds->tested(fold).products_in(basis));
         sweeps.emplace_back(basis.frame, reduced(rest.products_in(basis)), &tested);
-        // A fold that trains without some level encodes that column in its own way.
-        for (Index j = 0; j < whole.schema().size(); ++j) {
-            const auto seen = [&](const Schema& columns) {
-                return columns.column(j).level_count() -
-                       std::ranges::count(columns.summary(j).shares, 0.0);
-            };
-            if (seen(rest.schema()) < seen(whole.schema())) refitted = united(refitted, {j});
-        }
     }
-    return LeastSquaresSubsets<double>::of(basis.encoding(), basis.frame, std::move(sweeps),
-                                           std::move(refitted));
+    return LeastSquaresSubsets<double>::of(basis.encoding(), basis.frame, std::move(sweeps));
 }
 
 template <Real T>

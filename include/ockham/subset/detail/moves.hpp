@@ -35,6 +35,7 @@ OCKHAM_INLINE SubsetSpace::SubsetSpace(Schema columns, const SubsetOptions& opti
       min_size_(std::max(options.min_size, std::ssize(forced_))),
       max_size_(std::min(options.max_size.value_or(schema_.size()), schema_.size())),
       costs_(schema_.size(), 0.0),
+      has_costs_(!options.costs.empty()),
       cost_weight_(options.cost_weight),
       budget_(options.budget) {
     using detail::require;

@@ -2,6 +2,7 @@
 
 // How a search remembers scores, and keeps the best subset of each size.
 
+#include <ockham/linear/detail/subset_difference.hpp>
 #include <ockham/subset/search.hpp>
 
 namespace ockham {
@@ -30,8 +31,11 @@ OCKHAM_INLINE std::vector<double> SubsetSearch::losses(const std::vector<Subset>
                                                        const Subset& near) {
     detail::List<Subset> fresh;
     detail::List<double*> slots, fresh_slots;
+    const detail::SubsetKey near_key(near);
     for (const Subset& subset : subsets) {
-        const auto [entry, added] = scores_.try_emplace(detail::SubsetKey(subset), 0.0);
+        const auto [out, in] = detail::differing_parts(near, subset);
+        const auto [entry, added] = scores_.try_emplace(
+            near_key.exchanged(detail::SubsetKey(out), detail::SubsetKey(in)), 0.0);
         slots.push_back(&entry->second);
         if (!added) continue;
         detail::require_subset(subset, space_.columns());
