@@ -198,9 +198,13 @@ Html own_form(const OwnFit& own, const ModelView& view) {
                     amount(mean->value(), own.rows.target_summary().deviation));
     }
     if (!view.plots.empty()) return term_plots(view.plots, own.rows.target_name());
-    return view.terms.empty()
-               ? Html()
-               : coefficient_table(view.terms, view.has_standard_errors, view.digits);
+    if (!view.terms.empty())
+        return coefficient_table(view.terms, view.has_standard_errors, view.digits);
+    Html lines;
+    std::istringstream text(view.text);
+    for (std::string line; std::getline(text, line);) lines += html("{}\n", line);
+    return html(R"(<details class="printed"><summary>Its details</summary><pre>{}</pre></details>)",
+                lines);
 }
 
 /// The model that is saved or, without --save, the one that was tested.

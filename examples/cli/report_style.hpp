@@ -51,6 +51,8 @@ svg .name { fill: var(--ink); stroke: #fff; stroke-width: 3px; paint-order: stro
 .below { margin: 10px 0 0 }
 .members { max-width: 480px; margin-bottom: 24px }
 .curves .legend { margin: 0 0 16px }
+.printed { margin-bottom: 12px }
+pre { margin: 8px 0; overflow-x: auto; font-size: 13px }
 .labels { margin-bottom: 24px }
 .labels td { padding: 1px 8px; border: 0 }
 .labels .bars { width: 50% }

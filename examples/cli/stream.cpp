@@ -1,9 +1,9 @@
 #include "stream.hpp"
 
 #include "held_out.hpp"
-#include "stream_rows.hpp"
 #include "streamed_table.hpp"
 
+#include <ockham/compare/streamed_rows.hpp>
 #include <ockham/io/shuffled_rows.hpp>
 #include <ockham/prepare/pipeline.hpp>
 #include <ockham/stream/chunked_sgd.hpp>
@@ -169,7 +169,8 @@ FitOutcome fit_streamed_by(StreamedLearner&& learner, const FitCommand& command,
     };
     const auto watch = [&](const Dataset<>& chunk) {
         if (!learner.needs_folds() && !command.save) return;
-        KeyedRows rows(chunk, table.summary().schema, input);
+        KeyedRows rows(chunk, table.summary().schema, as_spelled(input.group, chunk, "--group"),
+                       input.time.empty() ? "" : one_as_spelled(input.time, chunk, "--time"));
         if (learner.needs_folds()) folds = dealer.deal(rows);
         if (command.save) sample.add(std::move(rows));
     };

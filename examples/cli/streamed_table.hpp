@@ -3,6 +3,7 @@
 #include "options.hpp"
 #include "table_passes.hpp"
 
+#include <ockham/compare/streamed_rows.hpp>
 #include <ockham/prepare/impute.hpp>
 #include <ockham/stream/fold_factors.hpp>
 
@@ -52,7 +53,7 @@ public:
         all.notes.insert(all.notes.begin(), reading_notes_.begin(), reading_notes_.end());
         all.columns = seen_.schema.names();
         if (all.rows_without_target > 0) {
-            all.notes.push_back(detail::dropped_rows_note(all.rows_without_target, all.target));
+            all.notes.push_back(dropped_rows_note(all.rows_without_target, all.target));
         }
         if (imputer_) all.notes.push_back(gaps_note(seen_.schema, filled_in));
         for (std::string& note : all.notes) note = with_flags(note);
@@ -142,13 +143,13 @@ private:
                         "' has more than the ", OneHot::max_levels,
                         " labels that can be encoded: leave it out of --keep");
                 staying.push_back(j);
-                places.push_back(kept_[j]);
+                places.push_back(kept_[static_cast<std::size_t>(j)]);
                 continue;
             }
             facts_.columns_left_out.push_back(column.name);
-            facts_.notes.push_back(detail::left_out_note(column.name, reason));
+            facts_.notes.push_back(left_out_note(column.name, reason));
         }
-        if (std::ssize(staying) == kept_.size()) return;
+        if (staying.size() == kept_.size()) return;
         seen_ = seen_.select_columns(staying);
         kept_ = places;
         if (state_ == State::pouring) state_ = State::surveying;
@@ -163,7 +164,7 @@ private:
 
     void pour(const Dataset<>& chunk, const Sink& sink) const {
         if (chunk.rows() == 0) return;
-        Dataset<> rows = kept_.size() < chunk.cols() ? chunk.select_columns(kept_) : chunk;
+        Dataset<> rows = std::ssize(kept_) < chunk.cols() ? chunk.select_columns(kept_) : chunk;
         if (imputer_) rows = imputer_->transform(rows);
         if (sink.watch) sink.watch(chunk);
         sink.add(rows);
@@ -177,7 +178,7 @@ private:
     State state_ = State::holding;
     Index cells_ = 0;
     std::vector<Dataset<>> held_;
-    detail::List<Index> kept_;
+    std::vector<Index> kept_;
     std::vector<std::string> wanted_;
     TableSummary seen_;
     std::optional<ImputeModel<double>> imputer_;

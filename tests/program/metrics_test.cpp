@@ -92,5 +92,33 @@ TEST_CASE("--best takes the lowest error, which may be a blend's, and laggards a
     CHECK_THAT(run(command).output, mentions({"Dropped early", ": knn."}));
 }
 
+TEST_CASE("the smooth families are shown, and an additive model's terms drawn with their bands") {
+    const RowMatrix<double> x = normal_matrix(150, 3, 3);
+    std::string text = "<a>,b,kind,y\n";
+    for (Index i = 0; i < x.rows(); ++i) {
+        text +=
+            std::to_string(x(i, 0)) + ',' + std::to_string(x(i, 1)) +
+            (i % 2 == 0 ? ",<lo>," : ",hi,") +
+            std::to_string(std::sin(2 * x(i, 0)) + x(i, 1) + (i % 2 == 0 ? 0 : 3) + 0.1 * x(i, 2)) +
+            '\n';
+    }
+    const ScratchFolder folder;
+    const auto [family, printed, drawn] =
+        GENERATE(Catch::Generators::table<std::string, std::string, std::string>(
+            {{"additive", "freedom", "Effect, by kind"},
+             {"gp", "Length scales", "Typical prediction, by kind"},
+             {"pls", "kind=", "Coefficient"}}));
+    REQUIRE(run("compare -t y " + folder.write("t.csv", text) + " --models " + family + " --save " +
+                folder / "m.json" + " --report " + folder / "r.html")
+                .status == 0);
+    CHECK_THAT(run("show " + folder / "m.json").output, mentions({"Predicts: y", printed}));
+    const std::string page = folder.read("r.html");
+    CHECK_THAT(page, mentions({drawn}) && !mentions({"<a>"}) && !mentions({"<lo>"}) &&
+                         !mentions({"nan%"}));
+    if (family == "additive")
+        CHECK_THAT(page, mentions({"band inner", "Effect against &#60;a&#62;", "Effect against b",
+                                   "class=\"span\""}));
+}
+
 }  // namespace
 }  // namespace ockham::testing

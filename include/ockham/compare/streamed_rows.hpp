@@ -1,18 +1,22 @@
 #pragma once
 
-// What a streamed fit keeps of the rows that pass by: their folds, and a sample.
-
-#include "input.hpp"
+// What a streamed fit keeps of the rows that pass by: their folds, and a sample. They follow the
+// rules by which `Screen` keeps the copies of a row together.
 
 #include <ockham/compare/detail/copies.hpp>
 #include <ockham/compare/grouping.hpp>
 #include <ockham/core/detail/equal_rows.hpp>
+#include <ockham/core/detail/inputs.hpp>
 #include <ockham/stream/fold_factors.hpp>
 #include <ockham/validate/resamplers.hpp>
 
 #include <unordered_map>
 
-namespace ockham::cli {
+namespace ockham {
+
+/// `dropped_rows_note(count, target)` and `left_out_note(column, reason)` are the notes of
+/// `Screen`.
+using detail::dropped_rows_note, detail::left_out_note;
 
 /// Rows of a chunk, with what decides their side of a split.
 struct KeyedRows {
@@ -20,15 +24,15 @@ struct KeyedRows {
     Dataset<> rows;
     /// Equal for the rows of a group or, without groups, for copies.
     detail::List<std::uint64_t> keys = {};
-    /// Empty without --time.
+    /// Empty without a time order.
     detail::List<double> times = {};
 
-    KeyedRows(const Dataset<>& chunk, const Schema& columns, const Input& input)
+    /// `group` and `time` name columns of the chunk, which need not be among `columns`.
+    KeyedRows(const Dataset<>& chunk, const Schema& columns,
+              const std::vector<std::string>& group = {}, const std::string& time = {})
         : rows(columns.size() < chunk.cols() ? chunk.select_columns(columns.names()) : chunk) {
-        const HashedFolds rule{.group = as_spelled(input.group, chunk, "--group")};
-        keys = rule.keys(input.group.empty() ? rows : chunk);
-        if (!input.time.empty())
-            times = order_by(chunk, as_spelled({input.time}, chunk, "--time")[0]).times();
+        keys = HashedFolds{.group = group}.keys(group.empty() ? rows : chunk);
+        if (!time.empty()) times = order_by(chunk, time).times();
     }
 
     /// Keeps each row with this chance.
@@ -128,4 +132,4 @@ private:
     std::vector<KeyedRows> parts_;
 };
 
-}  // namespace ockham::cli
+}  // namespace ockham
