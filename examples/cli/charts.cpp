@@ -15,7 +15,7 @@ std::string tick_label(double value, double step) {
     const char* sign = value < 0 ? "−" : "";
     const double size = std::abs(value);
     if (power < -5 || power > 8) return fmt::format("{}{:.6g}", sign, size);
-    if (power >= 6) return fmt::format("{}{:.0f}M", sign, size / 1e6);
+    if (power >= 5 && size >= 1e6) return fmt::format("{}{:g}M", sign, size / 1e6);
     if (power >= 3) return fmt::format("{}{:.0f}k", sign, size / 1e3);
     return fmt::format("{}{:.{}f}", sign, size, std::max(0, -power));
 }

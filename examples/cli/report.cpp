@@ -42,12 +42,12 @@ Html miss_card(const Comparison<double>& result) {
     if (result.metric == mape || result.metric == rmsle)
         return card(fmt::format("Relative miss ({})", result.metric.name),
                     score_text(result.metric, test.score), "what the choice went by");
-    const bool positive = test.actual.minCoeff() > 0 && result.training.target_summary().low > 0;
+    const double exact = 100 * test.mae / result.testing.target_summary().mean;
+    const double percentage = std::round(10 * exact) / 10;
+    const bool positive =
+        percentage > 0 && test.actual.minCoeff() > 0 && result.training.target_summary().low > 0;
     return card("Average miss (MAE)", amount(test.mae, test.rmse),
-                positive ? fmt::format("{}% of the average value",
-                                       cell_text(std::round(1000 * test.mae /
-                                                            result.testing.target_summary().mean) /
-                                                 10))
+                positive ? fmt::format("{}% of the average value", cell_text(percentage))
                          : "in the target's units");
 }
 

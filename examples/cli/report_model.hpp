@@ -20,13 +20,15 @@ inline Html coefficient_table(const std::vector<TermSummary>& terms, bool infere
     Html first, rest;
     for (std::size_t count = 0; const TermSummary& term : terms) {
         const auto cell = [&](const std::string& text) { return term.aliased ? "" : text; };
-        (count++ < most ? first : rest) += html(
-            "<tr><td class=\"text\">{}</td><td title=\"{:.{}g}\">{}</td>{}</tr>\n", term.name,
-            term.estimate, digits, term.aliased ? "redundant" : cell_text(term.estimate),
-            inference ? html(R"(<td>{}</td><td class="wide">{}</td><td>{}</td>)",
-                             cell(amount(term.standard_error)), cell(fmt::format("{:.3g}", term.t)),
-                             cell(term.p < 0.001 ? "< 0.001" : share(term.p)))
-                      : Html());
+        (count++ < most ? first : rest) +=
+            html("<tr><td class=\"text\">{}</td><td title=\"{}\">{}</td>{}</tr>\n", term.name,
+                 term.estimate, term.aliased ? "redundant" : cell_text(term.estimate),
+                 inference ? html(R"(<td>{}</td><td class="wide">{}</td><td>{}</td>)",
+                                  cell(amount(term.standard_error)),
+                                  cell(std::abs(term.t) < 100 ? fmt::format("{:.3g}", term.t)
+                                                              : amount(term.t, 1000)),
+                                  cell(term.p < 0.001 ? "< 0.001" : share(term.p)))
+                           : Html());
     }
     Html table = html("{}{}</table></div>", head, first);
     if (terms.size() > most) {

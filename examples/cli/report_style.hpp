@@ -53,7 +53,7 @@ svg .name { fill: var(--ink); stroke: #fff; stroke-width: 3px; paint-order: stro
 .curves .legend { margin: 0 0 16px }
 .printed { margin-bottom: 12px }
 pre { margin: 8px 0; overflow-x: auto; font-size: 13px }
-.labels { margin-bottom: 24px }
+.plot.labels { margin-bottom: 24px }
 .labels td { padding: 1px 8px; border: 0 }
 .labels .bars { width: 50% }
 .plot { break-inside: avoid; margin-bottom: 8px }

@@ -97,8 +97,8 @@ TEST_CASE("compare says what it samples and skips") {
         return csv_line({a, b, a + e});
     });
     const std::string command = "compare " + file + " -t y --models linear,knn --effort ";
-    CHECK_THAT(run(command + "0.03").output, mentions({"random sample", "knn on 1000"}));
-    CHECK_THAT(run(command + "0.01").output,
+    CHECK_THAT(run(command + "0.01").output, mentions({"random sample", "knn on 1000"}));
+    CHECK_THAT(run(command + "0.003").output,
                mentions({"skipped: too slow", "sample of 1000 rows"}));
 }
 

@@ -86,10 +86,18 @@ TEST_CASE("--best takes the lowest error, which may be a blend's, and laggards a
     CHECK(best.at("chosen") == "blend");
     CHECK_THAT(folder.read("r.html"), mentions({"Weight", "<td>tree", "Typical prediction"}));
 
-    const std::string command = "compare --models linear,knn --scale log" + growth_table(folder);
-    CHECK(result_of(command).at("candidates").back().at("family") == "knn");
-    CHECK(result_of(command).at("candidates").back().at("dropped") == true);
-    CHECK_THAT(run(command).output, mentions({"Dropped early", ": knn."}));
+    // A forest's steps cannot follow a smooth curve as closely as a spline does.
+    text = "a,b,y\n";
+    for (Index i = 0; i < 400; ++i) {
+        text += std::to_string(x(i, 0)) + ',' + std::to_string(x(i, 1)) + ',' +
+                std::to_string(std::tanh(x(i, 0)) + 0.001 * x(i, 2)) + '\n';
+    }
+    const std::string command =
+        "compare -t y --models additive,forest " + folder.write("t.csv", text);
+    const Json last = result_of(command).at("candidates").back();
+    CHECK(last.at("family") == "forest");
+    CHECK(last.at("dropped") == true);
+    CHECK_THAT(run(command).output, mentions({"Dropped early", ": forest."}));
 }
 
 TEST_CASE("the smooth families are shown, and an additive model's terms drawn with their bands") {

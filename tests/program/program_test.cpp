@@ -3,12 +3,19 @@
 namespace ockham::testing {
 namespace {
 
+/// The blend is skipped wherever it is no better than one family.
+bool fits_every_family(const Json& result) {
+    return std::ranges::all_of(result.at("skipped"),
+                               [](const Json& entry) { return entry.at("family") == "blend"; });
+}
+
 TEST_CASE("compare ranks every family on the example table") {
     const Json result = result_of("compare" + cars);
     CHECK(result.at("rows") == 398);
-    CHECK(result.at("skipped").empty());
+    CHECK(fits_every_family(result));
     double previous = 0;
     for (const Json& candidate : result.at("candidates")) {
+        if (candidate.at("dropped")) continue;
         CHECK(candidate.at("cv_rmse") >= previous);
         previous = candidate.at("cv_rmse");
         CHECK((candidate.at("cv_r2") > 0.7) == (candidate.at("family") != "mean"));
@@ -30,7 +37,7 @@ TEST_CASE("compare obeys its options, and a seed fixes its result") {
 }
 
 TEST_CASE("compare tunes every family in an early fold that has only two times") {
-    CHECK(result_of("compare" + cars + " --time year").at("skipped").empty());
+    CHECK(fits_every_family(result_of("compare" + cars + " --time year")));
 }
 
 TEST_CASE("compare copes with a tiny, untidy table") {
@@ -40,7 +47,7 @@ TEST_CASE("compare copes with a tiny, untidy table") {
     CHECK(result.at("rows") == 6);
     CHECK(result.at("rows_without_target") == 1);
     CHECK(result.at("columns_left_out") == Json{"id"});
-    CHECK(result.at("skipped").empty());
+    CHECK(fits_every_family(result));
     CHECK(result.at("test_rmse") < 1e-9);
 }
 

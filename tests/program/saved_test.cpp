@@ -135,7 +135,7 @@ TEST_CASE("a save that fails leaves the old model") {
     const ScratchFolder folder;
     const std::string model = folder.write("model.json", "old");
     const std::string table = std::filesystem::absolute("examples/data/auto_mpg.csv").string();
-    CHECK_FALSE(folder.run("ulimit -f 1; '" OCKHAM_PROGRAM "' fit '" + table +
+    CHECK_FALSE(folder.run("ulimit -f 2; '" OCKHAM_PROGRAM "' fit '" + table +
                            "' -t mpg --save model.json 2>error"));
     CHECK_THAT(folder.read("error"), mentions({"cannot write 'model.json'"}));
     CHECK(folder.read("model.json") == "old");

@@ -1,19 +1,19 @@
 #pragma once
 
 #include <ockham/core/random.hpp>
+#include <ockham/detail/platform/temporary_file.hpp>
 #include <ockham/prepare/one_hot.hpp>
 #include <ockham/stream/table_summary.hpp>
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <system_error>
 
 namespace ockham {
 
 struct ShuffleOptions {
     /// Where the temporary file goes. It takes as many bytes as the table would in memory.
-    std::string directory = "/var/tmp";
+    std::string directory = detail::folder_for_large_files();
     std::uint64_t seed = 0;
     /// The size of the chunks that come back, once one-hot encoded.
     Index chunk_bytes = 1 << 23;
@@ -31,11 +31,7 @@ public:
     explicit ShuffledRows(ShuffleOptions options = {}) : options_(std::move(options)) {
         detail::require(options_.chunk_bytes >= 1, "ShuffleOptions.chunk_bytes is ",
                         options_.chunk_bytes, ", but must be at least 1");
-        std::string path = options_.directory + "/ockham-XXXXXX";
-        const int descriptor = mkstemp(path.data());
-        check(descriptor >= 0);
-        std::remove(path.c_str());  // it then goes when it is closed, however the program ends
-        file_.reset(fdopen(descriptor, "w+b"));
+        file_.reset(detail::open_temporary(options_.directory));
         check(file_ != nullptr && std::setvbuf(file_.get(), nullptr, _IONBF, 0) == 0);
     }
 
@@ -71,8 +67,9 @@ public:
         Index terms = 2;
         for (const Column& column : summary_.schema.columns())
             terms += std::max<Index>(column.level_count(), 1);
-        const Index bytes = summary_.rows * terms * Index{sizeof(T)};
-        return std::min(detail::divide_up(bytes, options_.chunk_bytes), summary_.rows);
+        const std::int64_t bytes = std::int64_t{summary_.rows} * terms * Index{sizeof(T)};
+        return static_cast<Index>(std::min<std::int64_t>(
+            (bytes + options_.chunk_bytes - 1) / options_.chunk_bytes, summary_.rows));
     }
 
     /// The rows of one of the `chunks()`.
@@ -108,9 +105,6 @@ private:
         Index rows;
         Schema schema;
     };
-    struct Close {
-        void operator()(std::FILE* file) const { std::fclose(file); }
-    };
 
     void check(bool fine) const {
         if (fine) return;
@@ -119,8 +113,8 @@ private:
     }
 
     void seek(Index row) const {
-        const Index offset = row * (summary_.schema.size() + 2) * Index{sizeof(T)};
-        check(fseeko(file_.get(), offset, SEEK_SET) == 0);
+        check(detail::seek_to(file_.get(),
+                              std::int64_t{row} * (summary_.schema.size() + 2) * Index{sizeof(T)}));
     }
 
     void recode(const Schema& own, RowMatrix<T>& cells, Index first, Index rows) const {
@@ -134,7 +128,7 @@ private:
     }
 
     ShuffleOptions options_;
-    std::unique_ptr<std::FILE, Close> file_;
+    detail::OpenFile file_;
     TableSummary summary_;
     detail::List<Part> parts_;
     bool weighted_ = false;

@@ -8,7 +8,6 @@
 
 #include <charconv>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <tuple>
 
@@ -18,11 +17,6 @@
 #endif
 
 namespace ockham::detail {
-
-struct CloseFile {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
 
 /// From UTF-8. Windows would read a plain string in its local code page.
 inline std::filesystem::path native_path(const std::string& text) {

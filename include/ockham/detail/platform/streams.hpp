@@ -3,6 +3,7 @@
 // C's streams, as bytes and by names in UTF-8. Only Windows needs more than the standard calls.
 
 #include <cstdio>
+#include <memory>
 #include <string>
 
 #ifdef _WIN32
@@ -13,6 +14,11 @@
 #endif
 
 namespace ockham::detail {
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
 
 /// Null on failure, with the cause in `errno`.
 inline std::FILE* open_to_read(const std::string& path) {
