@@ -1,4 +1,5 @@
 #include <ockham/trees.hpp>
+#include <ockham/trees/tuned_ensembles.hpp>
 
 #include "support/conformance.hpp"
 
@@ -19,7 +20,14 @@ TEST_CASE("trees conform") {
     }
 }
 
-TEST_CASE("forests conform") { check_conformance(Forest{.trees = 20}, {.takes_missing = true}); }
+TEST_CASE("forests conform") {
+    const Claims claims{.takes_missing = true};
+    SECTION("best thresholds") { check_conformance(Forest{.trees = 20}, claims); }
+    SECTION("random thresholds") {
+        check_conformance(Forest{.trees = 10, .random_thresholds = true}, claims);
+    }
+    SECTION("tuned") { check_conformance(TunedForest{.trees = 12, .trial_trees = 4}, claims); }
+}
 
 TEST_CASE("boosting conforms") {
     const Claims claims{.takes_missing = true};
@@ -29,6 +37,10 @@ TEST_CASE("boosting conforms") {
     }
     SECTION("absolute") {
         check_conformance(Boosting{.rounds = 40, .loss = BoostingLoss::absolute}, claims);
+    }
+    SECTION("tuned") { check_conformance(TunedBoosting{.max_rounds = 40}, claims); }
+    SECTION("tuned for absolute errors") {
+        check_conformance(TunedBoosting{.max_rounds = 40, .metric = mae}, claims);
     }
     SECTION("quantile") {
         check_conformance(Boosting{.rounds = 40, .loss = BoostingLoss::quantile, .quantile = 0.6},

@@ -41,6 +41,30 @@ inline Dataset<> modular_table() {
     return {std::move(x), y, {{"a"}, {"b"}, {"c"}}};
 }
 
+/// The same rows with a positive, skewed target.
+inline Dataset<> with_positive_target(const Dataset<>& data) {
+    return data.with_target((data.target() / 3).array().exp());
+}
+
+/// `kind` has `levels` labels with normal effects of deviation `effect`, `id` has a label for each
+/// row, and the target is sin(3 `x`) + the effect + noise of deviation 0.5.
+inline Dataset<> labelled_table(Index rows, Index levels, double effect, std::uint64_t seed) {
+    std::vector<Column> columns = {{"x"}, {"kind"}, {"id"}};
+    for (Index k = 0; k < levels; ++k) columns[1].levels.push_back(std::to_string(k));
+    Random generator(seed);
+    RowMatrix<double> x(rows, 3);
+    Eigen::VectorXd y(rows);
+    for (Index i = 0; i < rows; ++i) {
+        columns[2].levels.push_back(std::to_string(seed) + "-" + std::to_string(i));
+        const Index level = generator.below(levels);
+        x.row(i) << generator.uniform(-1, 1), static_cast<double>(level), static_cast<double>(i);
+        y[i] = std::sin(3 * x(i, 0)) +
+               effect * Random(7, static_cast<std::uint64_t>(level)).normal() +
+               generator.normal() / 2;
+    }
+    return {std::move(x), y, columns};
+}
+
 /// The rows that pass through each node.
 inline detail::List<std::vector<Index>> rows_by_node(const DecisionTree& tree,
                                                      const Dataset<>& data) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ockham/trees/boosting_loss.hpp>
+#include <ockham/trees/boosting_options.hpp>
 #include <ockham/trees/ensemble_model.hpp>
 
 namespace ockham {
@@ -13,7 +13,7 @@ public:
     BoostingModel(EnsembleModel<T> ensemble, std::vector<double> round_errors = {})
         : EnsembleModel<T>(std::move(ensemble)), errors_(std::move(round_errors)) {}
 
-    /// The number of trees.
+    /// The number of trees: one for each round and member.
     Index rounds() const { return std::ssize(this->trees()); }
     /// The mean loss before the first round and after each that was tried: on the held-out rows if
     /// it stopped early, and otherwise on the training rows.
@@ -25,7 +25,7 @@ private:
 
 /// Gradient-boosted trees, with splits found on histograms.
 struct Boosting {
-    /// The number of trees. If it is not given, early stopping chooses it.
+    /// The number of trees in each member. If it is not given, early stopping chooses it.
     std::optional<Index> rounds = {};
     /// The share of each tree's correction that is applied. Less needs more rounds, and often
     /// predicts a little better.
@@ -45,9 +45,17 @@ struct Boosting {
     double row_share = 1;
     /// The share of the columns that a split tries, rounded up.
     double feature_share = 1;
+    Splits splits = Splits::greedy;
+    /// Shrinks each leaf towards 0, as this many more rows with no residual would.
+    double leaf_penalty = 0;
+    /// The number of boosted models to average. Each stops early on another part of the rows.
+    Index members = 1;
+    /// Numeric columns in which the prediction must never fall, and never rise.
+    std::vector<std::string> increasing = {};
+    std::vector<std::string> decreasing = {};
     /// The share of the rows on which early stopping measures the loss.
     double validation_share = 0.15;
-    /// Whether to fit again on all rows once early stopping has chosen the number of rounds.
+    /// Whether the model learns from the held-out rows too, once they have chosen the rounds.
     bool refit = true;
     /// An iteration is a round, and the error is that of `BoostingModel::errors`. Early stopping
     /// defaults to 2000 iterations and a patience of 50.

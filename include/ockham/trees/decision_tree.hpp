@@ -2,6 +2,7 @@
 
 #include <ockham/core/schema.hpp>
 
+#include <compare>
 #include <cstdint>
 
 namespace ockham {
@@ -27,30 +28,54 @@ struct TreeNode {
     bool operator==(const TreeNode&) const = default;
 };
 
-/// The level codes that a categorical split sends left.
+/// The level codes that a categorical split sends left. Copies share the codes.
 class LevelSet {
 public:
     /// From codes in any order.
-    explicit LevelSet(std::vector<Index> level_codes = {}) : codes_(std::move(level_codes)) {
-        std::sort(codes_.begin(), codes_.end());
-        for (const Index code : codes_) {
-            detail::require(code >= 0, "a level code is ", code, ", but must be at least 0");
+    explicit LevelSet(std::vector<Index> level_codes = {}) {
+        if (level_codes.empty()) return;
+        std::sort(level_codes.begin(), level_codes.end());
+        detail::require(level_codes[0] >= 0, "a level code is ", level_codes[0],
+                        ", but must be at least 0");
+        const Index words = level_codes.back() / 64 + 1;
+        detail::List<std::uint64_t> bits(words > 1 && words <= 4 * std::ssize(level_codes) ? words
+                                                                                           : 0);
+        for (const Index code : level_codes) {
             if (code < 64) first_codes_ |= std::uint64_t{1} << code;
+            if (!bits.empty()) bits[code / 64] |= std::uint64_t{1} << code % 64;
         }
+        all_ = std::make_shared<const Codes>(Codes{std::move(level_codes), std::move(bits)});
     }
 
     /// The codes, ascending.
-    const std::vector<Index>& codes() const { return codes_; }
+    const std::vector<Index>& codes() const {
+        static const std::vector<Index> none;
+        return all_ ? all_->sorted : none;
+    }
+
     /// Whether rows of this level go left.
     bool contains(Index code) const {
-        return code < 64 ? (first_codes_ >> code & 1) != 0
-                         : std::binary_search(codes_.begin(), codes_.end(), code);
+        if (code < 64) return (first_codes_ >> code & 1) != 0;
+        if (!all_ || code > all_->sorted.back()) return false;
+        return all_->bits.empty()
+                   ? std::binary_search(all_->sorted.begin(), all_->sorted.end(), code)
+                   : (all_->bits[code / 64] >> code % 64 & 1) != 0;
     }
-    auto operator<=>(const LevelSet&) const = default;
+
+    std::strong_ordering operator<=>(const LevelSet& other) const {
+        if (first_codes_ != other.first_codes_) return first_codes_ <=> other.first_codes_;
+        return all_ == other.all_ ? std::strong_ordering::equal : codes() <=> other.codes();
+    }
+    bool operator==(const LevelSet& other) const { return std::is_eq(*this <=> other); }
 
 private:
+    struct Codes {
+        std::vector<Index> sorted;
+        detail::List<std::uint64_t> bits;  // empty if the codes are all below 64, or too sparse
+    };
+
     std::uint64_t first_codes_ = 0;
-    std::vector<Index> codes_;
+    std::shared_ptr<const Codes> all_;  // null if there are none
 };
 
 /// The splits and leaves of one tree, as single trees, forests and boosting all hold them.
@@ -58,6 +83,9 @@ struct DecisionTree {
     /// The root comes first.
     detail::List<TreeNode> nodes = {};
     detail::List<LevelSet> level_sets = {};
+    /// In an ensemble, the training weight at each leaf, in the nodes' order and in any unit. Only
+    /// Shapley values need them.
+    detail::List<float> leaf_weights = {};
 
     /// The number of leaves.
     Index leaf_count() const { return (nodes.size() + 1) / 2; }

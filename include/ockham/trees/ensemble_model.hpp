@@ -3,6 +3,7 @@
 #include <ockham/core/limits.hpp>
 #include <ockham/core/predictor.hpp>
 #include <ockham/trees/decision_tree.hpp>
+#include <ockham/trees/shapley_values.hpp>
 
 namespace ockham {
 namespace detail {
@@ -23,6 +24,8 @@ public:
         /// The total gain of the splits on each column, in any unit. It may be left out.
         Eigen::VectorXd gains = {};
         StopReason stop_reason = StopReason::iterations;
+        /// Whether the sum is the logarithm of the prediction.
+        bool log_link = false;
     };
 
     /// Checks that each tree is one, over these columns.
@@ -38,6 +41,8 @@ public:
     StopReason stop_reason() const { return parts().stop_reason; }
     /// Each column's share of the gain of all splits.
     Eigen::VectorXd importance() const;
+    /// Each column's exact part in each row's prediction, or under a log link in its logarithm.
+    ShapleyValues shapley_values(const Dataset<T>& data) const;
 
     /// As in `Predictor`: its predictions move in jumps.
     static std::string without_gradient() { return "a forest or boosted trees"; }
@@ -46,7 +51,7 @@ private:
     T predict_row(const auto& row) const {
         double sum = base();
         for (const DecisionTree& tree : trees()) sum += tree.nodes[tree.leaf_of(row)].value;
-        return static_cast<T>(sum);
+        return static_cast<T>(parts().log_link ? std::exp(sum) : sum);
     }
 
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const;

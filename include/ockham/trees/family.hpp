@@ -28,10 +28,13 @@ template <Real T>
 struct ForestFamily {
     static constexpr const char* name = "forest";
     static constexpr const char* description = "a random forest";
-    static constexpr FitCost cost{.per_row = 30'000, .per_cell = 6000};
+    static constexpr FitCost cost{.per_row = 35'000, .per_cell = 3000};
     using Models = TypeList<ForestModel<T>, EnsembleModel<T>>;
 
     static TunedForest learner(std::uint64_t seed) { return {.seed = seed}; }
+    static TunedForest learner(std::uint64_t seed, const Metric& metric) {
+        return {.seed = seed, .metric = metric};
+    }
     static Forest untuned(std::uint64_t seed) { return {.seed = seed}; }
 
     static detail::FixedForest<T> settled(const TunedModel<T, Forest>& model) {
@@ -40,10 +43,10 @@ struct ForestFamily {
 
     static std::string settings(const TunedModel<T, Forest>& model) {
         const Forest& forest = model.learner();
-        return detail::concatenated(forest.trees, " trees, ",
-                                    std::lround(100 * forest.feature_share),
-                                    "% of the columns a split, ",
-                                    detail::counted(forest.min_leaf, "row"), " or more a leaf");
+        return detail::concatenated(
+            forest.trees, forest.random_thresholds ? " trees with random thresholds, " : " trees, ",
+            std::lround(100 * forest.feature_share), "% of the columns a split, ",
+            detail::counted(forest.min_leaf, "row"), " or more a leaf");
     }
 };
 
@@ -51,10 +54,13 @@ template <Real T>
 struct BoostingFamily {
     static constexpr const char* name = "boosting";
     static constexpr const char* description = "gradient-boosted trees";
-    static constexpr FitCost cost{.per_row = 15'000, .per_cell = 1500};
+    static constexpr FitCost cost{.per_row = 30'000, .per_cell = 2500};
     using Models = TypeList<BoostingModel<T>>;
 
     static TunedBoosting learner(std::uint64_t seed) { return {.seed = seed}; }
+    static TunedBoosting learner(std::uint64_t seed, const Metric& metric) {
+        return {.seed = seed, .metric = metric};
+    }
     static Boosting untuned(std::uint64_t seed) { return {.seed = seed}; }
     static auto settled(const TunedModel<T, Boosting>& model) {
         return detail::FixedSettings(model);

@@ -36,13 +36,17 @@ struct Forest {
     Index trees = 100;
     /// The share of the columns that a split tries, rounded up. With 1, this is plain bagging.
     double feature_share = 0.5;
-    /// The size of each bootstrap sample, as a share of the rows or groups.
+    /// The size of each bootstrap sample, as a share of the rows or groups. With
+    /// `random_thresholds` twice as many are drawn.
     double row_share = 1;
     /// The fewest distinct rows in a leaf. This and the next three are as in `Tree`.
     Index min_leaf = 1;
     std::optional<Index> max_depth = {};
     std::optional<Index> max_leaves = {};
     double min_gain = 0;
+    /// Whether each column offers one threshold drawn at random, and not its best. These are
+    /// extremely randomised trees (Geurts, Ernst and Wehenkel, 2006), which suit smooth targets.
+    bool random_thresholds = false;
     /// An iteration is a tree, and the error is the out-of-bag MSE.
     Limits limits = {};
     ProgressCallback progress = {};

@@ -3,6 +3,7 @@
 #include <ockham/core/predictor.hpp>
 #include <ockham/trees/decision_tree.hpp>
 #include <ockham/trees/pruning_step.hpp>
+#include <ockham/trees/shapley_values.hpp>
 
 #include <ostream>
 
@@ -47,6 +48,8 @@ public:
 
     /// Each column's share of the SSE that the splits remove.
     Eigen::VectorXd importance() const;
+    /// Each column's exact part in each row's prediction.
+    ShapleyValues shapley_values(const Dataset<T>& data) const;
 
     /// The subtrees that minimise SSE + penalty × leaves, from penalty 0 to the root alone.
     std::vector<PruningStep> pruning_path() const;

@@ -27,26 +27,34 @@ struct FixedForest {
 
 }  // namespace detail
 
-/// A random forest. The share of columns and then the leaf size are chosen by the out-of-bag error
-/// of small forests, which needs no folds.
+/// A random forest. Its thresholds, share of columns and leaf size are chosen by the out-of-bag
+/// error of a few trees, which needs no folds.
 struct TunedForest {
     Index trees = 100;
-    Index trial_trees = 25;
+    Index trial_trees = 16;
     std::uint64_t seed = 0;
+    /// What the settings are chosen by.
+    Metric metric = mse;
 
     /// Chooses the settings on a sample, and grows the forest on all rows.
     template <Real T>
     TunedModel<T, Forest> fit(const Dataset<T>& data) const;
 };
 
-/// Boosting. Each size of tree is stopped early on the same held-out fifth of the rows, and the
-/// best size is refitted on all rows for its number of rounds.
+/// The most accurate boosting: the mean of a few models with `Splits::alternating`, stopped early,
+/// whose rate, bins and members suit the table.
 struct TunedBoosting {
-    std::vector<Index> leaves = {6, 31};
-    Index max_rounds = 1000;
+    /// The sizes of tree to try. If there are none, one is taken from the number of rows.
+    std::vector<Index> leaves = {};
+    Index max_rounds = 700;
     std::uint64_t seed = 0;
+    /// With `mae` or `sae` the loss is the absolute, and with `mape` the relative.
+    Metric metric = mse;
+    /// As in `Boosting`.
+    std::vector<std::string> increasing = {};
+    std::vector<std::string> decreasing = {};
 
-    /// Chooses the size of tree and the rounds, and refits on all rows.
+    /// Boosts with each size of tree, and keeps the best.
     template <Real T>
     TunedModel<T, Boosting> fit(const Dataset<T>& data) const;
 };
@@ -54,5 +62,6 @@ struct TunedBoosting {
 }  // namespace ockham
 
 #ifndef OCKHAM_COMPILED
-#include <ockham/trees/detail/ensemble_tuning.hpp>
+#include <ockham/trees/detail/boosting_tuning.hpp>
+#include <ockham/trees/detail/forest_tuning.hpp>
 #endif

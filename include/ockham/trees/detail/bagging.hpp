@@ -1,156 +1,138 @@
 #pragma once
 
-#include <ockham/trees/detail/exact_grower.hpp>
-#include <ockham/trees/detail/walk.hpp>
+#include <ockham/trees/detail/bagger.hpp>
 #include <ockham/trees/forest.hpp>
 
 namespace ockham {
 
 namespace detail {
 
-/// A tree with its predictions for the rows that it did not draw.
-struct BaggedTree {
-    DecisionTree tree = {};
-    Eigen::VectorXd gains = {};
-    List<Index> unseen = {};
-    List<double> predictions = {};
-};
-
-/// Grows trees on bootstrap samples. A row drawn k times has k times its weight, so a sample is
-/// a selection from the one sort that all trees share.
-template <Real T>
-class Bagger {
-public:
-    Bagger(const Dataset<T>& data, const Targets& targets, const SortedColumns& sorted)
-        : data_(data),
-          targets_(targets),
-          sorted_(sorted),
-          sample_(data, true),
-          drawn_(data.rows()),
-          walker_(data.features(), 0, data.rows()),
-          group_of_(data.groups()) {
-        if (group_of_.empty()) group_of_ = first_indices(data.rows());
-        List<Index> numbers(std::ranges::max(group_of_) + 1, -1);
-        for (Index& group : group_of_) {  // a selection of rows may have skipped some numbers
-            if (numbers[group] < 0) numbers[group] = group_count_++;
-            group = numbers[group];
-        }
-    }
-
-    BaggedTree grow(const Growth& growth, double row_share, double feature_share,
-                    Random generator) {
-        BaggedTree bagged{.unseen = draw_rows(row_share, generator)};
-        columns_.select(sorted_, drawn_.data(), data_.rows() - bagged.unseen.size());
-        const ColumnDraw draw(data_.cols(), feature_share, generator);
-        ExactGrower<T> grower(data_, sample_, columns_, growth, draw);
-        bagged.tree = grower.grow().tree;
-        bagged.gains = grower.column_gains();
-        bagged.tree.nodes.shrink_to_fit();
-        bagged.predictions.resize(bagged.unseen.size());
-        walker_.walk(
-            bagged.tree, bagged.unseen.size(), [&](Index i) { return bagged.unseen[i]; },
-            [&](Index i, const TreeNode& leaf) { bagged.predictions[i] = leaf.value; });
-        return bagged;
-    }
-
-private:
-    /// Draws whole groups, or else rows, with replacement, and returns the rows left out.
-    List<Index> draw_rows(double share, Random& generator) {
-        List<std::uint32_t> counts(group_count_, 0);
-        const Index draws =
-            std::max<Index>(1, std::llround(share * static_cast<double>(group_count_)));
-        for (Index i = 0; i < draws; ++i) ++counts[generator.below(group_count_)];
-        List<Index> unseen(data_.rows());
-        Index left_out = 0;
-        for (Index i = 0; i < data_.rows(); ++i) {
-            const std::uint32_t count = counts[group_of_[i]];
-            sample_.set_weight(i, targets_.weight(i) * count);
-            drawn_[i] = count > 0;
-            unseen[left_out] = i;
-            left_out += count == 0;
-        }
-        unseen.resize(left_out);
-        return unseen;
-    }
-
-    const Dataset<T>& data_;
-    const Targets& targets_;
-    const SortedColumns& sorted_;
-    Targets sample_;
-    SortedColumns columns_;
-    Buffer<std::uint8_t> drawn_;
-    Walker<T> walker_;
-    List<Index> group_of_;
-    Index group_count_ = 0;
-};
-
 /// The running mean of each row's out-of-bag predictions.
 class OutOfBag {
 public:
-    explicit OutOfBag(const Targets& targets)
-        : targets_(targets), sums_(Eigen::ArrayXd::Zero(targets.rows())), counts_(sums_) {}
+    explicit OutOfBag(const Targets& targets) : targets_(targets), rows_(targets.rows()) {}
 
     void add(const BaggedTree& bagged) {
         for (Index i = 0; i < bagged.unseen.size(); ++i) {
-            sums_[bagged.unseen[i]] += bagged.predictions[i];
-            ++counts_[bagged.unseen[i]];
+            const double error = bagged.predictions[i] - targets_.target(bagged.unseen[i]);
+            Sums& row = rows_[bagged.unseen[i]];
+            row = {row.trees + 1, row.predictions + bagged.predictions[i],
+                   row.squared_errors + error * error};
         }
     }
 
-    Eigen::VectorXd predictions() const { return sums_ / counts_ * targets_.unit(); }
+    /// NaN if every tree drew the row.
+    double prediction(Index i) const {
+        return rows_[i].predictions / rows_[i].trees * targets_.unit();
+    }
 
     double error() const {
         double squares = 0, weight = 0;
-        for (Index i = 0; i < sums_.size(); ++i) {
-            if (counts_[i] == 0) continue;
-            const double residual = sums_[i] / counts_[i] - targets_.target(i);
-            squares += targets_.weight(i) * residual * residual;
+        for (Index i = 0; i < rows_.size(); ++i) {
+            if (rows_[i].trees == 0) continue;
+            squares += targets_.weight(i) * residual(i) * residual(i);
             weight += targets_.weight(i);
         }
         return squares / weight * targets_.unit() * targets_.unit();
     }
 
+    /// The share of `error` that a forest of `trees` would keep. The mean of k trees has the
+    /// squared error b² + σ² / k, so a small forest overstates it, and most where its trees vary
+    /// most.
+    double share_left_with(Index trees) const {
+        double now = 0, then = 0;
+        for (Index i = 0; i < rows_.size(); ++i) {
+            const double k = rows_[i].trees;
+            if (k < 2) continue;
+            const double square = residual(i) * residual(i);
+            const double variance = (rows_[i].squared_errors - k * square) / (k - 1);
+            now += targets_.weight(i) * square;
+            then +=
+                targets_.weight(i) * (square - variance * (1 / k - 1 / static_cast<double>(trees)));
+        }
+        return then > 0 ? then / now : 1;
+    }
+
 private:
+    struct Sums {
+        double trees = 0, predictions = 0, squared_errors = 0;
+    };
+
+    double residual(Index i) const {
+        return rows_[i].predictions / rows_[i].trees - targets_.target(i);
+    }
+
     const Targets& targets_;
-    Eigen::ArrayXd sums_, counts_;
+    List<Sums> rows_;
+};
+
+/// A forest that can be given more trees.
+template <Real T>
+class GrowingForest {
+public:
+    GrowingForest(ForestTable<T>& table, const Forest& options)
+        : table_(table),
+          watched_(options.progress || options.limits.target_error || options.limits.patience),
+          plan_{Growth::checked("Forest", options.min_leaf, options.max_depth, options.max_leaves,
+                                options.min_gain),
+                options.row_share, options.feature_share, options.random_thresholds, options.seed},
+          monitor_(options.limits, {}, options.progress),
+          parts_{.gains = Eigen::VectorXd::Zero(table.data.cols())},
+          out_of_bag_(table.targets) {
+        require_share(options.feature_share, "Forest.feature_share");
+        require_share(options.row_share, "Forest.row_share");
+        if (!options.random_thresholds && !table.sorted) table.sorted.emplace(table.data);
+    }
+
+    const OutOfBag& out_of_bag() const { return out_of_bag_; }
+
+    /// Grows trees on threads until it has `count`, or a limit stops it.
+    void grow_to(Index count) {
+        require(count >= 1, "Forest.trees is ", count, ", but must be at least 1");
+        const Index first = std::ssize(parts_.trees);
+        const auto make_worker = [&] {
+            return [&, bagger = Bagger<T>(table_, plan_)](Index t) mutable {
+                return bagger.grow(first + t);
+            };
+        };
+        run_in_order(count - first, make_worker, [&](Index /*t*/, BaggedTree bagged) {
+            out_of_bag_.add(bagged);
+            parts_.gains += bagged.gains;
+            parts_.trees.push_back(std::move(bagged.tree));
+            const auto stop = monitor_.record(watched_ ? out_of_bag_.error() : not_a_number);
+            parts_.stop_reason = stop.value_or(StopReason::iterations);
+            return !stop;
+        });
+    }
+
+    ForestModel<T> finish() && {
+        const double factor = table_.targets.unit() / static_cast<double>(parts_.trees.size());
+        parallel_for(std::ssize(parts_.trees),
+                     [&](Index t) { scale_leaves(parts_.trees.data()[t], factor); });
+        Eigen::VectorX<T> predictions(table_.data.rows());
+        for (Index i = 0; i < predictions.size(); ++i)
+            predictions[i] = static_cast<T>(out_of_bag_.prediction(i));
+        return {
+            {table_.data.schema(), std::move(parts_)}, std::move(predictions), out_of_bag_.error()};
+    }
+
+private:
+    const ForestTable<T>& table_;
+    bool watched_;  // whether the error is needed after each tree
+    BaggingPlan plan_;
+    Monitor monitor_;
+    typename EnsembleModel<T>::Parts parts_;
+    OutOfBag out_of_bag_;
 };
 
 }  // namespace detail
 
 template <Real T>
 ForestModel<T> Forest::fit(const Dataset<T>& given) const {
-    detail::require(trees >= 1, "Forest.trees is ", trees, ", but must be at least 1");
-    detail::require_share(feature_share, "Forest.feature_share");
-    detail::require_share(row_share, "Forest.row_share");
-    const detail::Growth growth =
-        detail::Growth::checked("Forest", min_leaf, max_depth, max_leaves, min_gain);
-    detail::Monitor monitor(limits, {}, progress);
-    const Dataset<T> data = detail::training_rows(given, ForestModel<T>::gaps);
-    const detail::Targets targets(data, true);
-    const detail::SortedColumns sorted(data);
-
-    typename EnsembleModel<T>::Parts parts{.gains = Eigen::VectorXd::Zero(data.cols())};
-    detail::OutOfBag out_of_bag(targets);
-    const bool watched = progress || limits.target_error || limits.patience;
-    const auto make_worker = [&] {
-        return [&, bagger = detail::Bagger<T>(data, targets, sorted)](Index t) mutable {
-            return bagger.grow(growth, row_share, feature_share,
-                               Random(seed, static_cast<std::uint64_t>(t)));
-        };
-    };
-    detail::run_in_order(trees, make_worker, [&](Index /*t*/, detail::BaggedTree bagged) {
-        out_of_bag.add(bagged);
-        parts.gains += bagged.gains;
-        parts.trees.push_back(std::move(bagged.tree));
-        const auto stop = monitor.record(watched ? out_of_bag.error() : detail::not_a_number);
-        parts.stop_reason = stop.value_or(StopReason::iterations);
-        return !stop;
-    });
-    const double factor = targets.unit() / static_cast<double>(parts.trees.size());
-    parallel_for(std::ssize(parts.trees),
-                 [&](Index t) { detail::scale_leaves(parts.trees.data()[t], factor); });
-    return {
-        {data.schema(), std::move(parts)}, out_of_bag.predictions().cast<T>(), out_of_bag.error()};
+    detail::ForestTable<T> table{detail::training_rows(given, ForestModel<T>::gaps)};
+    detail::GrowingForest<T> forest(table, *this);
+    forest.grow_to(trees);
+    return std::move(forest).finish();
 }
 
 }  // namespace ockham

@@ -3,7 +3,7 @@
 #include <ockham/core/detail/memory.hpp>
 #include <ockham/core/detail/order.hpp>
 #include <ockham/core/random.hpp>
-#include <ockham/trees/detail/sorted_columns.hpp>
+#include <ockham/trees/detail/histogram.hpp>
 #include <ockham/trees/detail/thresholds.hpp>
 
 namespace ockham::detail {
@@ -26,15 +26,17 @@ struct ColumnBins {
 /// partitions read one column.
 class BinnedTable {
 public:
+    /// For random cuts, bins are a compromise between equal rows and equal widths.
     template <Real T>
-    BinnedTable(const Dataset<T>& data, Index most_bins, Random generator)
+    BinnedTable(const Dataset<T>& data, Index most_bins, bool for_random_cuts, Random generator)
         : rows_(data.rows()),
+          stride_(most_bins < narrow_stride ? narrow_stride : wide_stride),
           bins_(data.cols()),
           by_row_(rows_ * cols()),
           by_column_(rows_ * cols()) {
         prefer_huge_pages(by_row_.data(), by_row_.size());
         prefer_huge_pages(by_column_.data(), by_column_.size());
-        choose_bins(data, most_bins, generator);
+        choose_bins(data, most_bins, for_random_cuts, generator);
         parallel_chunks(rows_, 4096, [&](Index begin, Index end) {
             for (Index first = begin; first < end; first += 128)
                 encode(data, first, std::min<Index>(128, end - first));
@@ -43,15 +45,29 @@ public:
 
     Index rows() const { return rows_; }
     Index cols() const { return bins_.size(); }
+    /// The tallies that a histogram has for each column.
+    Index stride() const { return stride_; }
     const ColumnBins& bins(Index j) const { return bins_[j]; }
     const std::uint8_t* by_row() const { return by_row_.data(); }
     const std::uint8_t* column(Index j) const { return by_column_.data() + j * rows_; }
 
+    /// Puts each row of a categorical column in the bin `of_level[levels[row]]`.
+    void recode(Index j, const List<std::uint32_t>& levels, const List<std::uint8_t>& of_level) {
+        std::uint8_t *down = by_column_.data() + j * rows_, *across = by_row_.data() + j;
+        const std::uint32_t* level = levels.data();
+        const std::uint8_t* bin = of_level.data();
+        for (Index i = 0, count = rows_, width = cols(); i < count; ++i)
+            down[i] = across[i * width] = bin[level[i]];
+    }
+
 private:
     static constexpr Index sample_size = 1 << 15;
+    /// Each cut between ranked levels is a set that the model may have to hold.
+    static constexpr Index most_ranks = 48;
 
     template <Real T>
-    void choose_bins(const Dataset<T>& data, Index most_bins, Random& generator) {
+    void choose_bins(const Dataset<T>& data, Index most_bins, bool for_random_cuts,
+                     Random& generator) {
         List<Index> sample;  // one row from each stretch, so that no period in the rows can bias it
         const Index stride = rows_ / sample_size;
         for (Index i = 0; stride > 1 && i + stride <= rows_; i += stride)
@@ -60,12 +76,14 @@ private:
             const ColumnSummary& summary = data.schema().summary(j);
             bins_[j].has_missing = summary.missing > 0;
             if (data.schema().column(j).categorical())
-                return bin_levels(bins_[j], summary.shares, most_bins);
+                return bin_levels(bins_[j], summary.shares,
+                                  for_random_cuts ? std::min(most_bins, most_ranks) : most_bins);
             List<ValueCount<T>> runs = value_counts(data, j, sample);
             // A sample misses rare values, such as the few ones of an indicator, so a column with
             // bins to spare is read in full.
             if (!sample.empty() && runs.size() < most_bins && !holds_all(runs, data, j))
                 runs = value_counts(data, j, {});
+            if (for_random_cuts && runs.size() > most_bins) weigh_by_width(runs);
             bin_values(bins_[j], runs, most_bins);
         });
     }
@@ -104,6 +122,26 @@ private:
             if (values[ranks[i]] != cells(i, j) && !std::isnan(cells(i, j))) return false;
         }
         return true;
+    }
+
+    /// Counts each value for its share of the column's range as well as for its rows. Few bins of
+    /// equal rows would lump a long tail into one.
+    template <Real T>
+    static void weigh_by_width(List<ValueCount<T>>& runs) {
+        constexpr Index precision = 16;
+        const auto half = [&](Index r) {
+            return double{runs[std::clamp<Index>(r, 0, runs.size() - 1)].value} / 2;
+        };
+        double rows = 0;
+        for (const ValueCount<T>& run : runs) rows += static_cast<double>(run.rows);
+        const double range = half(runs.size()) - half(0);
+        rows /= 2;  // so that width has a third of the say
+        for (Index r = 0; r < runs.size(); ++r) {
+            const double share = (half(r + 1) - half(r - 1)) / range / 2;
+            // Evenly spaced values often give a whole number or a half, which must not be a tie.
+            runs[r].rows = precision * runs[r].rows +
+                           static_cast<Index>(precision * rows * share + std::numbers::inv_pi);
+        }
     }
 
     /// One bin for each value if there are enough, and otherwise bins of about equal rows. A value
@@ -168,7 +206,7 @@ private:
         }
     }
 
-    Index rows_;
+    Index rows_, stride_;
     List<ColumnBins> bins_;
     Buffer<std::uint8_t> by_row_, by_column_;
 };

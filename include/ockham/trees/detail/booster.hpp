@@ -1,210 +1,287 @@
 #pragma once
 
-#include <ockham/stats/detail/quantile.hpp>
-#include <ockham/trees/boosting_loss.hpp>
 #include <ockham/trees/detail/histogram_grower.hpp>
-#include <ockham/trees/detail/targets.hpp>
+#include <ockham/trees/detail/row_fits.hpp>
+
+#include <memory>
 
 namespace ockham::detail {
-
-/// A loss as a function of the residual r = target - prediction.
-struct ResidualLoss {
-    BoostingLoss kind;
-    double quantile;  // a half for the absolute loss
-
-    bool squared() const { return kind == BoostingLoss::squared; }
-
-    double operator()(double r) const {
-        if (squared()) return r * r;
-        return kind == BoostingLoss::absolute ? std::abs(r)
-                                              : std::max(quantile * r, (quantile - 1) * r);
-    }
-
-    /// The negative gradient, up to a factor. A residual within `rounding` of 0 has no sign.
-    double negative_gradient(double r, double rounding) const {
-        return squared() ? r : quantile * (r > rounding) + (quantile - 1) * (r < -rounding);
-    }
-
-    /// A loss of residuals that were measured in `unit`, in the user's units.
-    double rescaled(double loss, double unit) const {
-        return squared() ? loss * unit * unit : loss * unit;
-    }
-};
 
 /// The options of one run of boosting.
 struct BoostingPlan {
     Growth growth;
-    ResidualLoss loss;
-    double learning_rate, row_share, feature_share;
-    Index bins;
+    LeafRules leaves;
+    Splits splits;
+    double row_share, feature_share;
+    Index bins, members;
+    bool refit;
     std::uint64_t seed;
 };
 
 /// Gradient boosting (Friedman, 2001), one tree at a time. Each tree is fitted to the gradients,
 /// and its leaves then take the values that minimise the loss.
+///
+/// Held-out rows measure the loss, and have no part in the splits. To refit, the booster keeps a
+/// second sum of the same trees whose leaves are fitted to all rows, and returns those trees. That
+/// costs a tenth of what growing them again would.
 class Booster {
 public:
+    /// `trains` has 0 for each held-out row and 1 for the others, or is empty if none is held out.
     template <Real T>
-    Booster(const Dataset<T>& data, const BoostingPlan& plan)
+    Booster(const Dataset<T>& data, const Targets& targets, BinnedTable table,
+            const BoostingPlan& plan, List<std::uint8_t> trains, std::uint64_t seed)
         : plan_(plan),
-          targets_(data),
-          table_(data, plan.bins, Random(plan.seed)),
-          may_reuse_(plain() && plan.row_share == 1 && data.rows() / 256 >= plan.growth.max_leaves),
-          grower_(table_, data.has_weights(), may_reuse_, plan.growth),
-          residuals_(data.rows()),
+          targets_(targets),
+          table_(std::move(table)),
+          trains_(std::move(trains)),
+          counts_(trains_),
+          ranks_(!greedy() && data.schema().has_categories() ? std::make_unique<LevelRanks>(data)
+                                                             : nullptr),
+          rows_(table_, targets.weighted() || loss().kind == BoostingLoss::poisson),
+          grower_(table_, rows_, ranks_.get(),
+                  {plan.growth, plan.leaves.directions, sampled(), may_reuse(), seed}),
+          fits_(targets, plan.leaves, trains_),
           draw_(plan.feature_share < 1
-                    ? ColumnDraw(data.cols(), plan.feature_share, Random(plan.seed, 1))
+                    ? ColumnDraw(data.cols(), plan.feature_share, Random(seed, 1))
                     : ColumnDraw(data.cols())),
-          seeds_(plan.seed, 2) {
-        List<WeightedValue> values;
-        for (Index i = 0; i < data.rows(); ++i) {
-            weight_ += targets_.weight(i);
-            if (!plan.loss.squared()) values.push_back({targets_.target(i), targets_.weight(i)});
-        }
-        base_ = plan.loss.squared() ? data.target_summary().mean / unit()
-                                    : weighted_quantile(values, plan.loss.quantile);
-        for (Index i = 0; i < data.rows(); ++i) residuals_[i] = targets_.target(i) - base_;
-        rounding_ = tie_tolerance * data.target_summary().deviation / unit();
+          seeds_(seed, 2),
+          search_seed_(Random(seed, 4).bits()),
+          rounding_(tie_tolerance * data.target_summary().deviation / targets.unit()) {
+        if (plan.row_share < 1) counts_.resize(data.rows());
+        if (plan.refit && !trains_.empty())
+            refitted_.emplace(targets, plan.leaves, List<std::uint8_t>());
         measure();
         first_size_ = sums_.size;
+        for (Index sample = 0; ranks_ && sample < level_samples; ++sample) rank_levels(sample);
     }
 
-    /// What the base, the leaves and the residuals are measured in.
-    double unit() const { return targets_.unit(); }
-    double base() const { return base_; }
-    /// The mean loss on the training rows.
-    double error() const { return sums_.loss / weight_; }
+    Booster(const Booster&) = delete;
+    Booster& operator=(const Booster&) = delete;
+
+    /// The prediction before any tree. It and the leaves are in the unit of the targets.
+    double constant() const { return (refitted_ ? *refitted_ : fits_).constant(); }
+    /// The mean loss on the held-out rows, or else on all, with their weight.
+    WeightedValue error() const { return {sums_.loss / sums_.scored, sums_.scored}; }
 
     /// Adds a tree and its gains; nothing if no tree can lower the loss.
-    std::optional<DecisionTree> step(Eigen::VectorXd& gains) {
+    std::optional<DecisionTree> step(List<double>& gains) {
         if (sums_.size <= tie_tolerance * tie_tolerance * first_size_ || table_.cols() == 0)
             return std::nullopt;
         // Scaled so that all gradients, and all weights, just fit a tally.
         const double capacity = TallyFormat(table_.rows()).capacity();
-        const double weight_scale = targets_.weighted() ? capacity / weight_ : 1;
+        const double weight_scale = rows_.weighted() ? capacity / sums_.curvature : 1;
+        const Index sample = ranks_ ? round_ / 2 % level_samples : round_;
+        if (ranks_) ranks_->use_sample(sample, table_);
         if (!reused_) {
             scale_ = capacity / sums_.size;
-            set_tallies(scale_, weight_scale);
+            set_tallies(weight_scale, sample);
         }
+        const Splits in_turn = round_++ % 2 == 0 ? Splits::symmetric : Splits::random;
         const double to_gain = weight_scale / scale_ / scale_;
-        Eigen::VectorXd tree_gains = Eigen::VectorXd::Zero(table_.cols());
-        DecisionTree tree = grower_.grow(draw_, sums_.squares / to_gain, tree_gains);
-        if (tree.nodes.size() == 1 && plan_.row_share == 1) return std::nullopt;
-        gains += to_gain * tree_gains;
-        if (!plan_.loss.squared()) set_quantiles(tree);
-        scale_leaves(tree, plan_.learning_rate);
-        for (TreeNode& node : tree.nodes) {
-            if (may_reuse_ && !node.is_split) node.value = std::round(node.value);
+        List<double> tree_gains(table_.cols());
+        DecisionTree tree =
+            grower_.grow(plan_.splits == Splits::alternating ? in_turn : plan_.splits, draw_,
+                         sums_.squares / to_gain, fits_.penalty() * weight_scale, tree_gains);
+        if (tree.nodes.size() == 1 && greedy() && plan_.row_share == 1) return std::nullopt;
+        for (Index j = 0; j < gains.size(); ++j) gains[j] += to_gain * tree_gains[j];
+        set_leaf_weights(
+            tree, [&](Index node) { return tree.nodes[node].is_split ? 0 : weight_at(node); });
+        if (leaves_are_mean_tallies()) {
+            add_mean_tallies(tree, weight_scale, capacity);
+            return tree;
         }
-        const DecisionTree in_tallies = may_reuse_ ? tree : DecisionTree();
-        if (plan_.loss.squared()) scale_leaves(tree, weight_scale / scale_);
-        subtract_from_residuals(tree);
-        // Under squared loss the next gradients are these less the leaves, so the tallies can be
-        // updated in place, as long as their scale neither costs digits nor risks overflow.
-        const double fill = sums_.size * scale_ / capacity;
-        reused_ = may_reuse_ && fill > 0.25 && fill < 1.5;
-        if (reused_) grower_.subtract_from_tallies(in_tallies);
+        fits_.set_leaves(tree, rows_, counts_);
+        add(tree);
+        if (refitted_) {
+            refitted_->set_leaves(tree, rows_, {});
+            refitted_->add(tree, rows_);
+        }
         return tree;
     }
 
 private:
     static constexpr Index chunk = 1 << 13;
+    static constexpr Index level_samples = 6;
 
-    /// Weighted sums of the loss, and of the gradient's magnitude and square.
+    /// Weighted sums: of the loss and of the rows that it is measured on; and over the training
+    /// rows, of the gradient's magnitude and square, and of the curvature.
     struct Sums {
-        double loss = 0, size = 0, squares = 0;
+        double loss = 0, scored = 0, size = 0, squares = 0, curvature = 0;
     };
 
-    bool plain() const { return plan_.loss.squared() && !targets_.weighted(); }
+    const Loss& loss() const { return plan_.leaves.loss; }
+    bool greedy() const { return plan_.splits == Splits::greedy; }
+    bool sampled() const { return !greedy() || plan_.row_share < 1 || !trains_.empty(); }
+    /// Whether the gradients are simply all rows' residuals.
+    bool plain() const { return loss().squared() && !targets_.weighted() && trains_.empty(); }
 
-    void subtract_from_residuals(const DecisionTree& tree) {
-        parallel_for(grower_.shard_count(), [&](Index shard) {
-            for (Index node = 0; node < tree.nodes.size(); ++node) {
-                if (tree.nodes[node].is_split) continue;
-                const double value = tree.nodes[node].value;
-                for (const Entry row : grower_.rows_at(shard, node)) residuals_[row] -= value;
+    bool leaves_are_mean_tallies() const {
+        return loss().squared() && greedy() && trains_.empty() && plan_.leaves.penalty == 0 &&
+               plan_.leaves.directions.empty();
+    }
+
+    /// Whether a round may start from the last one's tallies.
+    bool may_reuse() const {
+        return plain() && !sampled() && leaves_are_mean_tallies() &&
+               table_.rows() / 256 >= plan_.growth.max_leaves;
+    }
+
+    double training_weight(Index row) const {
+        return targets_.weight(row) * (trains_.empty() ? 1 : trains_[row]);
+    }
+
+    /// Marks the rows of a chunk that are in a numbered sample for the search. It has three
+    /// quarters of the rows, or five eighths if the others are needed to rank levels.
+    void draw_sample(Index sample, Index begin, Index end, std::uint8_t* searched) const {
+        const std::uint64_t search_share = ranks_ ? 160 : 192;  // of 256
+        Random generator(search_seed_ + static_cast<std::uint64_t>(begin),
+                         static_cast<std::uint64_t>(sample));
+        for (Index first = 0; first < end - begin; first += 8) {
+            const std::uint64_t bytes = generator.bits();
+            unrolled<8>(
+                [&](int k) { searched[first + k] = (bytes >> 8 * k & 255) < search_share; });
+        }
+    }
+
+    void rank_levels(Index sample) {
+        List<LevelSums> outside(table_.rows());
+        each_chunk([&](Loss kind, Index begin, Index end) {
+            std::uint8_t searched[chunk];
+            draw_sample(sample, begin, end, searched);
+            for (Index i = begin; i < end; ++i) {
+                if (searched[i - begin] != 0) continue;
+                const Slope slope = kind.slope(targets_.target(i), fits_.data()[i], rounding_);
+                outside[i] = {training_weight(i) * slope.gradient,
+                              training_weight(i) * slope.curvature};
             }
         });
+        ranks_->add_sample(outside, sums_.curvature / static_cast<double>(table_.rows()), table_);
+    }
+
+    double weight_at(Index leaf) const {
+        double weight = 0;
+        rows_.visit_leaf(leaf, [&](std::span<const Entry> rows) {
+            if (targets_.weighted()) {
+                for (const Entry row : rows) weight += targets_.weight(row);
+            } else {
+                weight += static_cast<double>(rows.size());
+            }
+        });
+        return weight;
+    }
+
+    void add(const DecisionTree& tree) {
+        fits_.add(tree, rows_);
         measure();
+    }
+
+    void add_mean_tallies(DecisionTree& tree, double weight_scale, double capacity) {
+        scale_leaves(tree, plan_.leaves.learning_rate);
+        for (TreeNode& node : tree.nodes) {
+            if (may_reuse() && !node.is_split) node.value = std::round(node.value);
+        }
+        const DecisionTree in_tallies = may_reuse() ? tree : DecisionTree();
+        scale_leaves(tree, weight_scale / scale_);
+        add(tree);
+        // Under squared loss the next gradients are these less the leaves, so the tallies can be
+        // updated in place, as long as their scale neither costs digits nor risks overflow.
+        const double fill = sums_.size * scale_ / capacity;
+        reused_ = may_reuse() && fill > 0.25 && fill < 1.5;
+        if (reused_) grower_.subtract_from_tallies(in_tallies);
+    }
+
+    /// Calls `pass(loss, begin, end)` on chunks of the rows. The squared loss gets a loop of its
+    /// own, without the branches among losses.
+    template <class Pass>
+    void each_chunk(const Pass& pass) const {
+        parallel_chunks(table_.rows(), chunk, [&](Index begin, Index end) {
+            loss().squared() ? pass(Loss{BoostingLoss::squared, 0}, begin, end)
+                             : pass(loss(), begin, end);
+        });
     }
 
     void measure() {
         List<Sums> parts(divide_up(table_.rows(), chunk));
-        parallel_chunks(table_.rows(), chunk, [&](Index begin, Index end) {
+        each_chunk([&](Loss kind, Index begin, Index end) OCKHAM_INLINE_LAMBDA {
             Sums sums;
             if (plain()) {
-                const auto part = residuals_.segment(begin, end - begin);
+                const Eigen::Map<const Buffer<double>> part(fits_.data() + begin, end - begin);
                 sums.size = part.abs().sum();
                 sums.loss = sums.squares = part.square().sum();
+                sums.scored = sums.curvature = static_cast<double>(end - begin);
             } else {
                 for (Index i = begin; i < end; ++i) {
-                    const double w = targets_.weight(i),
-                                 gradient = plan_.loss.negative_gradient(residuals_[i], rounding_);
-                    sums.loss += w * plan_.loss(residuals_[i]);
+                    const double y = targets_.target(i), fit = fits_.data()[i],
+                                 w = training_weight(i);
+                    const double scored = trains_.empty() ? w : targets_.weight(i) - w;
+                    const auto [gradient, curvature] = kind.slope(y, fit, rounding_);
+                    sums.loss += scored * kind(y, fit);
+                    sums.scored += scored;
                     sums.size += w * std::abs(gradient);
-                    sums.squares += w * gradient * gradient;
+                    sums.squares += w * gradient * gradient / curvature;
+                    sums.curvature += w * curvature;
                 }
             }
             parts[begin / chunk] = sums;
         });
         sums_ = {};
-        for (const Sums& part : parts)
-            sums_ = {sums_.loss + part.loss, sums_.size + part.size, sums_.squares + part.squares};
+        for (const Sums& part : parts) {
+            sums_ = {sums_.loss + part.loss, sums_.scored + part.scored, sums_.size + part.size,
+                     sums_.squares + part.squares, sums_.curvature + part.curvature};
+        }
     }
 
-    void set_tallies(double scale, double weight_scale) {
+    void set_tallies(double weight_scale, Index sample) {
         const std::uint64_t seed = seeds_.bits();
-        parallel_chunks(table_.rows(), chunk, [&, scale](Index begin, Index end) {
+        each_chunk([&](Loss kind, Index begin, Index end) OCKHAM_INLINE_LAMBDA {
             const TallyFormat format(table_.rows());
-            Tally* tallies = grower_.tallies();
-            const double* residuals = residuals_.data();
-            if (plain() && plan_.row_share == 1) {
-                for (Index i = begin; i < end; ++i)
-                    tallies[i] = format.one_row(residuals[i] * scale);
+            const double scale = scale_, *fits = fits_.data();
+            Tally* OCKHAM_RESTRICT tallies = rows_.tallies();
+            if (plain() && !sampled()) {
+                for (Index i = begin; i < end; ++i) tallies[i] = format.one_row(fits[i] * scale);
                 return;
             }
-            Random generator(seed, static_cast<std::uint64_t>(begin));
+            std::uint8_t drawn[chunk];
+            draw_rows(seed, sample, begin, end, drawn);
+            Tally* OCKHAM_RESTRICT weights = rows_.weighted() ? rows_.weights() : nullptr;
             for (Index i = begin; i < end; ++i) {
-                const Tally drawn = plan_.row_share == 1 || generator.chance(plan_.row_share);
-                const double w = targets_.weight(i);
-                tallies[i] =
-                    drawn * format.one_row(
-                                w * plan_.loss.negative_gradient(residuals[i], rounding_) * scale);
-                if (targets_.weighted())
-                    grower_.weights()[i] = drawn * static_cast<Tally>(w * weight_scale + 1);
+                const double w = targets_.weight(i) * drawn[i - begin];
+                const auto [gradient, curvature] =
+                    kind.slope(targets_.target(i), fits[i], rounding_);
+                tallies[i] = format.one_row(w * gradient * scale) - 1 + drawn[i - begin];
+                if (weights != nullptr)
+                    weights[i] = static_cast<Tally>(w * curvature * weight_scale + 1);
             }
         });
     }
 
-    void set_quantiles(DecisionTree& tree) {
-        parallel_chunks(
-            tree.nodes.size(), grower_.shard_count() > 1 ? 1 : tree.nodes.size(),
-            [&](Index begin, Index end) {
-                List<WeightedValue> values;
-                for (Index node = begin; node < end; ++node) {
-                    if (tree.nodes[node].is_split) continue;
-                    values.clear();
-                    for (Index shard = 0; shard < grower_.shard_count(); ++shard) {
-                        for (const Entry row : grower_.rows_at(shard, node)) {
-                            if (grower_.tallies()[row] != 0)
-                                values.push_back({residuals_[row], targets_.weight(row)});
-                        }
-                    }
-                    tree.nodes[node].value =
-                        values.empty() ? 0 : weighted_quantile(values, plan_.loss.quantile);
-                }
-            });
+    /// Draws the rows of a chunk that take part in a round, and marks those that its search uses.
+    void draw_rows(std::uint64_t seed, Index sample, Index begin, Index end,
+                   std::uint8_t* searched) {
+        Random generator(seed, static_cast<std::uint64_t>(begin));
+        for (Index i = begin; i < end && plan_.row_share < 1; ++i)
+            counts_[i] = generator.chance(plan_.row_share) & (trains_.empty() ? 1 : trains_[i]);
+        std::fill_n(searched, end - begin, 1);
+        if (!greedy()) draw_sample(sample, begin, end, searched);
+        if (counts_.empty()) return;
+        const std::uint8_t* counts = counts_.data() + begin;
+        for (Index i = 0; i < end - begin; ++i) searched[i] &= counts[i];
     }
 
-    BoostingPlan plan_;
-    Targets targets_;
+    const BoostingPlan& plan_;
+    const Targets& targets_;
     BinnedTable table_;
-    bool may_reuse_;  // whether a round may start from the last one's tallies
+    List<std::uint8_t> trains_, counts_;  // the rows that set leaves: in any round, and in this one
+    std::unique_ptr<LevelRanks> ranks_;
+    RowShards rows_;
     HistogramGrower grower_;
-    Buffer<double> residuals_;
+    RowFits fits_;
+    std::optional<RowFits> refitted_;
     ColumnDraw draw_;
     Random seeds_;
-    double weight_ = 0, base_ = 0, rounding_ = 0, first_size_ = 0;
+    std::uint64_t search_seed_;
+    Index round_ = 0;
+    double rounding_, first_size_ = 0;
     double scale_ = 0;  // the tally of a gradient of 1
     bool reused_ = false;
     Sums sums_;

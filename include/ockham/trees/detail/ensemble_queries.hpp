@@ -2,6 +2,7 @@
 
 // What a fitted ensemble computes.
 
+#include <ockham/trees/detail/shapley.hpp>
 #include <ockham/trees/detail/sweep.hpp>
 #include <ockham/trees/detail/tree_nodes.hpp>
 #include <ockham/trees/detail/walk.hpp>
@@ -32,9 +33,27 @@ Eigen::VectorXd EnsembleModel<T>::importance() const {
 }
 
 template <Real T>
+ShapleyValues EnsembleModel<T>::shapley_values(const Dataset<T>& data) const {
+    detail::List<detail::TreeShapley> all;
+    for (const DecisionTree& tree : trees()) {
+        detail::require(!tree.leaf_weights.empty(),
+                        "Shapley values need the weight at each leaf, which this model lacks, as "
+                        "those saved by release 0.1 do: fit it again");
+        detail::List<double> weights(tree.nodes.size());
+        for (Index node = 0, leaf = 0; node < weights.size(); ++node) {
+            if (!tree.nodes[node].is_split) weights[node] = tree.leaf_weights[leaf++];
+        }
+        all.emplace_back(tree, std::move(weights));
+    }
+    return detail::shapley_values_of<T>(
+        all, base(), detail::align<T>(this->schema(), data, Missing::allow).view());
+}
+
+template <Real T>
 Eigen::VectorX<T> EnsembleModel<T>::predict_rows(const RowsView<T>& rows) const {
-    return sweep_ && rows.rows() >= 32 ? sweep_->sum_leaves(base(), rows)
-                                       : detail::sum_leaves<T>(trees(), base(), rows);
+    const bool log_link = parts().log_link;
+    return sweep_ && rows.rows() >= 32 ? sweep_->sum_leaves(base(), log_link, rows)
+                                       : detail::sum_leaves<T>(trees(), base(), log_link, rows);
 }
 
 }  // namespace ockham

@@ -1,12 +1,14 @@
 #pragma once
 
-// What the exact and the histogram growers share: limits, and the order of their work.
+// What the growers share: limits, and the order of their work.
 
 #include <ockham/core/error.hpp>
 #include <ockham/core/parallel.hpp>
 #include <ockham/core/random.hpp>
 #include <ockham/core/ties.hpp>
+#include <ockham/trees/detail/sorted_columns.hpp>
 
+#include <array>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -92,6 +94,25 @@ void sort_by_mean(List<Level>& levels, Code Level::* code, double spread) {
         if (last - first == 1) continue;
         std::sort(first, last, [&](const Level& a, const Level& b) { return a.*code < b.*code; });
     }
+}
+
+/// A stable partition of a list of rows, without a branch for each row.
+template <std::invocable<Entry> Side>
+std::array<std::span<Entry>, 2> partition_rows(std::span<Entry> list, Entry* spare,
+                                               Side goes_right) {
+    Entry* rows = list.data();
+    const Index count = std::ssize(list);
+    Index rights = 0;
+    OCKHAM_UNROLL_BY(4)
+    for (Index i = 0; i < count; ++i) {
+        const Entry row = rows[i];
+        rows[i - rights] = row;
+        spare[rights] = row;
+        rights += goes_right(row);
+    }
+    Entry* middle = rows + count - rights;
+    std::copy_n(spare, rights, middle);
+    return {std::span(rows, middle), std::span(middle, rows + count)};
 }
 
 /// Leaves that wait to be split, the greatest gain first. Ties go to the lowest node.

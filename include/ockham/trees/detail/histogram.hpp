@@ -16,8 +16,8 @@ namespace ockham::detail {
 /// bits. Sums of weights use the same type, with no count.
 using Tally = std::uint64_t;
 
-/// The tallies of each column in a histogram.
-inline constexpr Index bins_stride = 256;
+/// The tallies of each column in a histogram. It is narrow if the bins allow.
+inline constexpr Index narrow_stride = 64, wide_stride = 256;
 
 /// How the bits of a `Tally` are shared.
 struct TallyFormat {
@@ -44,7 +44,7 @@ struct TallyFormat {
 inline constexpr Index rows_ahead = 24;
 
 /// Adds each listed row's tally to its bin in `Width` adjacent columns.
-template <int Width>
+template <int Width, Index Stride>
 [[OCKHAM_FLATTEN]] void tally_columns(const std::uint8_t* codes, Index cols,
                                       std::span<const Entry> rows, const Tally* tallies,
                                       Tally* histogram) {
@@ -54,17 +54,18 @@ template <int Width>
         prefetch(tallies + later);
         const std::uint8_t* bins = codes + row * cols;
         const Tally tally = tallies[row];
-        unrolled<Width>([&](Index j) { histogram[j * bins_stride + bins[j]] += tally; });
+        unrolled<Width>([&](Index j) { histogram[j * Stride + bins[j]] += tally; });
     }
 }
 
 /// Adds the listed rows to a histogram. Blocks of rows go through the
 /// columns in groups whose bins fit the first-level cache.
-inline void tally_rows(const std::uint8_t* codes, Index cols, std::span<const Entry> rows,
-                       const Tally* tallies, Tally* histogram) {
+template <Index Stride>
+void tally_rows(const std::uint8_t* codes, Index cols, std::span<const Entry> rows,
+                const Tally* tallies, Tally* histogram) {
     constexpr int widest = 12;
     static constexpr auto kernels = []<int... W>(std::integer_sequence<int, W...>) {
-        return std::array{&tally_columns<W + 1>...};
+        return std::array{&tally_columns<W + 1, Stride>...};
     }(std::make_integer_sequence<int, widest>{});
     const Index groups = divide_up(cols, widest);
     constexpr std::size_t block = 4096;
@@ -73,7 +74,7 @@ inline void tally_rows(const std::uint8_t* codes, Index cols, std::span<const En
             rows.subspan(first, std::min(block, rows.size() - first));
         for (Index group = 0; group < groups; ++group) {
             const Index j = cols * group / groups, width = cols * (group + 1) / groups - j;
-            kernels.data()[width - 1](codes + j, cols, part, tallies, histogram + j * bins_stride);
+            kernels.data()[width - 1](codes + j, cols, part, tallies, histogram + j * Stride);
         }
     }
 }
@@ -116,6 +117,9 @@ struct BinTotals {
 
     void operator+=(const BinTotals& more) {
         *this = {count + more.count, sum + more.sum, weight + more.weight};
+    }
+    BinTotals operator-(const BinTotals& part) const {
+        return {count - part.count, sum - part.sum, weight - part.weight};
     }
 };
 

@@ -1,28 +1,13 @@
 #pragma once
 
 #include <ockham/detail/simd/simd.hpp>
+#include <ockham/trees/detail/bin_split.hpp>
 #include <ockham/trees/detail/bins.hpp>
 #include <ockham/trees/detail/growth.hpp>
 #include <ockham/trees/detail/histogram.hpp>
 #include <ockham/trees/detail/tree_nodes.hpp>
 
 namespace ockham::detail {
-
-/// A node's tallies for each column and bin, followed by its weights if the rows have any.
-using Histogram = Buffer<Tally>;
-
-struct BinSplit {
-    Cut cut = {};
-    Index column = 0;
-    /// Whether the cut is in the order by mean or with missing cells first, not the bins' own.
-    bool rearranged = false;
-};
-
-/// Where a split sends each bin, and what each side then holds.
-struct BinSides {
-    std::array<std::uint8_t, bins_stride> goes_right = {};
-    std::array<BinTotals, 2> totals = {};
-};
 
 /// Finds a node's best split between bins, trying the same orders as `ExactSearch`.
 class HistogramSearch {
@@ -31,7 +16,7 @@ public:
         : table_(table), format_(table.rows()), weighted_(weighted), min_leaf_(min_leaf) {}
 
     BinTotals totals(const Histogram& histogram) const {
-        return sum_of(own_order(histogram, 0), 0, bins_stride);
+        return sum_of(own_order(histogram, 0), 0, table_.stride());
     }
 
     /// The best split in the given columns. A gain below `noise` is none.
@@ -63,6 +48,38 @@ public:
         return best;
     }
 
+    /// The same where leaves have bounds and columns have directions, one cut at a time.
+    BinSplit find_monotone(const Histogram& histogram, const NodeGains& gains,
+                           std::span<const Index> columns, const Directions& directions,
+                           double noise) const {
+        BinSplit best;
+        const auto offer = [&](const BinTotals& left, int direction, BinSplit split) {
+            split.cut.gain = gains(left, direction);
+            if (split.cut.gain > 0 && split.cut.beats(best.cut, noise)) best = split;
+        };
+        for (const Index j : columns) {
+            const ColumnBins& column = table_.bins(j);
+            const BinOrder own = own_order(histogram, j);
+            const BinTotals missing = sum_of(own, column.count, column.count + 1);
+            const Index present = gains.all().count - missing.count;
+            BinTotals left;
+            for (Index b = 0; !column.categorical() && left.count < present; ++b) {
+                if (own.tallies[b] == 0) continue;
+                left += sum_of(own, b, b + 1);
+                offer(left, left.count < present ? directions[j] : 0, {{0, b + 1}, j});
+            }
+            if (!column.categorical() && missing.count == 0) continue;
+            left = {};
+            for (Index position = 1; const Index b : rearrange(own, column)) {
+                left += sum_of(own, b, b + 1);
+                if (column.categorical() || left.count > missing.count)
+                    offer(left, directions[j], {{0, position}, j, true});
+                ++position;
+            }
+        }
+        return best;
+    }
+
     /// Writes a split into the tree at `leaf`. What the node has not seen goes the heavier way.
     BinSides apply(const Histogram& histogram, const BinSplit& split, DecisionTree& tree,
                    Index leaf) const {
@@ -89,8 +106,8 @@ public:
 
 private:
     BinOrder own_order(const Histogram& histogram, Index j) const {
-        const Tally* tallies = histogram.data() + j * bins_stride;
-        return {tallies, weighted_ ? tallies + table_.cols() * bins_stride : nullptr};
+        const Tally* tallies = histogram.data() + j * table_.stride();
+        return {tallies, weighted_ ? tallies + table_.cols() * table_.stride() : nullptr};
     }
 
     BinTotals sum_of(const BinOrder& order, Index first, Index last) const {
@@ -161,7 +178,7 @@ private:
     Cut scan_rearranged(const BinOrder& own, const ColumnBins& column, const BinTotals& all,
                         double noise) const {
         const List<Index> order = rearrange(own, column);
-        Tally tallies[bins_stride], weights[bins_stride];
+        Tally tallies[wide_stride], weights[wide_stride];
         for (Index i = 0; i < order.size(); ++i) {
             tallies[i] = own.tallies[order[i]];
             weights[i] = weighted_ ? own.weights[order[i]] : 0;

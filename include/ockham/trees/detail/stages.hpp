@@ -25,8 +25,9 @@ Fields StageTraits<TreeModel<T>>::save(const M& model) {
                 {"sse", step.sse},
                 {"validation", detail::save_score(step.validation)}};
     };
-    Fields stage = detail::save_tree(model.tree());
-    stage += {{"weights", packed_list(model.weights())},
+    Fields stage = detail::save_nodes(model.tree());
+    stage += {{"level_sets", detail::save_level_sets(model.tree().level_sets)},
+              {"weights", packed_list(model.weights())},
               {"sse", model.sse()},
               {"candidates", list_of(model.candidates(), candidate)}};
     if (model.penalty()) stage.push_back({"penalty", *model.penalty()});
@@ -40,7 +41,8 @@ TreeModel<T> StageTraits<TreeModel<T>>::load(const FieldReader& stage, const Sch
                            detail::load_score(step["validation"])};
     };
     return {columns,
-            {detail::load_tree(stage, columns), stage["weights"].list(), stage["sse"].number(),
+            {detail::load_nodes(stage, columns, detail::load_level_sets(stage["level_sets"])),
+             stage["weights"].list(), stage["sse"].number(),
              stage.has("penalty") ? std::optional(stage["penalty"].number()) : std::nullopt,
              stage["candidates"].each(candidate)}};
 }
@@ -61,19 +63,20 @@ c99::Expr StageTraits<TreeModel<T>>::to_c(c99::Program& code, const M& model,
 
 template <Real T>
 Fields StageTraits<EnsembleModel<T>>::save(const M& model) {
-    return {{"base", model.base()},
-            {"gains", model.parts().gains},
-            {"stop_reason", name_in(stop_reason_names, model.stop_reason())},
-            {"trees", list_of(model.trees(), detail::save_tree)}};
+    return Fields{{"base", model.base()},
+                  {"log_link", model.parts().log_link},
+                  {"gains", model.parts().gains},
+                  {"stop_reason", name_in(stop_reason_names, model.stop_reason())}} +
+           detail::save_trees(model.trees());
 }
 
 template <Real T>
 EnsembleModel<T> StageTraits<EnsembleModel<T>>::load(const FieldReader& stage,
                                                      const Schema& columns) {
-    const auto tree = [&](const FieldReader& entry) { return detail::load_tree(entry, columns); };
     return {columns,
-            {stage["base"].number(), stage["trees"].each(tree), stage["gains"].vector(),
-             stage["stop_reason"].named<StopReason>(stop_reason_names)}};
+            {stage["base"].number(), detail::load_trees(stage, columns), stage["gains"].vector(),
+             stage["stop_reason"].named<StopReason>(stop_reason_names),
+             stage.has("log_link") && stage["log_link"].flag()}};
 }
 
 template <Real T>
@@ -83,6 +86,7 @@ void StageTraits<EnsembleModel<T>>::show(const M& model, ModelView& view) {
     view.fields += {{"trees", model.trees().size()}, {"leaves", leaves}};
     view.add_line("It has ", detail::counted(std::ssize(model.trees()), "tree"), ", with ", leaves,
                   " leaves in all.");
+    if (model.parts().log_link) view.add_line("They add up to the logarithm of the prediction.");
     view.add_line();
     detail::show_gains(model, view);
 }
@@ -90,7 +94,10 @@ void StageTraits<EnsembleModel<T>>::show(const M& model, ModelView& view) {
 template <Real T>
 c99::Expr StageTraits<EnsembleModel<T>>::to_c(c99::Program& code, const M& model,
                                               const c99::Cells& cells) {
-    return detail::c::sum_of_trees(code, model.trees(), model.base(), model.schema(), cells);
+    const c99::Expr sum =
+        detail::c::sum_of_trees(code, model.trees(), model.base(), model.schema(), cells);
+    return model.parts().log_link ? call("exp", sum, [](auto value) { return std::exp(value); })
+                                  : sum;
 }
 
 template <Real T>

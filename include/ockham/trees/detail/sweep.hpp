@@ -91,9 +91,9 @@ public:
         return TreeSweep(trees, thresholds);
     }
 
-    /// base + the sum of each row's leaves.
+    /// base + the sum of each row's leaves, or with `log_link` its exponential.
     template <Real T>
-    Eigen::VectorX<T> sum_leaves(double base, const RowsView<T>& rows) const {
+    Eigen::VectorX<T> sum_leaves(double base, bool log_link, const RowsView<T>& rows) const {
         auto predictions = allocate<Eigen::VectorX<T>>(rows.rows());
         const Index blocks = std::clamp<Index>(rows.rows() / (16 * block), 1, 16);
         parallel_chunks(rows.rows(), blocks * block, [&](Index begin, Index end) {
@@ -107,7 +107,8 @@ public:
                     dispatch<ApplySplitsKernel>(std::span<const SplitStep>(steps), values.data(),
                                                 strips.data(), +sums);
                 }
-                for (Index i = 0; i < count; ++i) predictions[first + i] = static_cast<T>(sums[i]);
+                for (Index i = 0; i < count; ++i)
+                    predictions[first + i] = static_cast<T>(log_link ? std::exp(sums[i]) : sums[i]);
             }
         });
         return predictions;

@@ -22,6 +22,17 @@ inline void split_leaf(DecisionTree& tree, Index leaf, Index column, double thre
     tree.nodes.push_back(TreeNode::leaf(left + 1, 0));
 }
 
+/// Stores `weight_of(node)` for each leaf.
+template <std::invocable<Index> Weight>
+void set_leaf_weights(DecisionTree& tree, const Weight& weight_of) {
+    tree.leaf_weights.resize(tree.leaf_count() + 1);
+    for (Index node = 0, leaf = 0; node < tree.nodes.size(); ++node) {
+        tree.leaf_weights[leaf] = static_cast<float>(std::max(weight_of(node), 1e-30));
+        leaf += 1 - Index{tree.nodes[node].is_split};  // a branch would be mispredicted
+    }
+    tree.leaf_weights.pop_back();
+}
+
 inline void scale_leaves(DecisionTree& tree, double factor) {
     const double factors[] = {factor, 1};  // a branch would be mispredicted
     for (TreeNode& node : tree.nodes) node.value *= factors[node.is_split];
@@ -43,6 +54,12 @@ inline bool valid_split(const DecisionTree& tree, const TreeNode& node, const Sc
 inline void require_valid_tree(const DecisionTree& tree, const Schema& schema) {
     const Index count = tree.nodes.size();
     require(count > 0, "a tree has no nodes, but needs a root");
+    const List<float>& weights = tree.leaf_weights;
+    require((weights.empty() || weights.size() == tree.leaf_count()) &&
+                std::ranges::all_of(
+                    weights, [](float weight) { return weight > 0 && std::isfinite(weight); }),
+            "a tree needs a finite weight above 0 for each of its ", tree.leaf_count(),
+            " leaves, or none");
     List<char> reached(count, 0);
     for (Index i = 0; i < count; ++i) {
         const TreeNode& node = tree.nodes[i];

@@ -3,6 +3,7 @@
 // What a fitted tree computes.
 
 #include <ockham/trees/detail/pruning.hpp>
+#include <ockham/trees/detail/shapley.hpp>
 #include <ockham/trees/detail/targets.hpp>
 #include <ockham/trees/detail/tree_text.hpp>
 #include <ockham/trees/detail/walk.hpp>
@@ -53,6 +54,14 @@ Eigen::VectorXd TreeModel<T>::importance() const {
 }
 
 template <Real T>
+ShapleyValues TreeModel<T>::shapley_values(const Dataset<T>& data) const {
+    detail::List<detail::TreeShapley> one;
+    one.emplace_back(tree(), weights());
+    return detail::shapley_values_of<T>(
+        one, 0, detail::align<T>(this->schema(), data, Missing::allow).view());
+}
+
+template <Real T>
 std::vector<PruningStep> TreeModel<T>::pruning_path() const {
     return detail::CollapsePenalties(detail::weighted_tree(*this)).path();
 }
@@ -91,12 +100,12 @@ std::string TreeModel<T>::graphviz() const {
 
 template <Real T>
 Eigen::VectorX<T> TreeModel<T>::predict_rows(const RowsView<T>& rows) const {
-    return detail::sum_leaves(std::span(&tree(), 1), 0, rows);
+    return detail::sum_leaves(std::span(&tree(), 1), 0, false, rows);
 }
 
 template <Real T>
 Eigen::VectorX<T> TreeModel<T>::check_and_predict_rows(const RowsView<T>& rows) const {
-    return detail::sum_leaves(std::span(&tree(), 1), 0, rows, &this->schema());
+    return detail::sum_leaves(std::span(&tree(), 1), 0, false, rows, &this->schema());
 }
 
 }  // namespace ockham

@@ -75,10 +75,10 @@ private:
     bool complete_;
 };
 
-/// base + the sum of each row's leaves. Every way to predict adds them in the trees' order.
-/// With `unchecked` columns, it refuses bad cells on the way.
+/// base + the sum of each row's leaves, or with `log_link` its exponential. Every way to predict
+/// adds them in the trees' order. With `unchecked` columns, it refuses bad cells on the way.
 template <Real T>
-Eigen::VectorX<T> sum_leaves(std::span<const DecisionTree> trees, double base,
+Eigen::VectorX<T> sum_leaves(std::span<const DecisionTree> trees, double base, bool log_link,
                              const RowsView<T>& rows, const Schema* unchecked = nullptr) {
     // Large trees are worth loading only for many rows; else the rows should stay in the cache.
     const bool reload = trees.size() > 1 && trees[0].nodes.size() > 1024;
@@ -94,13 +94,14 @@ Eigen::VectorX<T> sum_leaves(std::span<const DecisionTree> trees, double base,
                                       {rows.data() + begin * rows.cols(), end - begin, rows.cols()},
                                       Missing::allow, begin);
             }
-            Eigen::VectorXd sums = Eigen::VectorXd::Constant(end - begin, base);
+            List<double> sums(end - begin, base);
             for (const DecisionTree& tree : trees) {
                 walker.walk(
                     tree, end - begin, [begin](Index i) { return begin + i; },
                     [out = sums.data()](Index i, const TreeNode& leaf) { out[i] += leaf.value; });
             }
-            predictions.segment(begin, end - begin) = sums.cast<T>();
+            for (Index i = 0; i < sums.size(); ++i)
+                predictions[begin + i] = static_cast<T>(log_link ? std::exp(sums[i]) : sums[i]);
         });
     return predictions;
 }
