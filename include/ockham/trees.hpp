@@ -4,3 +4,4 @@
 #include <ockham/trees/fixed_splits.hpp>
 #include <ockham/trees/forest.hpp>
 #include <ockham/trees/tree.hpp>
+#include <ockham/trees/tuned_ensembles.hpp>

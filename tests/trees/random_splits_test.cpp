@@ -142,3 +142,30 @@ TEST_CASE("a tuned forest is the forest of its settings, and scores as a full on
     CHECK_THAT(tuned.scores().data()[tuned.chosen()].value,
                near(mse(fresh.target(), full.predict(fresh)), 0.12));
 }
+
+TEST_CASE("tuned ensembles fit degenerate tables") {
+    constexpr double nan = detail::not_a_number;
+    const Dataset<> plain = awkward_table(60, 1);
+    RowMatrix<double> x = plain.features();
+    x.col(0) = x.col(0).array().sign() * 1.7e308;
+    x.col(1) = x.col(1) * 5e-324;
+    x.col(2).setConstant(nan);
+    x.col(3).setConstant(nan);
+    x.col(4) = x.col(4) * 0;
+    Eigen::VectorXd weights = Eigen::VectorXd::Constant(60, 1e-30);
+    weights[7] = 1e30;
+    std::vector<Index> two_groups(60, 0);
+    two_groups[5] = 1;
+    for (const Dataset<>& data :
+         {plain.with_features(x, plain.schema()), plain.select_columns(std::vector<Index>{}),
+          plain.with_weights(weights), plain.with_groups(two_groups), plain.select_rows({0, 1})}) {
+        const auto check = [&](const auto& learner) {
+            const Eigen::VectorXd predicted = learner.fit(data).predict(data);
+            CHECK(predicted.allFinite());
+            CHECK(predicted.cwiseAbs().maxCoeff() < 2 * data.target().cwiseAbs().maxCoeff());
+        };
+        check(TunedBoosting{.max_rounds = 30});
+        check(TunedBoosting{.max_rounds = 30, .metric = mape});
+        check(TunedForest{.trees = 10});
+    }
+}
