@@ -123,7 +123,7 @@ TEST_CASE("a user's model behind a step is saved, loaded, shown and exported") {
     CHECK(model.predict(rows) == values({10, 5}));
     CHECK(predicted_in_c(model, rows) == values({10, 5}));
     CHECK(view_of(model).text == "2.5 times a\\x0ab\n");
-    CHECK(view_of(model).steps == std::vector<std::string>{"Gaps are filled in."});
+    CHECK(view_of(model).steps == std::vector<std::string>{"Missing values are filled in."});
     CHECK(as_json(view_of(model).fields).dump() == R"({"ratio":2.5})");
     CHECK(Forecaster<>(model).columns().names() == std::vector<std::string>{"a\nb"});
 

@@ -49,7 +49,7 @@ struct StageTraits<ImputeModel<T>> : detail::StepInC<ImputeModel<T>> {
             if (column.categorical() || step.schema().summary(j).missing == 0) continue;
             fills.push_back(detail::concatenated("'", column.name, "' with ", step.fills()[j]));
         }
-        view.fills = detail::concatenated("Gaps are filled in", fills.empty() ? "" : ": ",
+        view.fills = detail::concatenated("Missing values are filled in", fills.empty() ? "" : ": ",
                                           detail::comma_separated(fills), ".");
         view.steps.push_back(view.fills);
     }

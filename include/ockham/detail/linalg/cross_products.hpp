@@ -4,6 +4,7 @@
 #include <ockham/detail/linalg/square.hpp>
 #include <ockham/detail/linalg/vector_sums.hpp>
 
+#include <bit>
 #include <optional>
 
 namespace ockham::detail {

@@ -8,6 +8,7 @@
 #include <ockham/detail/simd/simd.hpp>
 
 #include <array>
+#include <numeric>
 
 namespace ockham::detail {
 

@@ -2,6 +2,7 @@
 
 #include <ockham/io/json/text.hpp>
 
+#include <bit>
 #include <map>
 
 namespace ockham::detail::json {

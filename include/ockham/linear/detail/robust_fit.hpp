@@ -6,6 +6,8 @@
 #include <ockham/linear/robust.hpp>
 #include <ockham/stats/detail/quantile.hpp>
 
+#include <numeric>
+
 namespace ockham {
 
 namespace detail {

@@ -5,6 +5,7 @@
 #include <ockham/linear/detail/sgd_population.hpp>
 #include <ockham/numeric/descent.hpp>
 
+#include <bit>
 #include <numeric>
 
 namespace ockham::detail {

@@ -2,6 +2,8 @@
 
 #include <ockham/neighbors/detail/distance.hpp>
 
+#include <bit>
+
 namespace ockham::detail {
 
 /// Vector passes over one query's keys. A key ranks a training row: it is the squared Euclidean

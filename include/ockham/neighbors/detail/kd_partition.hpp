@@ -5,6 +5,9 @@
 #include <ockham/neighbors/detail/point_store.hpp>
 #include <ockham/neighbors/detail/select.hpp>
 
+#include <bit>
+#include <numeric>
+
 namespace ockham::detail {
 
 inline constexpr int leaf_bits = 5;

@@ -4,6 +4,8 @@
 #include <ockham/neighbors/detail/kd_partition.hpp>
 #include <ockham/neighbors/detail/shortlist.hpp>
 
+#include <bit>
+
 namespace ockham::detail {
 
 /// Searches the leaves of a `KdPartition` through a tree of their bounding boxes.

@@ -4,6 +4,7 @@
 #include <ockham/neighbors/neighbor.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace ockham::detail {
 

@@ -4,7 +4,9 @@
 #include <ockham/neighbors/detail/quantizer.hpp>
 #include <ockham/neighbors/detail/shortlist.hpp>
 
+#include <bit>
 #include <numbers>
+#include <numeric>
 
 namespace ockham::detail {
 

@@ -4,7 +4,9 @@
 #include <ockham/neighbors/detail/kd_tree.hpp>
 #include <ockham/neighbors/detail/scan.hpp>
 
+#include <bit>
 #include <mutex>
+#include <numeric>
 #include <optional>
 
 namespace ockham::detail {

@@ -3,6 +3,7 @@
 #include <ockham/detail/simd/lanes.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace ockham::detail {
 

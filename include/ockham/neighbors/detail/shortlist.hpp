@@ -4,6 +4,8 @@
 #include <ockham/neighbors/detail/point_store.hpp>
 #include <ockham/neighbors/detail/scratch.hpp>
 
+#include <bit>
+
 namespace ockham::detail {
 
 /// The error of a search's approximate keys. For a true distance d in the metric's unit, let a be

@@ -9,6 +9,8 @@
 #include <ockham/smooth/detail/gp_parameters.hpp>
 #include <ockham/smooth/detail/gp_sample.hpp>
 
+#include <numeric>
+
 namespace ockham::detail::kriging {
 
 struct BlockSums {

@@ -6,6 +6,9 @@
 #include <ockham/smooth/detail/gp_predict.hpp>
 #include <ockham/smooth/detail/gp_search.hpp>
 
+#include <numbers>
+#include <numeric>
+
 namespace ockham::detail::kriging {
 
 /// Leaves one row out of a point whose rows have the mean target `y`, and whose entry on the

@@ -4,6 +4,8 @@
 #include <ockham/core/ties.hpp>
 #include <ockham/smooth/detail/gp_block.hpp>
 
+#include <numbers>
+
 namespace ockham::detail::kriging {
 
 /// The negative log likelihood near a setting, to second order.

@@ -5,6 +5,8 @@
 
 #include <ockham/smooth/detail/gp_likelihood.hpp>
 
+#include <numeric>
+
 namespace ockham::detail::kriging {
 
 /// The normal distribution of the parameters, given the expansion and their own prior.

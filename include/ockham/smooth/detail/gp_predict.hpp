@@ -5,6 +5,8 @@
 #include <ockham/smooth/detail/gp_process.hpp>
 #include <ockham/smooth/gaussian_process_model.hpp>
 
+#include <numeric>
+
 namespace ockham::detail::kriging {
 
 /// Σ αᵢ k(z, zᵢ).

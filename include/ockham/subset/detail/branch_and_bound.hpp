@@ -4,6 +4,8 @@
 #include <ockham/subset/detail/drop_tree.hpp>
 #include <ockham/subset/search.hpp>
 
+#include <bit>
+
 namespace ockham::detail {
 
 /// Finds the best subset of each size for least squares. The residual sum of squares serves only to

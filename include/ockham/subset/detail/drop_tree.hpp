@@ -2,6 +2,8 @@
 
 #include <ockham/detail/linalg/sweep_operator.hpp>
 
+#include <bit>
+
 namespace ockham::detail {
 
 /// Branch and bound for least squares on well-conditioned terms. Each node of the tree drops one

@@ -6,6 +6,8 @@
 #include <ockham/symbolic/detail/interval_arithmetic.hpp>
 #include <ockham/symbolic/detail/numbers.hpp>
 
+#include <numbers>
+
 namespace ockham::detail::symbolic {
 
 /// Odds of 100 to 1, in nats: "decisive" on Jeffreys's scale.

@@ -8,6 +8,8 @@
 #include <ockham/symbolic/detail/matching_pursuit.hpp>
 #include <ockham/symbolic/detail/probabilities.hpp>
 
+#include <numbers>
+
 namespace ockham::detail::symbolic::curve {
 
 /// The nonlinear parameters for which `given` has NaN, and not a value to start from.

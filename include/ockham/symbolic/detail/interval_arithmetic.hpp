@@ -6,6 +6,7 @@
 #include <ockham/core/random.hpp>
 #include <ockham/symbolic/detail/expression.hpp>
 
+#include <numbers>
 #include <numeric>
 
 namespace ockham::detail::symbolic {

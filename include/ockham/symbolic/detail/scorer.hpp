@@ -3,6 +3,7 @@
 #include <ockham/evolve/fitness.hpp>
 #include <ockham/symbolic/detail/assemble.hpp>
 
+#include <bit>
 #include <unordered_map>
 #include <unordered_set>
 

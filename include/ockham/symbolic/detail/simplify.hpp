@@ -3,6 +3,8 @@
 #include <ockham/symbolic/detail/interval_arithmetic.hpp>
 #include <ockham/symbolic/detail/normal_form.hpp>
 
+#include <numbers>
+
 namespace ockham::detail::symbolic {
 
 /// The primitive set of genetic programming: the operations, the user's functions and the

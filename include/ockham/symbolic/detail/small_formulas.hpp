@@ -7,6 +7,7 @@
 #include <ockham/core/detail/order.hpp>
 #include <ockham/symbolic/detail/polisher.hpp>
 
+#include <numeric>
 #include <unordered_set>
 
 namespace ockham::detail::symbolic {

@@ -6,6 +6,7 @@
 #include <ockham/detail/linalg/double_double.hpp>
 #include <ockham/detail/simd/lanes.hpp>
 
+#include <bit>
 #include <numbers>
 
 namespace ockham::detail::symbolic {

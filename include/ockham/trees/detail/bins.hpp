@@ -6,6 +6,8 @@
 #include <ockham/trees/detail/histogram.hpp>
 #include <ockham/trees/detail/thresholds.hpp>
 
+#include <numbers>
+
 namespace ockham::detail {
 
 /// How one column's cells become bytes. The bin after the last holds the missing cells.

@@ -9,6 +9,7 @@
 #include <ockham/trees/detail/sorted_columns.hpp>
 
 #include <array>
+#include <bit>
 
 namespace ockham::detail {
 

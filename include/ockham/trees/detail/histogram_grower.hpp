@@ -4,6 +4,9 @@
 #include <ockham/trees/detail/random_cuts.hpp>
 #include <ockham/trees/detail/row_shards.hpp>
 
+#include <bit>
+#include <numeric>
+
 namespace ockham::detail {
 
 /// How the trees of one run of boosting are grown.

@@ -7,6 +7,8 @@
 #include <ockham/trees/detail/histogram.hpp>
 #include <ockham/trees/detail/tree_nodes.hpp>
 
+#include <numeric>
+
 namespace ockham::detail {
 
 /// Finds a node's best split between bins, trying the same orders as `ExactSearch`.

@@ -5,6 +5,8 @@
 #include <ockham/trees/detail/bins.hpp>
 #include <ockham/trees/detail/growth.hpp>
 
+#include <numeric>
+
 namespace ockham::detail {
 
 /// The rows at each node of a growing tree, and their histograms.

@@ -9,6 +9,7 @@
 
 #include <bit>
 #include <cstring>
+#include <numeric>
 
 namespace ockham::detail {
 

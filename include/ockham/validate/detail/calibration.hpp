@@ -5,6 +5,8 @@
 #include <ockham/validate/conformal.hpp>
 #include <ockham/validate/detail/error_size_fit.hpp>
 
+#include <numbers>
+
 namespace ockham {
 
 OCKHAM_INLINE QuantileTable QuantileTable::of(detail::List<double> sample) {

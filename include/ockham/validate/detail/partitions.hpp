@@ -4,6 +4,7 @@
 
 #include <ockham/validate/resamplers.hpp>
 
+#include <numeric>
 #include <queue>
 
 namespace ockham {
