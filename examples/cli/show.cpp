@@ -54,6 +54,8 @@ std::string interval_sentence(IntervalMethod method, const Conformal& held_out) 
         return "Its prediction intervals are exact for normal errors.";
     if (method == IntervalMethod::band)
         return "Its prediction intervals are the band of the fitted curve.";
+    if (method == IntervalMethod::posterior)
+        return "Its prediction intervals are a calibrated multiple of its own deviations.";
     if (method == IntervalMethod::none)
         return "It has no held-out errors, and so no prediction intervals.";
     const double margin = held_out.margin(0.95);
@@ -86,7 +88,7 @@ void ShowCommand::run() const {
     const Forecaster<> forecaster(saved.model, saved.held_out);
     const ModelView view = view_of(saved.model);
     if (json) {
-        constexpr const char* methods[] = {"none", "exact", "conformal", "band"};
+        constexpr const char* methods[] = {"none", "exact", "conformal", "band", "posterior"};
         Json fields = {{"target", saved.target},
                        {"description", saved.description},
                        {"columns", column_fields(forecaster.columns())},

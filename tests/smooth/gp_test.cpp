@@ -69,7 +69,7 @@ struct Textbook {
 
     Eigen::LLT<Eigen::MatrixXd> factor() const {
         Eigen::MatrixXd k = covariance(data);
-        const double unit = data.has_weights() ? data.weights().mean() : 1;
+        const double unit = data.has_weights() ? std::exp(data.weights().array().log().mean()) : 1;
         for (Index i = 0; i < k.rows(); ++i)
             k(i, i) += found.noise * found.noise * unit / data.weight(i);
         return k.llt();
@@ -238,6 +238,58 @@ TEST_CASE("gp: intervals cover their level when the noise is uneven and skewed")
     }
 }
 
+double coverage(const GaussianProcessModel<>& model, const Dataset<>& test) {
+    const Intervals found = model.prediction_intervals(test);
+    const auto y = test.target().array();
+    return (y >= found.lower.array() && y <= found.upper.array()).cast<double>().mean();
+}
+
+TEST_CASE("gp: intervals hold for new groups, whose own rows would give them away") {
+    // A group has eight rows in nearly one place, and an offset of its own.
+    const auto table = [](Index groups, std::uint64_t seed) {
+        std::vector<Index> group;
+        for (Index i = 0; i < 8 * groups; ++i) group.push_back(i / 8);
+        const Dataset<> data = runs_of(waves, groups, 2, seed, 0.3).select_rows(group);
+        const RowMatrix<double> x = data.features() + 1e-3 * normal_matrix(data.rows(), 2, seed);
+        return Dataset<>(x, data.target() + 0.01 * normal_matrix(data.rows(), 1, seed + 1))
+            .with_groups(group);
+    };
+    const Dataset<> grouped = table(60, 1), test = table(200, 3);
+    const GaussianProcess learner{.exact_likelihood_rows = 0};
+    const double heeded = coverage(learner.fit(grouped), test);
+    CHECK(heeded > 0.85);  // three standard errors of a quantile of 60 groups
+    CHECK(heeded > coverage(learner.fit(Dataset<>(grouped.features(), grouped.target())), test));
+}
+
+TEST_CASE("gp: intervals hold where the hyperparameters overfit a few rows") {
+    double sum = 0;
+    for (std::uint64_t seed = 0; seed < 8; ++seed)
+        sum += coverage(GaussianProcess{}.fit(runs_of(waves, 25, 8, seed)),
+                        runs_of(waves, 100, 8, 50));
+    CHECK(sum / 8 > 0.88);
+}
+
+TEST_CASE("gp: takes wide tables, many labels, and few distinct rows") {
+    const Dataset<> wide =
+        runs_of([](const double* x) { return x[299] + x[7]; }, 120, 300, 1, 0.05);
+    const auto model = GaussianProcess{.kernel = GpKernel::matern52, .learn_metric = false}.fit(
+        rows_between(wide, 0, 101));
+    CHECK(error_on(model, rows_between(wide, 101, 120)) < 0.15);
+
+    // Each of 120 labels has its own mean, and 50 rows with noise of deviation 1.
+    Column shop{"shop"};
+    for (int level = 0; level < 120; ++level) shop.levels.push_back(std::to_string(level));
+    RowMatrix<double> x(6000, 1);
+    for (Index i = 0; i < 6000; ++i) x(i, 0) = double(i % 120);
+    const Dataset<> means(x, x.col(0).array().sin(), {shop});
+    const auto shops =
+        GaussianProcess{}.fit(means.with_target(means.target() + normal_matrix(6000, 1, 1)));
+    CHECK(shops.hyperparameters().exact);
+    CHECK(shops.hyperparameters().points == 120);
+    CHECK_THAT(shops.hyperparameters().noise, near(1, 0.04));
+    CHECK(error_on(shops, means) < 1.2 / std::sqrt(50.0));
+}
+
 TEST_CASE("gp: inducing points use every row") {
     const Dataset<> data = runs_of(waves, 20'000, 2, 1, 0.5), test = runs_of(waves, 500, 2, 2);
     const auto model =
@@ -245,6 +297,20 @@ TEST_CASE("gp: inducing points use every row") {
     CHECK(model.hyperparameters().points == 60);
     // Some thirty degrees of freedom leave an error of 0.5 √(30 / 20,000), or 0.02.
     CHECK(error_on(model, test) < 0.035);
+    const auto noiseless = GaussianProcess{.exact_likelihood_rows = 0, .inducing_points = 200}.fit(
+        runs_of(waves, 600, 2, 1));
+    CHECK(error_on(noiseless, test) < 1e-4);
+    CHECK(coverage(noiseless, test) > 0.85);
+}
+
+TEST_CASE("gp: one far cell or one heavy row spoils nothing") {
+    const Dataset<> data = runs_of(waves, 200, 2, 1, 0.1), test = runs_of(waves, 200, 2, 2);
+    RowMatrix<double> x = data.features();
+    x(3, 0) = 1e12;
+    CHECK(error_on(GaussianProcess{}.fit(Dataset<>(x, data.target())), test) < 0.1);
+    Eigen::VectorXd weights = Eigen::VectorXd::Ones(200);
+    weights[0] = 1e12;
+    CHECK(error_on(GaussianProcess{}.fit(data.with_weights(weights)), test) < 0.1);
 }
 
 TEST_CASE("gp: stops when told to, and refuses bad options") {

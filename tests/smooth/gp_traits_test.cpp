@@ -1,5 +1,8 @@
+#include <ockham/io/c_export.hpp>
+#include <ockham/io/forecaster.hpp>
 #include <ockham/smooth/gp_family.hpp>
 
+#include "support/scratch.hpp"
 #include "support/testing.hpp"
 
 namespace gp_traits_test {
@@ -49,6 +52,42 @@ TEST_CASE("gp: its fields and its C give what the model gives") {
         const c99::Expr upper = mean + Traits::half_width_to_c(code, model, cells, mean, 0.9);
         CHECK(gap(Eigen::VectorXd::Map(mean.values.data(), 20), expected.estimate) < 1e-8);
         CHECK(gap(Eigen::VectorXd::Map(upper.values.data(), 20), expected.upper) < 1e-7);
+    }
+}
+
+TEST_CASE("gp: compiled C has the model's prediction, gradient and interval") {
+    const Dataset<> data = awkward_table(150, 1), test = awkward_table(8, 2);
+    std::vector<GaussianProcessModel<>> models = {
+        GaussianProcess{}.fit(data),
+        GaussianProcess{}.fit(data.with_target(Eigen::VectorXd::Ones(150)))};
+    for (const GpKernel kernel : {GpKernel::matern12, GpKernel::matern32, GpKernel::matern52})
+        models.push_back(GaussianProcess{.kernel = kernel, .limits = {.iterations = 2}}.fit(data));
+    std::string code = export_c(models[2], {.name = "single", .use_float = true}, test).text;
+    std::string body = "if (single_self_test() != 0) return 1;";
+    for (std::size_t k = 0; k < models.size(); ++k) {
+        const std::string name = std::string("m") + std::to_string(k);
+        const AnyModel<> model = models[k];
+        CHECK(Forecaster(model).interval_method() == IntervalMethod::posterior);
+        code += export_c(model, {.name = name, .level = 0.9}, test).text;
+        body += "{ static const double x[] = {";
+        for (Index j = 0; j < 6; ++j) body += c99::literal(test.features()(0, j), false) + ",";
+        body += c99::Program(name, false, 0).spell(R"(};
+            double g[6], lower, upper;
+            if ($_self_test() != 0) return 1;
+            printf("%a\n", $_interval(x, &lower, &upper));
+            printf("%a\n", upper);
+            $_gradient(x, g);
+            for (int j = 0; j < 6; ++j) printf("%a\n", g[j]); })");
+    }
+    const ScratchFolder folder;
+    folder.write("model.c", code);
+    const std::vector<double> printed = folder.run_exported(body);
+    REQUIRE(printed.size() == 8 * models.size());
+    for (std::size_t k = 0; k < models.size(); ++k) {
+        const Intervals found = models[k].prediction_intervals(test, 0.9);
+        Eigen::VectorXd expected(8);
+        expected << found.estimate[0], found.upper[0], models[k].gradient(test.features().row(0));
+        CHECK(gap(Eigen::VectorXd::Map(&printed[8 * k], 8), expected) < 1e-6);
     }
 }
 

@@ -71,8 +71,8 @@ public:
 
     /// Whether there are finite intervals of this level.
     bool has_intervals(double level) const {
-        return std::isfinite(held_out_.margin(level)) || method_ == IntervalMethod::exact ||
-               method_ == IntervalMethod::band;
+        return std::isfinite(held_out_.margin(level)) ||
+               (method_ != IntervalMethod::none && method_ != IntervalMethod::conformal);
     }
 
     /// Refuses a level at which there would be no finite intervals.

@@ -19,7 +19,7 @@ struct GpSummary {
     /// The prior's mean and standard deviation.
     double mean = 0;
     double signal = 0;
-    /// The standard deviation of the noise, at a row of average weight.
+    /// The standard deviation of the noise, at the geometric mean of the rows' weights.
     double noise = 0;
     /// The log marginal likelihood of the training rows.
     double log_likelihood = 0;
@@ -77,7 +77,7 @@ public:
     }
 
     /// Intervals for new observations: a multiple of `deviation`, which held that share of the
-    /// leave-one-out errors.
+    /// errors on rows that were left out.
     template <detail::Table Input>
     Intervals prediction_intervals(const Input& rows, double level = 0.95) const {
         return intervals_at(*process_, Rows::of(checked(rows).view()), level, true);
@@ -87,19 +87,6 @@ public:
     template <detail::Table Input>
     Intervals confidence_intervals(const Input& rows, double level = 0.95) const {
         return intervals_at(*process_, Rows::of(checked(rows).view()), level, false);
-    }
-
-    /// The prediction's derivative by each column, at a row or column vector. A label has 0.
-    template <class X>
-    Eigen::VectorXd gradient(const Eigen::DenseBase<X>& row) const {
-        detail::require(row.rows() == 1 || row.cols() == 1, "gradient takes a vector, not ",
-                        row.rows(), " by ", row.cols(), " values");
-        detail::RowBuffer<T> cells(row.size(),
-                                   [&](Index j) { return detail::vector_entry<T>(row, j); });
-        return gradient_at(*process_, Rows::of(checked(cells.view()).view()));
-    }
-    Eigen::VectorXd gradient(std::initializer_list<T> row) const {
-        return gradient(detail::as_vector(row));
     }
 
     /// What it would predict at each of the rows that it was fitted on, had that row been left out
@@ -138,6 +125,10 @@ private:
     T predict_row(const auto& row) const {
         detail::RowBuffer<T> cells(this->schema().size(), row);
         return static_cast<T>(mean_at(*process_, Rows::of(cells.view()), 0));
+    }
+
+    Eigen::VectorXd gradient_row(const T* row) const {
+        return detail::kriging::gradient_at(*process_, {1, this->schema().size(), row});
     }
 
     Eigen::VectorX<T> predict_rows(const RowsView<T>& rows) const {

@@ -9,7 +9,7 @@ template <Real T>
 struct GaussianProcessFamily {
     static constexpr const char* name = "gp";
     static constexpr const char* description = "Gaussian process";
-    static constexpr FitCost cost{.per_row = 330'000, .per_cell = 4000};
+    static constexpr FitCost cost{.per_row = 400'000, .per_cell = 2000};
     using Models = TypeList<GaussianProcessModel<T>>;
 
     static GaussianProcess learner(std::uint64_t /*seed*/) {

@@ -8,8 +8,7 @@ struct GaussianProcess;
 
 namespace detail::kriging {
 
-SharedProcess fit(const GaussianProcess& options, const Schema& schema, const Rows& rows,
-                  const ColumnSummary& target);
+SharedProcess fit(const GaussianProcess& options, const Schema& schema, const Rows& rows);
 /// With the hyperparameters of `like`.
 SharedProcess refit(const Process& like, const Rows& rows);
 
@@ -30,7 +29,8 @@ struct GaussianProcess {
     /// the sum of those of blocks of nearby rows, which takes linear time.
     Index exact_likelihood_rows = 2000;
     /// If there are more distinct rows than this, that many of them stand in for all. By default
-    /// the posterior is exact up to 5,000, and has 1,500 inducing points beyond.
+    /// the posterior is exact up to 5,000, and beyond that has 1,500 inducing points, or 2,500 with
+    /// the roughest kernel.
     std::optional<Index> inducing_points = {};
     /// An iteration is one evaluation of the likelihood, and its error the negative log likelihood
     /// per row of the standardised target.
@@ -41,8 +41,7 @@ struct GaussianProcess {
     GaussianProcessModel<T> fit(const Dataset<T>& given) const {
         const Dataset<T> data = detail::training_rows(given, GaussianProcessModel<T>::gaps);
         const auto rows = detail::kriging::Rows::of(data.features(), data);
-        return {data.schema(),
-                detail::kriging::fit(*this, data.schema(), rows, data.target_summary())};
+        return {data.schema(), detail::kriging::fit(*this, data.schema(), rows)};
     }
 };
 

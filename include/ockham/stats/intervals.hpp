@@ -18,8 +18,11 @@ enum class IntervalMethod {
     /// choose, and whose held-out errors do not speak against its assumptions.
     exact,
     conformal,
-    /// The `prediction_band` of a fitted curve that has no held-out errors.
-    band
+    /// A model's own, where there are no held-out errors: the `prediction_band` of a fitted curve,
+    /// or the intervals of a Gaussian process on many or dependent rows.
+    band,
+    /// A multiple of a Gaussian process's deviation, which its own held-out errors set.
+    posterior
 };
 
 }  // namespace ockham

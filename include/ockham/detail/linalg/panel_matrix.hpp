@@ -144,6 +144,18 @@ inline void add_product(PanelMatrix& c, const PanelMatrix& a, const PanelMatrix&
     });
 }
 
+/// aᵀ b, in four sums that do not wait for each other.
+inline double dot_product(const double* a, const double* b, Index count) {
+    double sums[4] = {};
+    Index i = 0;
+    for (; i + 4 <= count; i += 4) {
+        OCKHAM_UNROLL
+        for (Index k = 0; k < 4; ++k) sums[k] += a[i + k] * b[i + k];
+    }
+    for (; i < count; ++i) sums[0] += a[i] * b[i];
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
 /// The squared norm of each column, over the rows that are not padding.
 inline List<double> column_squares(const PanelMatrix& matrix) {
     constexpr Index width = PanelMatrix::width;

@@ -45,6 +45,13 @@ Forecaster<T>::Forecaster(AnyModel<T> model, Conformal held_out)
     const IntervalMethod own = own_method();
     if (held_out_.shape().classical && (own == IntervalMethod::exact || held_out_.count() == 0))
         method_ = own;
+    if (own == IntervalMethod::posterior) {
+        // Its deviations follow the row already, and know nothing only of filled-in cells.
+        method_ = own;
+        IntervalShape shape = held_out_.shape();
+        shape.size.factors.clear();
+        held_out_ = Conformal(held_out_.count(), held_out_.errors(), std::move(shape));
+    }
 }
 
 template <Real T>

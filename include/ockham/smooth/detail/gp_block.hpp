@@ -13,11 +13,26 @@
 
 namespace ockham::detail::kriging {
 
+/// The points, as the search sees them.
+struct Points {
+    const Sample& sample;
+    /// A row of coordinates t for each.
+    RowMatrix<double> standardized;
+    /// How high each is predicted to be, with mean 0 and deviation 1. The tilt acts on this.
+    List<double> levels;
+};
+
 struct BlockSums {
     /// Infinite if A could not be factored.
     double log_determinant = infinity;
+    /// yᵀ α, and for each parameter tr(A⁻¹ Aₚ) and αᵀ Aₚ α.
+    double squares = 0;
     List<double> traces = {};
-    /// The upper triangle of Rᵀ A⁻¹ R, for R = [A₀ α, A₁ α, ..., y].
+    List<double> fits = {};
+    /// Each point's error when the others in its block predict it, and the variance of that.
+    List<double> errors = {};
+    List<double> variances = {};
+    /// The upper triangle of Rᵀ A⁻¹ R, for R = [A₀ α, A₁ α, ...], if the curvature is wanted.
     PanelMatrix products = {};
 };
 
@@ -59,24 +74,27 @@ struct LabelSums {
 /// Computes `BlockSums`, and keeps its memory from one block to the next.
 class BlockWorker {
 public:
-    /// `standardized` has a row of coordinates t for each point of the sample.
-    void run(const Setting& setting, const Sample& sample, const RowMatrix<double>& standardized,
-             const List<Index>& block, BlockSums& sums) {
+    void run(const Setting& setting, const Points& all, const List<Index>& block,
+             bool with_curvature, BlockSums& sums) {
         const Prior& prior = setting.prior;
         const Index count = block.size(), parameters = setting.parameters.size();
         plan(setting);
-        place(setting, standardized, block);
+        place(setting, all.standardized, block);
         fill_covariance(prior);
         List<double> y(count), noise(count);
         for (Index i = 0; i < count; ++i) {
-            y[i] = sample.targets[block[i]];
-            noise[i] = prior.noise_ratio / sample.weights[block[i]];
+            y[i] = all.sample.targets[block[i]];
+            noise[i] = prior.noise_ratio / all.sample.weights[block[i]] *
+                       std::exp(setting.parameters[tilt_parameter].value * all.levels[block[i]]);
             factor_(i, i) += noise[i];
         }
         sums.log_determinant = infinity;
         if (!factor_cholesky(factor_)) return;
         sums.log_determinant = log_determinant(factor_);
-        alpha_ = solve_cholesky(factor_, y);
+        solve_transposed(factor_, y);
+        sums.squares = std::inner_product(y.begin(), y.end(), y.begin(), 0.0);
+        solve_upper(factor_, y);
+        alpha_ = std::move(y);
         alpha_.resize(round_up(count, panel_width));
 
         invert_transposed(factor_, weighted_);
@@ -84,18 +102,24 @@ public:
         inverse_.set_zero();
         add_product(inverse_, weighted_, weighted_, true);
 
-        sums.traces = List<double>(parameters, 0.0);
-        responses_.reset(count, parameters + 1);
+        sums.traces = sums.fits = List<double>(parameters, 0.0);
+        responses_.reset(count, with_curvature ? parameters : 0);
+        sums.errors.resize(count);
+        sums.variances.resize(count);
         for (Index i = 0; i < count; ++i) {
-            responses_(i, parameters) = y[i];
-            responses_(i, noise_parameter) = noise[i] * alpha_[i];
-            sums.traces[noise_parameter] += noise[i] * inverse_(i, i);
+            sums.variances[i] = 1 / inverse_(i, i);
+            sums.errors[i] = alpha_[i] * sums.variances[i];
         }
-        sums.traces[common_parameter] = weigh_slopes();
-        differentiate_pairs(sums.traces);
-        differentiate_labels(setting, sums.traces);
+        differentiate_diagonal(noise_parameter, noise, sums);
+        for (Index i = 0; i < count; ++i) noise[i] *= all.levels[block[i]];
+        differentiate_diagonal(tilt_parameter, noise, sums);
+        weigh_slopes(sums);
+        differentiate_pairs(sums);
+        differentiate_labels(setting, sums);
+        if (!with_curvature) return;
+        respond_to_pairs();
         solve_transposed(factor_, responses_);
-        sums.products.reshape_upper(parameters + 1);
+        sums.products.reshape_upper(parameters);
         sums.products.set_zero();
         add_product(sums.products, responses_, responses_);
     }
@@ -117,6 +141,7 @@ private:
         List<Index> positions(3 * size + setting.parameters.size(), 0);
         sources_.clear();
         pairs_.clear();
+        warps_.clear();
         const auto position = [&](Index source) {
             if (positions[source] == 0) {
                 sources_.push_back(source);
@@ -129,6 +154,7 @@ private:
             const Role role = setting.parameters[p].role;
             if (role == Role::scale && j < prior.numeric) pairs_.push_back({p, position(j), j, 2});
             if (role == Role::warp) pairs_.push_back({p, position(size + j), 3 * size + p, 2});
+            if (role == Role::warp) warps_.push_back(p);
             if (role != Role::shear) continue;
             const auto [to, from, amount] = prior.shears[j];
             pairs_.push_back({p, position(to), 2 * size + from, 2 * prior.axes[to].scale});
@@ -146,17 +172,20 @@ private:
         points_.reset(size, block.size());
         vectors_.resize(sources_.size() + 1, block.size());
         List<double> all(3 * size + setting.parameters.size());
+        double *z = all.data(), *u = z + 2 * size;
         for (Index i = 0; i < block.size(); ++i) {
             const double* t = standardized.data() + block[i] * size;
-            prior.place(t, &all[2 * size], all.data());
-            prior.pull_back(all.data(), &all[size]);
-            for (Index p = 3 * size; const Parameter& one : setting.parameters) {
-                if (one.role == Role::warp)
-                    all[p] = prior.axes[one.owner].warp[one.step].shape(t[one.owner]);
-                ++p;
+            std::copy_n(t, size, u);
+            for (const Index p : warps_) {
+                const Parameter& one = setting.parameters[p];
+                const WarpStep& step = prior.axes[one.owner].warp[one.step];
+                all[3 * size + p] = step.shape(t[one.owner]);
+                u[one.owner] += step.height * all[3 * size + p];
             }
+            prior.mix(u, z);
+            prior.pull_back(z, z + size);
             double* point = points_.column(i);
-            for (Index j = 0; j < size; ++j) point[j * panel_width] = all[j];
+            for (Index j = 0; j < size; ++j) point[j * panel_width] = z[j];
             vectors_(0, i) = 1;
             for (Index k = 0; k < sources_.size(); ++k) vectors_(k + 1, i) = all[sources_[k]];
         }
@@ -176,8 +205,8 @@ private:
     }
 
     /// Completes G = dk / dr² and W = A⁻¹ ∘ G from their upper blocks. On the way it differentiates
-    /// by the common scale, for which ∂r² / ∂θ = 2 r², and returns that trace.
-    double weigh_slopes() {
+    /// by the common scale, for which ∂r² / ∂θ = 2 r².
+    void weigh_slopes(BlockSums& sums) {
         List<double> response(alpha_.size(), 0.0);
         double traces[panel_width] = {};
         for (Index col = 0; col < slopes_.panels(); ++col) {
@@ -206,42 +235,72 @@ private:
             }
             for (Index k = 0; k < panel_width; ++k) response[col * panel_width + k] += down[k];
         }
-        for (Index i = 0; i < slopes_.cols(); ++i) responses_(i, common_parameter) = response[i];
-        return 2 * std::accumulate(traces, traces + panel_width, 0.0);
+        sums.traces[common_parameter] = 2 * std::accumulate(traces, traces + panel_width, 0.0);
+        keep_response(common_parameter, response, sums);
     }
 
-    /// Multiplying out (aᵢ − aₖ) (bᵢ − bₖ) turns the sums over k into matrix products:
-    ///
-    ///     Aₚ α = a b G α − a G (α b) − b G (α a) + G (α a b)
-    ///     tr(A⁻¹ Aₚ) = 2 bᵀ (a W 1 − W a)
-    void differentiate_pairs(List<double>& traces) {
-        const Index count = slopes_.cols(), vectors = vectors_.rows();
-        const auto vector = [&](Index k) { return &vectors_(k, 0); };
-        right_.reset(count, leading_);
-        for (Index k = 0; k < leading_; ++k) {
-            double* to = right_.column(k);
-            for (Index i = 0; i < count; ++i) to[i * panel_width] = vectors_(k, i);
-        }
-        product_.reset(count, leading_);
-        add_product(product_, weighted_, right_);
-        for (const auto& [parameter, first, second, factor] : pairs_) {
-            const double *a = vector(first), *b = vector(second);
-            const double *w1 = product_.column(0), *wa = product_.column(first);
-            double sum = 0;
-            for (Index i = 0; i < count; ++i)
-                sum += b[i] * (a[i] * w1[i * panel_width] - wa[i * panel_width]);
-            traces[parameter] = 2 * factor * sum;
-        }
+    /// Takes Aₚ α.
+    void keep_response(Index p, const List<double>& response, BlockSums& sums) {
+        for (Index i = 0; i < slopes_.cols(); ++i) sums.fits[p] += alpha_[i] * response[i];
+        for (Index i = 0; i < slopes_.cols() && responses_.cols() > 0; ++i)
+            responses_(i, p) = response[i];
+    }
 
-        right_.reset(count, vectors + pairs_.size());
-        for (Index k = 0; k < right_.cols(); ++k) {
-            const double* a = vector(k < vectors ? k : pairs_[k - vectors].a);
-            const double* b = vector(k < vectors ? 0 : pairs_[k - vectors].b);
-            double* to = right_.column(k);
-            for (Index i = 0; i < count; ++i) to[i * panel_width] = alpha_[i] * a[i] * b[i];
+    /// For a parameter whose Aₚ is diagonal.
+    void differentiate_diagonal(Index p, List<double> diagonal, BlockSums& sums) {
+        for (Index i = 0; i < diagonal.size(); ++i) {
+            sums.traces[p] += diagonal[i] * inverse_(i, i);
+            diagonal[i] *= alpha_[i];
         }
-        product_.reset(count, right_.cols());
-        add_product(product_, slopes_, right_);
+        keep_response(p, diagonal, sums);
+    }
+
+    const double* vector(Index k) const { return vectors_.data() + k * vectors_.cols(); }
+
+    /// Sets `product_` to a symmetric matrix times `count` columns, of which `factors(k)` gives
+    /// three vectors to multiply.
+    template <std::invocable<Index> Factors>
+    void multiply(const PanelMatrix& matrix, Index count, const Factors& factors) {
+        right_.reset(matrix.cols(), count);
+        for (Index k = 0; k < count; ++k) {
+            const auto [a, b, c] = factors(k);
+            double* to = right_.column(k);
+            for (Index i = 0; i < matrix.cols(); ++i) to[i * panel_width] = a[i] * b[i] * c[i];
+        }
+        product_.reset(matrix.cols(), count);
+        add_product(product_, matrix, right_);
+    }
+
+    /// For any symmetric M, Σ Mᵢₖ (aᵢ − aₖ) (bᵢ − bₖ) = 2 bᵀ (a M 1 − M a). M = W gives the trace,
+    /// and M = G ∘ α αᵀ gives αᵀ Aₚ α.
+    void differentiate_pairs(BlockSums& sums) {
+        const auto contract = [&](const PanelMatrix& matrix, const double* side,
+                                  List<double>& out) {
+            multiply(matrix, leading_,
+                     [&](Index k) { return std::array{side, vector(k), vector(0)}; });
+            contracted_.resize(leading_, matrix.cols());
+            const double* m1 = product_.column(0);
+            for (Index k = 0; k < leading_; ++k) {
+                const double *a = vector(k), *ma = product_.column(k);
+                for (Index i = 0; i < matrix.cols(); ++i)
+                    contracted_(k, i) =
+                        side[i] * (a[i] * m1[i * panel_width] - ma[i * panel_width]);
+            }
+            for (const auto& [parameter, a, b, factor] : pairs_)
+                out[parameter] =
+                    2 * factor * dot_product(&contracted_(a, 0), vector(b), matrix.cols());
+        };
+        contract(weighted_, vector(0), sums.traces);
+        contract(slopes_, alpha_.data(), sums.fits);
+    }
+
+    /// Aₚ α = a b G α − a G (α b) − b G (α a) + G (α a b).
+    void respond_to_pairs() {
+        const Index count = slopes_.cols(), vectors = vectors_.rows();
+        multiply(slopes_, vectors + pairs_.size(), [&](Index k) {
+            const Pair pair = k < vectors ? Pair{0, k, 0, 1} : pairs_[k - vectors];
+            return std::array<const double*, 3>{alpha_.data(), vector(pair.a), vector(pair.b)};
+        });
         for (Index k = vectors; const auto& [parameter, first, second, factor] : pairs_) {
             const double *a = vector(first), *b = vector(second);
             const double *g1 = product_.column(0), *ga = product_.column(first);
@@ -252,7 +311,7 @@ private:
         }
     }
 
-    void differentiate_labels(const Setting& setting, List<double>& traces) {
+    void differentiate_labels(const Setting& setting, BlockSums& sums) {
         const Index count = slopes_.cols();
         List<double> codes(alpha_.size()), response(alpha_.size());
         for (Index p = 0; p < setting.parameters.size(); ++p) {
@@ -262,19 +321,21 @@ private:
             for (Index i = 0; i < count; ++i) codes[i] = points_(j, i);
             for (Index panel = 0; panel < slopes_.panels(); ++panel) {
                 const Index first = panel * panel_width;
-                traces[p] += factor * dispatch<LabelSums, 32>(codes.data(), count, &codes[first],
-                                                              slopes_.block(0, panel),
-                                                              weighted_.block(0, panel),
-                                                              alpha_.data(), &response[first]);
+                sums.traces[p] +=
+                    factor * dispatch<LabelSums, 32>(
+                                 codes.data(), count, &codes[first], slopes_.block(0, panel),
+                                 weighted_.block(0, panel), alpha_.data(), &response[first]);
             }
-            for (Index i = 0; i < count; ++i) responses_(i, p) = factor * response[i];
+            for (double& value : response) value *= factor;
+            keep_response(p, response, sums);
         }
     }
 
     List<Pair> pairs_;
     List<Index> sources_;
+    List<Index> warps_;
     Index leading_ = 0;  // the constant and the a's
-    RowMatrix<double> vectors_;
+    RowMatrix<double> vectors_, contracted_;
     List<double> alpha_;
     PanelMatrix points_, squares_, factor_, inverse_, slopes_, weighted_;
     PanelMatrix right_, product_, responses_;

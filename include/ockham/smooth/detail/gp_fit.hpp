@@ -2,8 +2,8 @@
 
 // From rows to a posterior, and the leave-one-out predictions that calibrate it.
 
+#include <ockham/smooth/detail/gp_calibration.hpp>
 #include <ockham/smooth/detail/gp_inducing.hpp>
-#include <ockham/smooth/detail/gp_predict.hpp>
 #include <ockham/smooth/detail/gp_search.hpp>
 
 #include <numbers>
@@ -24,22 +24,6 @@ inline LeftOut leave_row_out(const Process& process, Index point, double y, doub
     const double gain = variance / (variance + ratio / others);
     const double their_target = y + (y - own_target) * own_weight / others;
     return {mean + gain * (their_target - mean), gain * ratio / others};
-}
-
-/// Keeps the errors at some rows, over their deviations. Since those rows helped to choose the
-/// hyperparameters, the errors are enlarged as in Akaike's final prediction error.
-inline void calibrate(Process& process, const Rows& rows, const List<Index>& batch,
-                      const List<LeftOut>& left_out, Index observations) {
-    const Prior& prior = process.prior;
-    const double share = std::min(prior.freedom / static_cast<double>(observations), 0.8);
-    const double optimism = std::sqrt((1 + share) / (1 - share));
-    for (Index i = 0; i < batch.size() && process.variance > 0; ++i) {
-        const auto [mean, variance] = left_out[i];
-        const double noise = prior.noise_ratio / rows.weight(batch[i], prior.weight_unit);
-        process.scores.push_back(optimism * std::abs(target_of(prior, rows, batch[i]) - mean) /
-                                 std::sqrt(process.variance * (variance + noise)));
-    }
-    std::sort(process.scores.begin(), process.scores.end());
 }
 
 /// For `count` rows with the covariance variance × A, given yᵀ A⁻¹ y and log det A.
@@ -84,12 +68,13 @@ inline void fit_exactly(Process& process, const Rows& rows, const Sample& sample
                                          inverse[needed - 1 - point], target_of(prior, rows, row),
                                          rows.weight(row, prior.weight_unit)));
     }
-    calibrate(process, rows, batch, left_out, size + sample.replicates);
+    process.scores = left_out_scores(process, rows, batch, left_out, size + sample.replicates);
 }
 
 inline void fit_inducing(Process& process, const Rows& rows, const Sample& sample, Index size,
                          const Monitor* monitor) {
     process.exact = false;
+    process.prior.noise_ratio = std::max(process.prior.noise_ratio, InducingFit::least_noise(rows));
     place_rows(process.prior, rows, size, [&](Index i) { return sample.rows[i]; }, process.points);
     InducingFit found(process.prior, process.points, rows, monitor);
     if (found.count() < rows.count) process.stop_reason = StopReason::seconds;
@@ -105,7 +90,7 @@ inline void fit_inducing(Process& process, const Rows& rows, const Sample& sampl
     const ScatteredOrder order(rows.count);
     List<Index> batch(std::min(found.count(), calibration_rows));
     for (Index i = 0; i < batch.size(); ++i) batch[i] = order[found.count() - 1 - i];
-    calibrate(process, rows, batch, found.leave_out(batch), sample.size());
+    process.scores = left_out_scores(process, rows, batch, found.leave_out(batch), sample.size());
 }
 
 /// The points that a sample may have: fewer in a table so wide that they would fill the memory.
@@ -117,54 +102,95 @@ inline Index sample_size(Index inducing_points, Index width) {
 inline void condition(Process& process, const Rows& rows, const Sample& sample,
                       const Monitor* monitor) {
     const Index asked = process.inducing_points;
-    process.independent = rows.independent;
+    process.independent = rows.independent();
     if (sample.complete && (asked == 0 || sample.size() <= asked)) {
         fit_exactly(process, rows, sample);
     } else {
-        fit_inducing(process, rows, sample, std::min(asked > 0 ? asked : 1500, sample.size()),
+        const Index usual = process.prior.kernel == GpKernel::matern12 ? 2500 : 1500;
+        fit_inducing(process, rows, sample, std::min(asked > 0 ? asked : usual, sample.size()),
                      monitor);
     }
     process.coefficients.resize(round_up(process.size(), panel_width));
 }
 
-inline double mean_weight(const Rows& rows) {
-    double mean = 0;
-    for (Index i = 0; i < rows.count; ++i)
-        mean += (rows.weight(i, 1) - mean) / static_cast<double>(i + 1);
-    return mean;
+/// A prior with the target's weighted mean and deviation. The unit of weight is the geometric mean,
+/// which one heavy row does not sway.
+inline Prior units_of(const Rows& rows) {
+    Prior prior{.mean = rows.targets[0]};
+    double widest = 0, logs = 0;
+    for (Index i = 0; i < rows.count; ++i) {
+        widest = std::max(widest, std::abs(rows.targets[i] - prior.mean));
+        logs += std::log(rows.weight(i, 1));
+    }
+    require(std::isfinite(widest), "the target's range is too large for a double");
+    prior.weight_unit = std::exp(logs / static_cast<double>(rows.count));
+    if (widest == 0) return prior;
+
+    prior.unit = widest;
+    const auto moment = [&](int power) {
+        double sum = 0, total = 0;
+        for (Index i = 0; i < rows.count; ++i) {
+            sum += rows.weight(i, prior.weight_unit) * std::pow(target_of(prior, rows, i), power);
+            total += rows.weight(i, prior.weight_unit);
+        }
+        return sum / total;
+    };
+    prior.mean += widest * moment(1);
+    if (const double variance = moment(2); variance > 0) prior.unit *= std::sqrt(variance);
+    return prior;
 }
 
-OCKHAM_INLINE SharedProcess fit(const GaussianProcess& options, const Schema& schema,
-                                const Rows& rows, const ColumnSummary& target) {
-    const Index asked = options.inducing_points.value_or(1);
-    require(asked >= 1 && asked <= 5000, "inducing_points is ", asked,
-            ", but must be from 1 to 5000");
-    require(options.exact_likelihood_rows >= 0 && options.exact_likelihood_rows <= 3000,
-            "exact_likelihood_rows is ", options.exact_likelihood_rows,
-            ", but must be from 0 to 3000");
-    require(std::isfinite(target.deviation), "the target's deviation is too large for a double");
-    Monitor monitor(options.limits, {}, options.progress);
-
+inline std::shared_ptr<Process> learn(const GaussianProcess& options, const Schema& schema,
+                                      const Rows& rows, Monitor& monitor) {
     auto process = std::make_shared<Process>();
     process->inducing_points = options.inducing_points.value_or(0);
-    Prior& prior = process->prior;
-    const bool varies = target.deviation > 0;
+    Prior& prior = process->prior = units_of(rows);
     prior.kernel = options.kernel.value_or(prior.kernel);
-    prior.mean = varies ? target.mean : target.low;
-    prior.unit = varies ? target.deviation : 1;
-    prior.weight_unit = mean_weight(rows);
     Sample sample = distinct_rows(rows, prior, sample_size(process->inducing_points, rows.width));
     if (options.noiseless) {  // rows that contradict each other are met at their mean
         sample.scatter = 0;
         sample.replicates = 0;
     }
-    if (varies) {
+    if (sample.scatter > 0 ||
+        std::ranges::any_of(sample.targets, [](double y) { return y != 0; })) {
         choose_axes(schema, rows, sample, prior);
         Search search(options, monitor, rows, sample, prior);
         prior = search.run();
         process->stop_reason = search.stop_reason();
     }
     condition(*process, rows, sample, &monitor);
+    return process;
+}
+
+/// Where rows have groups or times, takes the scores from folds that respect them.
+inline void respect_dependence(Process& process, const Rows& rows) {
+    if (!rows.independent())
+        recalibrate(process, rows, [&](const Rows& part) { return refit(process, part); });
+}
+
+OCKHAM_INLINE SharedProcess fit(const GaussianProcess& options, const Schema& schema,
+                                const Rows& rows) {
+    const Index asked = options.inducing_points.value_or(1);
+    require(asked >= 1 && asked <= 3000, "inducing_points is ", asked,
+            ", but must be from 1 to 3000");
+    require(options.exact_likelihood_rows >= 0 && options.exact_likelihood_rows <= 3000,
+            "exact_likelihood_rows is ", options.exact_likelihood_rows,
+            ", but must be from 0 to 3000");
+    Monitor monitor(options.limits, {}, options.progress);
+    const std::shared_ptr<Process> process = learn(options, schema, rows, monitor);
+    // Hyperparameters can overfit a few rows or groups by far, so folds then repeat the search.
+    constexpr Index few_rows = 100;
+    if ((rows.count > few_rows && rows.groups == nullptr) ||
+        process->stop_reason != StopReason::converged) {
+        respect_dependence(*process, rows);
+    } else {
+        GaussianProcess quick = options;
+        quick.exact_likelihood_rows = std::min(options.exact_likelihood_rows, few_rows);
+        recalibrate(*process, rows, [&](const Rows& part) {
+            Monitor unheard({}, {});
+            return learn(quick, schema, part, unheard);
+        });
+    }
     return process;
 }
 
@@ -175,6 +201,7 @@ OCKHAM_INLINE SharedProcess refit(const Process& like, const Rows& rows) {
     process->inducing_points = like.inducing_points;
     const Index most = sample_size(like.inducing_points, rows.width);
     condition(*process, rows, distinct_rows(rows, process->prior, most), nullptr);
+    respect_dependence(*process, rows);
     return process;
 }
 
@@ -198,7 +225,7 @@ OCKHAM_INLINE Eigen::VectorXd leave_one_out(const Process& process, const Rows& 
     for (Index i = 0; i < rows.count; ++i) {
         const auto [point, square] =
             nearest_point(prior, Placed(prior, rows, i).data(), process.points);
-        require(square < 1e-20, rule);
+        require(square < 1e-8, rule);
         points[i] = point;
         weights[point] += rows.weight(i, prior.weight_unit);
         sums[point] += rows.weight(i, prior.weight_unit) * target_of(prior, rows, i);

@@ -17,7 +17,6 @@ public:
         : prior_(prior),
           points_(points),
           rows_(rows),
-          least_noise_(1e-13 * static_cast<double>(rows.count)),
           weights_(points.cols(), 0.0),
           slopes_(points.cols(), 0.0) {
         const Index size = points.cols();
@@ -44,6 +43,9 @@ public:
         for (const double part : slopes_) squares_ -= part * part;
         solve_upper(precision_, slopes_);
     }
+
+    /// Less noise than this would put the precision's condition beyond that of a double.
+    static double least_noise(const Rows& rows) { return 1e-13 * static_cast<double>(rows.count); }
 
     /// The rows that it read.
     Index count() const { return count_; }
@@ -102,7 +104,8 @@ private:
         solve_transposed(basis_, v_);
         List<double> noise = column_squares(v_);
         for (Index i = 0; i < batch.size(); ++i)
-            noise[i] = std::max(own_noise(batch[i]) + std::max(1 - noise[i], 0.0), least_noise_);
+            noise[i] =
+                std::max(own_noise(batch[i]) + std::max(1 - noise[i], 0.0), least_noise(rows_));
         return noise;
     }
 
@@ -124,7 +127,6 @@ private:
     const Prior& prior_;
     const PanelMatrix& points_;
     const Rows& rows_;
-    double least_noise_;  // keeps the precision's condition within that of double
     List<double> weights_;
     List<double> slopes_;
     Index count_ = 0;

@@ -9,6 +9,12 @@
 
 namespace ockham::detail::kriging {
 
+/// A setting, and the likelihood near it.
+struct Trial {
+    Setting setting = {};
+    Expansion at = {};
+};
+
 /// The normal distribution of the parameters, given the expansion and their own prior.
 struct Laplace {
     /// From the setting to the mode.
@@ -17,10 +23,11 @@ struct Laplace {
     /// The log likelihood with the parameters integrated out, but for a constant.
     double evidence = -infinity;
 
-    /// `damping` is added to the curvature's diagonal.
-    Laplace(const Setting& setting, const Expansion& at, const List<double>& damping)
-        : step(damping.size(), 0.0), variances(damping.size(), 0.0) {
-        const Index size = damping.size();
+    /// Any `damping` is added to the curvature's diagonal.
+    explicit Laplace(const Trial& trial, const List<double>& damping = {})
+        : step(trial.at.gradient.size(), 0.0), variances(step) {
+        const auto& [setting, at] = trial;
+        const Index size = step.size();
         PanelMatrix factor;
         factor.reshape_upper(size);
         factor.set_zero();
@@ -31,10 +38,11 @@ struct Laplace {
             const double precision = setting.precision(parameter);
             double* column = factor.column(q);
             for (Index p = 0; p <= q; ++p) column[p * panel_width] = at.curvature(p, q);
-            factor(q, q) += precision + damping[q];
+            factor(q, q) += precision + (damping.empty() ? 0 : damping[q]);
             descent[q] = -at.gradient[q] - precision * (parameter.value - parameter.centre);
             log_precisions += std::log(precision);
         }
+        if (setting.noiseless) factor(noise_parameter, noise_parameter) = 1e30;  // holds it still
         if (!factor_cholesky(factor)) return;
         step = solve_cholesky(factor, descent);
         variances = inverse_diagonal(factor, size);
@@ -46,19 +54,14 @@ struct Laplace {
 };
 
 /// The most that one step may change a parameter of each role.
-inline constexpr double step_limits[role_count] = {4, 1, 1.5, 1, 1};
-
-/// A damping that holds the noise still if it is `fixed`, and leaves all else free.
-inline List<double> free_parameters(const Setting& setting, bool fixed_noise) {
-    List<double> damping(setting.parameters.size(), 0.0);
-    if (fixed_noise) damping[noise_parameter] = 1e30;
-    return damping;
-}
+inline constexpr double step_limits[role_count] = {4, 1, 1.2, 1.5, 1, 1};
 
 /// Moves each role's deviation towards the one of most evidence, ‖θ‖² / γ, where γ counts the
-/// parameters that the rows decide. One imagined parameter of the usual size keeps it from 0.
-inline void learn_deviations(Setting& setting, const Expansion& at, bool fixed_noise) {
-    const Laplace mode(setting, at, free_parameters(setting, fixed_noise));
+/// parameters that the rows decide. One imagined parameter of the usual size keeps it from 0. The
+/// move is a short one, since far from the mode the expansion is too poor to trust.
+inline void learn_deviations(Trial& trial) {
+    const Laplace mode(trial);
+    Setting& setting = trial.setting;
     double squares[role_count] = {}, decided[role_count] = {};
     for (Index p = 0; const Parameter& one : setting.parameters) {
         const auto role = static_cast<int>(one.role);
@@ -67,13 +70,33 @@ inline void learn_deviations(Setting& setting, const Expansion& at, bool fixed_n
         decided[role] += std::max(0.0, 1 - mode.variances[p++] * setting.precision(one));
     }
     const Setting usual;
-    const double nu = 1;
     for (auto role = static_cast<int>(Role::scale); role < role_count; ++role) {
         const double imagined = usual.deviations[role] * usual.deviations[role];
-        setting.deviations[role] =
-            std::sqrt((squares[role] + nu * imagined) / (decided[role] + nu));
+        const double best = std::sqrt((squares[role] + imagined) / (decided[role] + 1));
+        double& deviation = setting.deviations[role];
+        const double pace = role == static_cast<int>(Role::scale) ? 1.25 : 1.6;
+        deviation = std::min(std::clamp(best, deviation / pace, deviation * pace), 3.0);
     }
     setting.prior.freedom = std::accumulate(decided, decided + role_count, 0.0);
+}
+
+/// The curvature after a step, by the update of Broyden, Fletcher, Goldfarb and Shanno.
+inline RowMatrix<double> updated_curvature(const Expansion& from, const Expansion& to,
+                                           const List<double>& step, double share) {
+    const Index size = step.size();
+    List<double> expected(size), seen(size);
+    for (Index p = 0; p < size; ++p) {
+        expected[p] = dot_product(from.curvature.data() + p * size, step.data(), size);
+        seen[p] = (to.gradient[p] - from.gradient[p]) / share;
+    }
+    const double before = dot_product(step.data(), expected.data(), size);
+    const double after = dot_product(step.data(), seen.data(), size);
+    RowMatrix<double> curvature = from.curvature;
+    for (Index p = 0; p < size && before > 0 && after > before / 5; ++p) {
+        for (Index q = 0; q < size; ++q)
+            curvature(p, q) += seen[p] * seen[q] / after - expected[p] * expected[q] / before;
+    }
+    return curvature;
 }
 
 struct NewtonStep {
@@ -84,19 +107,19 @@ struct NewtonStep {
 };
 
 /// Newton's step, with each parameter damped until it is within `trust` times its limit.
-inline NewtonStep newton_step(const Setting& setting, const Expansion& at, double trust,
-                              bool fixed_noise) {
+inline NewtonStep newton_step(const Trial& trial, double trust) {
+    const auto& [setting, at] = trial;
     const Index size = setting.parameters.size();
-    const double room = setting.parameters[noise_parameter].value - std::log(least_noise_ratio);
-    List<double> damping = free_parameters(setting, fixed_noise);
+    List<double> damping(size, 0.0);
     NewtonStep step{List<double>(size)};
     bool within = false;
     for (int round = 0; round < 6 && !within; ++round) {
-        const Laplace mode(setting, at, damping);
+        const Laplace mode(trial, damping);
         within = true;
         for (Index p = 0; p < size; ++p) {
-            double limit = trust * step_limits[static_cast<int>(setting.parameters[p].role)];
-            if (p == noise_parameter && mode.step[p] < 0) limit = std::clamp(room, 0.0, limit);
+            const Parameter& one = setting.parameters[p];
+            const double limit =
+                std::min(trust * step_limits[static_cast<int>(one.role)], one.room(mode.step[p]));
             step.change[p] = std::clamp(mode.step[p], -limit, limit);
             const double excess = std::abs(mode.step[p]) / (limit + 1e-9) - 1;
             if (excess > 0) damping[p] += excess / mode.variances[p];

@@ -6,11 +6,12 @@
 
 namespace ockham::detail::kriging {
 
-/// An axis's log scale is the `common` one plus its own `scale`, so that the latter can be shrunk
+/// The `noise` is the log of its ratio, and it changes with the prediction at the rate `tilt`. An
+/// axis's log scale is the `common` one plus its own `scale`, so that the latter can be shrunk
 /// towards 0, as shears and warps are.
-enum class Role { noise, common, scale, shear, warp };
+enum class Role { noise, tilt, common, scale, shear, warp };
 
-inline constexpr int role_count = 5;
+inline constexpr int role_count = 6;
 
 struct Parameter {
     Role role = Role::noise;
@@ -22,17 +23,27 @@ struct Parameter {
     /// of its role.
     double centre = 0;
     double unit = 1;
+
+    /// How far it may go in the direction of a step.
+    double room(double change) const {
+        if (role == Role::tilt) return std::max(1.5 - (change < 0 ? -value : value), 0.0);
+        if (role == Role::noise && change < 0)
+            return std::max(value - std::log(least_noise_ratio), 0.0);
+        return infinity;
+    }
 };
 
-/// Every list of parameters starts with these two.
-inline constexpr Index noise_parameter = 0, common_parameter = 1;
+/// Every list of parameters starts with these.
+inline constexpr Index noise_parameter = 0, tilt_parameter = 1, common_parameter = 2;
 
 /// A prior, with the parameters that it follows from.
 struct Setting {
     Prior prior = {};
     List<Parameter> parameters = {};
+    /// Whether the noise stays at its least.
+    bool noiseless = false;
     /// For each role. Those of the last three are learnt.
-    double deviations[role_count] = {8, 2, 1, 0.1, 0.1};
+    double deviations[role_count] = {8, 1, 2, 1, 0.1, 0.1};
 
     double precision(const Parameter& parameter) const {
         const double deviation = parameter.unit * deviations[static_cast<int>(parameter.role)];

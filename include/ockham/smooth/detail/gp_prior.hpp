@@ -89,7 +89,13 @@ struct Prior {
 
     /// From t to u and z.
     void place(const double* t, double* u, double* z) const {
-        for (Index j = 0; j < size(); ++j) z[j] = u[j] = axes[j].warped(t[j]);
+        for (Index j = 0; j < size(); ++j) u[j] = axes[j].warped(t[j]);
+        mix(u, z);
+    }
+
+    /// From u to z.
+    void mix(const double* u, double* z) const {
+        std::copy_n(u, size(), z);
         for (const Shear& shear : shears) z[shear.to] += shear.amount * u[shear.from];
         for (Index j = 0; j < numeric; ++j) z[j] *= axes[j].scale;
     }
@@ -112,6 +118,6 @@ struct Prior {
 };
 
 /// Below this noise ratio, rounding would decide whether a covariance matrix can be factored.
-inline constexpr double least_noise_ratio = 1e-12;
+inline constexpr double least_noise_ratio = 1e-14;
 
 }  // namespace ockham::detail::kriging

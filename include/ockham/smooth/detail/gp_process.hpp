@@ -94,9 +94,11 @@ inline double reach(const Process& process, double level, bool with_noise) {
     const List<double>& scores = process.scores;
     const auto count = static_cast<double>(scores.size());
     const auto rank = static_cast<Index>(std::ceil((count + 1) * level * (1 - 1e-15)));
-    if (with_noise && rank <= scores.size()) return scores[rank - 1];
     const double normal = t_critical(level, std::max(count - 1, 1.0));
-    return with_noise && !scores.empty() ? std::max(normal, scores.back()) : normal;
+    if (!with_noise || scores.empty()) return normal;
+    // Without noise the errors at neighbouring rows are nearly one error, and too few to go by.
+    const bool trusted = rank <= scores.size() && process.prior.noise_ratio > 1e-7;
+    return std::max(scores[std::min(rank, scores.size()) - 1], trusted ? 0 : normal);
 }
 
 /// The coordinates z of a row.

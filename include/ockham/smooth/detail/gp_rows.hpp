@@ -26,8 +26,9 @@ struct Rows {
     Numbers cells = {};
     Numbers targets = {};
     Numbers weights = {};
-    /// False if they have groups or times.
-    bool independent = true;
+    /// Null if they have none.
+    const Index* groups = nullptr;
+    const double* times = nullptr;
 
     template <Real T>
     static Rows of(const RowsView<T>& features) {
@@ -41,9 +42,11 @@ struct Rows {
                 features.data(),
                 data.target().data(),
                 data.has_weights() ? data.weights().data() : nullptr,
-                data.groups().empty() && data.times().empty()};
+                data.groups().empty() ? nullptr : data.groups().data(),
+                data.times().empty() ? nullptr : data.times().data()};
     }
 
+    bool independent() const { return groups == nullptr && times == nullptr; }
     double operator()(Index i, Index j) const { return cells[i * width + j]; }
     /// The row's weight in `unit`s. An unweighted row has 1.
     double weight(Index i, double unit) const { return weights.empty() ? 1 : weights[i] / unit; }

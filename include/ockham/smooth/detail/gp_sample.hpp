@@ -55,6 +55,31 @@ inline double target_of(const Prior& prior, const Rows& rows, Index i) {
     return (rows.targets[i] - prior.mean) / prior.unit;
 }
 
+/// Tells cells apart by seven digits of their distance from a typical one. Rows that are nearer to
+/// each other than that have a correlation of 1 to rounding, and must count as one point.
+class CellKeys {
+public:
+    explicit CellKeys(const Rows& rows) : rows_(rows) {
+        const ScatteredOrder order(rows.count);
+        for (Index j = 0; j < rows.width; ++j) {
+            double some[9];
+            for (Index k = 0; k < 9; ++k) some[k] = rows(order[k], j);
+            std::sort(some, some + 9);
+            typical_.push_back(some[4]);
+        }
+    }
+
+    std::uint64_t operator()(Index i, Index j) const {
+        constexpr int dropped = 29;
+        const std::uint64_t bits = cell_bits(rows_(i, j) - typical_[j]);
+        return (bits + (std::uint64_t{1} << (dropped - 1))) >> dropped;
+    }
+
+private:
+    const Rows& rows_;
+    List<double> typical_;
+};
+
 /// Takes rows in the scattered order until they would make more than `most` points.
 inline Sample distinct_rows(const Rows& rows, const Prior& prior, Index most) {
     Sample sample;
@@ -62,15 +87,16 @@ inline Sample distinct_rows(const Rows& rows, const Prior& prior, Index most) {
     List<double> scatters;
     List<Index> slots(2 * std::min(most, rows.count) + 1, -1);  // a hash table of points
     const ScatteredOrder order(rows.count);
+    const CellKeys key(rows);
     for (Index turn = 0; turn < rows.count; ++turn) {
         const Index i = order[turn];
         const auto same = [&](Index other) {
             Index j = 0;
-            while (j < rows.width && rows(i, j) == rows(other, j)) ++j;
+            while (j < rows.width && key(i, j) == key(other, j)) ++j;
             return j == rows.width;
         };
         std::uint64_t hash = 0;
-        for (Index j = 0; j < rows.width; ++j) hash = extend_hash(hash, cell_bits(rows(i, j)));
+        for (Index j = 0; j < rows.width; ++j) hash = extend_hash(hash, key(i, j));
         Index at = Random(hash).below(slots.size());
         while (slots[at] >= 0 && !same(sample.rows[slots[at]])) at = (at + 1) % slots.size();
 
@@ -94,8 +120,9 @@ inline Sample distinct_rows(const Rows& rows, const Prior& prior, Index most) {
         if (turn < calibration_rows) sample.first_points.push_back(point);
     }
     for (Index point = 0; point < sample.size(); ++point) {
+        if (scatters[point] <= 1e-12 * sample.weights[point]) continue;  // copies, to rounding
         sample.scatter += scatters[point];
-        if (scatters[point] > 0) sample.replicates += counts[point] - 1;
+        sample.replicates += counts[point] - 1;
     }
     return sample;
 }
@@ -114,7 +141,8 @@ inline std::pair<double, double> spread_and_kurtosis(const Axis& axis, List<doub
 }
 
 /// Centres ascending values on their median, and scales them to a deviation of 1. Heavy tails are
-/// drawn in first, or a few far rows would leave all the others in one spot.
+/// drawn in first, from three median deviations on, or a few far rows would leave all the others in
+/// one spot.
 inline Axis numeric_axis(Index column, const List<double>& sorted) {
     const double median = sorted[sorted.size() / 2];
     Axis axis{column, median, std::max(sorted.back() - median, median - sorted.front())};
