@@ -4,10 +4,10 @@
 #include "streamed_table.hpp"
 
 #include <ockham/compare/streamed_rows.hpp>
-#include <ockham/io/shuffled_rows.hpp>
 #include <ockham/prepare/pipeline.hpp>
 #include <ockham/stream/chunked_sgd.hpp>
 #include <ockham/stream/factor_search.hpp>
+#include <ockham/stream/shuffled_rows.hpp>
 #include <ockham/stream/tuning.hpp>
 
 namespace ockham::cli {

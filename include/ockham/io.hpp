@@ -9,5 +9,5 @@
 #include <ockham/io/inverse_forecaster.hpp>
 #include <ockham/io/model_view.hpp>
 #include <ockham/io/saved_model.hpp>
-#include <ockham/io/shuffled_rows.hpp>
 #include <ockham/io/training_region.hpp>
+#include <ockham/stream/shuffled_rows.hpp>

@@ -1,9 +1,9 @@
 #include "support/testing.hpp"
 
 #include <ockham/io/csv.hpp>
-#include <ockham/io/shuffled_rows.hpp>
 #include <ockham/stream/chunked_sgd.hpp>
 #include <ockham/stream/fold_factors.hpp>
+#include <ockham/stream/shuffled_rows.hpp>
 
 #include <iomanip>
 
