@@ -2,6 +2,9 @@
 
 #include "support/testing.hpp"
 
+#include <ockham/trees.hpp>
+#include <ockham/trees/fixed_splits.hpp>
+#include <ockham/validate/tuned.hpp>
 #include <ockham/compare/families.hpp>
 #include <ockham/io/json.hpp>
 

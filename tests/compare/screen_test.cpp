@@ -1,5 +1,6 @@
 #include "support/testing.hpp"
 
+#include <ockham/compare/grouping.hpp>
 #include <ockham/compare/leaks.hpp>
 #include <ockham/compare/screen.hpp>
 #include <ockham/validate/split.hpp>

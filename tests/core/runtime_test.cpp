@@ -4,8 +4,10 @@
 
 #include "support/testing.hpp"
 
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 using namespace ockham;
 using namespace ockham::testing;
@@ -107,6 +109,7 @@ TEST_CASE("A stable sort keeps equal keys in their order, at any length") {
     }
 }
 
+#ifndef _WIN32
 TEST_CASE("A child of fork does not wait for its parent's threads") {
     with_threads(2, [] {
         std::atomic<Index> sum = 0;
@@ -123,6 +126,7 @@ TEST_CASE("A child of fork does not wait for its parent's threads") {
         CHECK(status == 0);
     });
 }
+#endif
 
 TEST_CASE("The high half of a product is the same without 128-bit integers") {
     CHECK(detail::high_product_by_halves(~0ULL, ~0ULL) == ~0ULL - 1);

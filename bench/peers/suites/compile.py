@@ -62,6 +62,11 @@ def run(quick):
 
         folders = sorted(path.name for path in (INCLUDE / "ockham").glob("*.hpp") if path.name != "mpi.hpp")
         eigen_alone = compile_time("#include <Eigen/Core>\n", paths, target, quick)
+        everyday = (ROOT / "tests/consumer/everyday.cpp").read_text()
+        compiled = compile_time(everyday, [*paths, "-DOCKHAM_COMPILED"], target, quick)
+        yield Tally("With `ockham::compiled`", "CSV, least squares, k-NN and boosting, with all of `ockham.hpp`",
+                    {"Time": duration(compiled), "Times `Eigen/Core`'s": f"{compiled / eigen_alone:.1f}",
+                     "mlpack's time for the second program above": duration(min(times.values()))})
         yield Tally("Including one header", "`Eigen/Core`", {"Time": duration(eigen_alone), "Beyond Eigen's": ""})
         for header in ["core.hpp"] if quick else folders:
             seconds = compile_time(f"#include <ockham/{header}>\n", paths, target, quick)
