@@ -18,7 +18,7 @@ namespace ockham {
     template Intervals Conformal::around(const Dataset<T>&, const Eigen::VectorXd&, double) const; \
     template LogScaleModel<T> detail::fit_on_log_scale(const AnyLearner<T>&, const Dataset<T>&,    \
                                                        const Metric&, std::optional<double>,       \
-                                                       std::uint64_t);                             \
+                                                       std::uint64_t, bool);                       \
     template RmseInterval rmse_interval(const HeldOut<T>&, Index);
 INSTANTIATE(float)
 INSTANTIATE(double)

@@ -249,13 +249,18 @@ Html formula_beside(const Analysis& analysis) {
     const Candidate<>& family = find_family(analysis.families, standing->family);
     const Candidate<> variant = standing->log_scale ? family.on_log_scale(result.metric, 1.0)
                                                     : family.judged_by(result.metric);
-    const OwnFit own(variant.learner_for(rows).fit(rows), rows);
-    return section("The best formula found",
-                   fmt::format("Not chosen: the search's cross-validated {} is {}, against {}.",
-                               result.metric.name, score_text(result.metric, standing->score),
-                               score_text(result.metric, result.standing_of(result.chosen)->score)),
-                   html("<details><summary>Show it</summary>{}</details>",
-                        formula_front(*own.formula(), own.rows)));
+    try {
+        const OwnFit own(variant.learner_for(rows).fit(rows), rows);
+        return section(
+            "The best formula found",
+            fmt::format("Not chosen: the search's cross-validated {} is {}, against {}.",
+                        result.metric.name, score_text(result.metric, standing->score),
+                        score_text(result.metric, result.standing_of(result.chosen)->score)),
+            html("<details><summary>Show it</summary>{}</details>",
+                 formula_front(*own.formula(), own.rows)));
+    } catch (const Error&) {
+        return {};  // a search that was not chosen must not cost the report
+    }
 }
 
 Html method(const Analysis& analysis) {

@@ -124,7 +124,7 @@ Cases smooth_cases() {
     const Dataset<> reordered = three.select_columns({"x2", "x0"});
     Cases cases = {
         {Mean{}.fit(three), three},
-        {BlendModel<double>(three.schema(), {{"log", 0.25, LogScaleModel<double>(cubic, 1.1)},
+        {BlendModel<double>(three.schema(), {{"log", 0.25, LogScaleModel<double>(cubic, 1.1, 0, 1)},
                                              {"line", 0.75, line}}),
          three},
         {FixedLine{}.fit(mixed), others},

@@ -75,7 +75,7 @@ std::vector<AnyModel<T>> pipelines_on(const Dataset<T>& data) {
     const LogScaleModel<T> spectral(
         chained(data, Impute{}, OneHot{}, SavitzkyGolay{.window = 3, .degree = 1},
                 StandardNormalVariate{}, FixedLine{}),
-        0.01, 1);
+        0.01, 1, 2);
     const BlendModel<T> blend(
         data.schema(),
         {{"spectral", 0.25, spectral}, {"line", 0.75, chained(data, Impute{}, FixedLine{})}});

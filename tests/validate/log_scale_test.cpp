@@ -45,6 +45,15 @@ TEST_CASE("The bias of a model with no training error is corrected too") {
                near(std::exp(0.49 / 2), 0.04));
 }
 
+TEST_CASE("A restrained model grows linearly far above the largest target") {
+    const Dataset<> data = table({0, 1, 2}, {1, std::exp(1), std::exp(2)});
+    const auto model =
+        OnLogScale<LeastSquares>{.learner = LeastSquares{}, .factor = 1, .restrained = true}.fit(
+            data);
+    CHECK_THAT(model.predict_one({2.9}), near(std::exp(2.9), 1e-10));
+    CHECK_THAT(model.predict_one({1003}), near(1001 * std::exp(3), 1e-10));
+}
+
 TEST_CASE("For RMSLE the log scale takes zeros, and otherwise names them") {
     const Dataset<> data = table({0, 1, 2, 3}, {0, 1, 3, 7});
     CHECK_THAT((OnLogScale{LeastSquares{}, rmsle}.fit(data).predict_one({5})), near(31, 1e-10));

@@ -38,7 +38,7 @@ struct Candidate {
 
     /// The same family, tuned for `metric` if it can be.
     Candidate judged_by(const Metric& metric) const;
-    /// The same family inside `OnLogScale`, which takes these arguments.
+    /// The same family inside a restrained `OnLogScale`, which takes these arguments.
     Candidate on_log_scale(const Metric& metric = rmse, std::optional<double> factor = {}) const;
 
     /// The learner, behind `Impute::indicating` if `data` has missing values that it cannot take.

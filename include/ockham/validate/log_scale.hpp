@@ -5,21 +5,26 @@
 
 namespace ockham {
 
-/// Predicts factor × exp(m) - shift, from a model m of log(target + shift).
+/// Predicts factor × exp(m) - shift, from a model m of log(target + shift). Where m passes the
+/// `knee`, the exponential goes on as its tangent.
 template <Real T>
 class LogScaleModel : public Predictor<LogScaleModel<T>, T, Missing::allow> {
     using Base = Predictor<LogScaleModel, T, Missing::allow>;
     friend Base;
 
 public:
-    LogScaleModel(AnyModel<T> of_logarithm, double correction, double added = 0)
+    LogScaleModel(AnyModel<T> of_logarithm, double correction, double added = 0,
+                  double bend = detail::infinity)
         : Base(of_logarithm.schema()),
           model_(std::move(of_logarithm)),
           factor_(correction),
-          shift_(added) {
+          shift_(added),
+          knee_(bend) {
         detail::require(factor_ > 0 && std::isfinite(factor_) && std::isfinite(shift_),
                         "the log scale has the factor ", factor_, " and the shift ", shift_,
                         ", but both must be finite and the factor above 0");
+        detail::require(knee_ > -detail::infinity, "the log scale has the knee ", knee_,
+                        ", but needs a number");
     }
 
     /// The model of the logarithm.
@@ -28,6 +33,8 @@ public:
     double factor() const { return factor_; }
     /// It is 1 for RMSLE, and otherwise 0.
     double shift() const { return shift_; }
+    /// It is infinite unless the model is `restrained`.
+    double knee() const { return knee_; }
 
     /// As in `Predictor`, of the model of the logarithm.
     std::string without_gradient() const { return model_.without_gradient(); }
@@ -39,8 +46,13 @@ public:
     }
 
 private:
+    double slope_at(double logarithm) const {
+        return factor_ * std::exp(std::min(logarithm, knee_));
+    }
+
     T restored(T logarithm) const {
-        return static_cast<T>(factor_ * std::exp(double{logarithm}) - shift_);
+        const double beyond = logarithm > knee_ ? logarithm - knee_ : 0;
+        return static_cast<T>(slope_at(logarithm) * (1 + beyond) - shift_);
     }
 
     Eigen::VectorX<T> restored(Eigen::VectorX<T> values) const {
@@ -62,12 +74,13 @@ private:
 
     Eigen::VectorXd gradient_row(const T* row) const {
         const RowsView<T> cells(row, 1, this->schema().size());
-        return factor_ * std::exp(double{model_.predict_one(cells)}) * model_.gradient(cells);
+        return slope_at(model_.predict_one(cells)) * model_.gradient(cells);
     }
 
     AnyModel<T> model_;
     double factor_;
     double shift_;
+    double knee_;
 };
 
 namespace detail {
@@ -79,7 +92,7 @@ double retransformation_factor(const Eigen::VectorXd& truth, const Eigen::Vector
 template <Real T>
 LogScaleModel<T> fit_on_log_scale(const AnyLearner<T>& learner, const Dataset<T>& given,
                                   const Metric& metric, std::optional<double> factor,
-                                  std::uint64_t seed);
+                                  std::uint64_t seed, bool restrained);
 
 }  // namespace detail
 
@@ -95,17 +108,21 @@ struct OnLogScale {
     /// understate the bias of a flexible model.
     std::optional<double> factor = {};
     std::uint64_t seed = 0;
+    /// Whether predictions far above the largest target grow only linearly. Otherwise one outlying
+    /// feature can make a linear model's astronomical.
+    bool restrained = false;
 
     /// Refuses a target that has no logarithm.
     template <Real T>
         requires Learner<L, T>
     LogScaleModel<T> fit(const Dataset<T>& data) const {
-        return detail::fit_on_log_scale<T>(learner, data, metric, factor, seed);
+        return detail::fit_on_log_scale<T>(learner, data, metric, factor, seed, restrained);
     }
 };
 
 template <class L>
-OnLogScale(L, Metric = rmse, std::optional<double> = {}, std::uint64_t = 0) -> OnLogScale<L>;
+OnLogScale(L, Metric = rmse, std::optional<double> = {}, std::uint64_t = 0, bool = false)
+    -> OnLogScale<L>;
 
 }  // namespace ockham
 

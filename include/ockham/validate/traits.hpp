@@ -50,16 +50,20 @@ struct StageTraits<LogScaleModel<T>> {
     static constexpr const char* kind = "log_scale";
 
     static std::vector<AnyModel<T>> wrapped(const M& model) { return {model.model()}; }
+    static std::vector<Index> columns_read(const M& /*model*/) { return {}; }
     static Index size(const M& /*model*/) { return 1; }
     static Fields save(const M& model) {
-        return {{"factor", model.factor()}, {"shift", model.shift()}};
+        Fields stage = {{"factor", model.factor()}, {"shift", model.shift()}};
+        if (std::isfinite(model.knee())) stage.push_back({"knee", model.knee()});
+        return stage;
     }
 
     static M load(const FieldReader& stage, const Schema& /*columns*/,
                   const std::vector<AnyModel<T>>& inner) {
         detail::require(inner.size() == 1, "the log scale wraps ", inner.size(),
                         " models, but must wrap one");
-        return {inner[0], stage["factor"].number(), stage["shift"].number()};
+        return {inner[0], stage["factor"].number(), stage["shift"].number(),
+                stage.has("knee") ? stage["knee"].number() : detail::infinity};
     }
 
     static void show(const M& model, ModelView& view) {
@@ -67,12 +71,21 @@ struct StageTraits<LogScaleModel<T>> {
         view.add_line("It predicts ", model.factor(), " × exp(m)",
                       model.shift() != 0 ? detail::concatenated(" - ", model.shift()) : "",
                       ", where m is this model of the logarithm.");
+        if (std::isfinite(model.knee()))
+            view.add_line("Past m = ", model.knee(), " it grows linearly.");
     }
 
-    static c99::Expr to_c(c99::Program& /*code*/, const M& model, const c99::Cells& /*cells*/,
+    static c99::Expr to_c(c99::Program& code, const M& model, const c99::Cells& /*cells*/,
                           const c99::Cells& inner) {
-        const c99::Expr scaled =
-            call("exp", inner[0], [](auto x) { return std::exp(x); }) * model.factor();
+        const auto exponential = [](const c99::Expr& power) {
+            return call("exp", power, [](auto x) { return std::exp(x); });
+        };
+        const c99::Expr m = code.let(inner[0]);
+        c99::Expr scaled = exponential(m) * model.factor();
+        if (const double knee = model.knee(); std::isfinite(knee)) {
+            const c99::Expr held = code.let(choose(exceeds(m, knee), code.constant(knee), m));
+            scaled = exponential(held) * (m - held + 1) * model.factor();
+        }
         return model.shift() != 0 ? scaled - model.shift() : scaled;
     }
 };
@@ -89,6 +102,7 @@ struct StageTraits<BlendModel<T>> {
         return models;
     }
 
+    static std::vector<Index> columns_read(const M& /*model*/) { return {}; }
     static Index size(const M& model) { return std::ssize(model.members()); }
 
     static Fields save(const M& model) {

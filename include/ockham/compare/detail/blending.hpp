@@ -13,9 +13,7 @@ BlendModel<T> detail::fit_blend(const std::vector<Candidate<T>>& candidates,
     Trials<T> trials(candidates, data, data, options);
     trials.run(true);
     const List<const Trial<T>*> field = trials.running();
-    if (field.empty())
-        fail("no candidate could be fitted; ", trials.each[0].family->family, ": ",
-             trials.each[0].failure);
+    if (field.empty()) trials.give_up({});
 
     const Slots slots = first_indices(trials.judge.held->folds.predictions());
     const auto score = [&](const Eigen::VectorXd& predictions) {
@@ -28,7 +26,8 @@ BlendModel<T> detail::fit_blend(const std::vector<Candidate<T>>& candidates,
     Mixture<T> mixture(trials);
     if (!clearly_lower(score(mixture.predictions()), score(best->predictions)))
         mixture.keep_only(best);
-    return mixture.model();
+    const BlendModel<T> model = mixture.model();
+    return mixture.sampled() ? mixture.settled(model).fit(data) : model;
 }
 
 template <Real T>

@@ -93,21 +93,24 @@ Comparison<T> Compare::run(const std::vector<Candidate<T>>& candidates,
         const auto entry = detail::simplest(entries);
         const std::string family = entry->standing.family;
         trials.announce_final(family);
-        const detail::Winner<T> winner = entry->trial != nullptr
-                                             ? detail::fit_winner(*entry->trial, trials)
+        std::optional<detail::Winner<T>> winner;
+        Eigen::VectorXd predicted;
+        try {
+            winner = entry->trial != nullptr ? detail::fit_winner(*entry->trial, trials)
                                              : detail::fit_winner(*mixture, candidates, *this);
-        const Eigen::VectorXd predicted =
-            detail::to_vector<double>(winner.model.predict(test), "the predictions");
-        if (!predicted.allFinite()) {
+            predicted = detail::to_vector<double>(winner->model.predict(test), "the predictions");
             // A formula may be undefined on new rows. No test target has been seen yet.
-            skipped.push_back({family, "it has no finite prediction for some test rows"});
+            detail::require(std::isfinite(predicted.squaredNorm()),
+                            "it has no finite prediction for some test rows");
+        } catch (const Error& error) {
+            skipped.push_back({family, error.what()});
             entries.erase(entry);
             continue;
         }
         HeldOut<T> held_out{data, {}, entry->predictions};
         for (const Index row : truth.rows()) held_out.rows.push_back(training_rows[row]);
         if (entry->trial == nullptr || entry->trial->family->settled)
-            held_out.allow_for(winner.model);
+            held_out.allow_for(winner->model);
         for (const Index row : outer.test(0)) held_out.rows.push_back(row);
         held_out.predictions.conservativeResize(std::ssize(held_out.rows));
         held_out.predictions.tail(test.rows()) = predicted;
@@ -118,19 +121,19 @@ Comparison<T> Compare::run(const std::vector<Candidate<T>>& candidates,
                 .ranking = detail::ranking_of(entries),
                 .skipped = std::move(skipped),
                 .chosen = family,
-                .model = winner.model,
+                .model = winner->model,
                 .test = detail::score_test(test, predicted, rmse_interval(held_out, test.rows()),
                                            metric),
-                .learner = winner.learner,
+                .learner = winner->learner,
                 .training = trials.train,
                 .testing = test,
                 .residuals = truth.truth - entry->predictions,
-                .settled = winner.settled,
+                .settled = winner->settled,
                 .held_out = held_out,
                 .metric = metric,
                 .tried_log_scale = std::ranges::any_of(trials.each, &detail::Trial<T>::log_scale)};
     }
-    detail::fail("no candidate could be fitted; ", skipped[0].family, ": ", skipped[0].reason);
+    trials.give_up(skipped);
 }
 
 }  // namespace ockham

@@ -52,6 +52,11 @@ public:
     const Eigen::VectorXd& predictions() const { return predictions_; }
     /// Whether it has more than one member.
     bool mixed() const { return shares_.size() > 1; }
+    /// Whether any member cannot afford all rows.
+    bool sampled() const {
+        return std::ranges::any_of(
+            shares_, [](const Share& share) { return share.trial->sample.has_value(); });
+    }
     void keep_only(const Trial<T>* trial) { shares_ = {1, {trial, 1}}; }
 
     double size() const {

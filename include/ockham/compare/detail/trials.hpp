@@ -2,6 +2,7 @@
 
 #include <ockham/compare/compare.hpp>
 #include <ockham/compare/detail/held_out_scores.hpp>
+#include <ockham/core/detail/order.hpp>
 #include <ockham/validate/detail/sampling.hpp>
 #include <ockham/validate/resamplers.hpp>
 
@@ -117,6 +118,15 @@ public:
         return candidate.learner_for(all_);
     }
 
+    /// Ends a comparison in which every candidate has failed.
+    [[noreturn]] void give_up(const std::vector<Skipped>& skipped) const {
+        Skipped first = skipped.empty() ? Skipped() : skipped[0];
+        for (const Trial<T>& trial : each) {
+            if (first.reason.empty()) first = {trial.family->family, trial.failure};
+        }
+        fail("no candidate could be fitted; ", first.family, ": ", first.reason);
+    }
+
     List<const Trial<T>*> running() const {
         List<const Trial<T>*> found;
         for (const Trial<T>& trial : each) {
@@ -225,15 +235,21 @@ private:
         const List<const Trial<T>*> field = running();
         if (field.empty()) return;
         const Slots slots = judge.slots_of(done);
-        const Trial<T>* leader = std::ranges::min(field, {}, [&](const Trial<T>* trial) {
+        List<const Trial<T>*> ranked = field;
+        sort_by(ranked, [&](const Trial<T>* trial) {
             return judge.score(trial->predictions, slots, judge.metric);
         });
+        const Trial<T>* leader = ranked[0];
+        // The best of another family goes on too, in case the leader fails on later rows.
+        std::erase_if(ranked,
+                      [&](const Trial<T>* trial) { return trial->family == leader->family; });
+        const Trial<T>* reserve = ranked.empty() ? nullptr : ranked[0];
         const List<double> weights =
             blending ? blend_weights(slots) : List<double>(field.size(), 0.0);
         for (Index k = 0; Trial<T>& trial : each) {
             if (trial.running())
-                trial.dropped =
-                    weights[k++] == 0 && trial.costly && far_behind(trial, *leader, done);
+                trial.dropped = weights[k++] == 0 && trial.costly && &trial != reserve &&
+                                far_behind(trial, *leader, done);
         }
     }
 

@@ -20,12 +20,12 @@ template <Real T>
 Candidate<T> Candidate<T>::on_log_scale(const Metric& metric, std::optional<double> factor) const {
     // A relative error of the target is, nearly, an absolute error of its logarithm.
     Candidate logged = judged_by(metric == mae || metric == mape ? mae : rmse);
-    logged.learner = OnLogScale{logged.learner, metric, factor};
+    logged.learner = OnLogScale{logged.learner, metric, factor, 0, true};
     logged.tuned_for = nullptr;
     if (settled) {
         logged.settled = [inner = settled, metric,
                           factor](const AnyModel<T>& model) -> AnyLearner<T> {
-            return OnLogScale{inner(model), metric, factor};
+            return OnLogScale{inner(model), metric, factor, 0, true};
         };
     }
     return logged;

@@ -18,6 +18,35 @@ void transform_and(const AnyModel<T>& model, Dataset<T> data, const Finish& fini
         [&](const auto& last) { finish(last, data); });
 }
 
+template <Real T>
+bool has_poles(const AnyModel<T>& model) {
+    bool found = false;
+    try_stages(
+        model, [](const auto& /*step*/) {},
+        [&](const auto& last) {
+            found = last.has_poles();
+            for (const AnyModel<T>& inner : last.wrapped()) found = found || has_poles(inner);
+        });
+    return found;
+}
+
+/// Sets `near[positions[k]]` if row k of `given` is near a pole of the model, or of one that it
+/// wraps.
+template <Real T>
+void mark_near_poles(const AnyModel<T>& model, const Dataset<T>& given,
+                     const List<Index>& positions, List<bool>& near) {
+    transform_and(model, given, [&](const auto& last, const Dataset<T>& data) {
+        const auto inputs = align<T>(last.schema(), data, Missing::allow);
+        for (Index k = 0; k < positions.size() && last.has_poles(); ++k) {
+            if (last.near_pole(inputs.view().row(k).data())) near[positions[k]] = true;
+        }
+        for (const AnyModel<T>& inner : last.wrapped()) {
+            if (has_poles(inner) && inner.schema().same_columns(last.schema()))
+                mark_near_poles(inner, data, positions, near);
+        }
+    });
+}
+
 }  // namespace detail
 
 template <Real T>
@@ -160,21 +189,13 @@ template <Real T>
 detail::List<bool> Forecaster<T>::near_poles(const RowsView<T>& rows,
                                              const Eigen::VectorXd& estimates) const {
     detail::List<bool> near(rows.rows(), false);
-    bool has_poles = false;
-    detail::try_stages(
-        model_, [](const auto& /*step*/) {},
-        [&](const auto& last) { has_poles = last.has_poles(); });
-    if (!has_poles) return near;
+    if (!detail::has_poles(model_)) return near;
     detail::List<Index> predicted = detail::first_indices(rows.rows());
     std::erase_if(predicted, [&](Index i) { return std::isnan(estimates[i]); });
     const RowMatrix<T> wide = widened(rows, predicted);
     const Dataset<T> given =
         detail::as_dataset<T>(model_.schema(), {wide.data(), wide.rows(), wide.cols()});
-    detail::transform_and(model_, given, [&](const auto& last, const Dataset<T>& data) {
-        const auto inputs = detail::align<T>(last.schema(), data, Missing::allow);
-        for (Index k = 0; k < predicted.size(); ++k)
-            near[predicted[k]] = last.near_pole(inputs.view().row(k).data());
-    });
+    detail::mark_near_poles(model_, given, predicted, near);
     return near;
 }
 

@@ -12,7 +12,13 @@ public:
         const Schema& inputs = model.schema();
         for (Index j = 0; j < inputs.size(); ++j) sources_[inputs.column(j).name] = j;
         const auto ask_model = [&](const auto& last) {
-            read(last.schema(), last.columns_read());
+            std::vector<Index> wanted = last.columns_read();
+            for (const AnyModel<T>& inner : last.wrapped()) {
+                const ModelNeeds needs(inner);
+                if (inner.schema().same_columns(last.schema()))
+                    wanted.insert(wanted.end(), needs.columns().begin(), needs.columns().end());
+            }
+            read(last.schema(), wanted);
             if (!takes_missing_)
                 takes_missing_ = last.takes_missing() && all_take_missing(last.wrapped());
         };

@@ -36,7 +36,7 @@ OCKHAM_INLINE double retransformation_factor(const Eigen::VectorXd& truth,
 template <Real T>
 LogScaleModel<T> fit_on_log_scale(const AnyLearner<T>& learner, const Dataset<T>& given,
                                   const Metric& metric, std::optional<double> factor,
-                                  std::uint64_t seed) {
+                                  std::uint64_t seed, bool restrained) {
     const Dataset<T> data = training_rows(given, Missing::allow);
     const double shift = metric == rmsle ? 1 : 0;
     Eigen::VectorX<T> logarithms(data.rows());
@@ -59,7 +59,9 @@ LogScaleModel<T> fit_on_log_scale(const AnyLearner<T>& learner, const Dataset<T>
             retransformation_factor(to_vector<double>(tested.target(), "the target"), predicted,
                                     to_vector<double>(tested.weights(), "the weights"), metric);
     }
-    return {std::move(model), factor.value_or(1), shift};
+    const ColumnSummary& seen = logged.target_summary();
+    const double knee = seen.high + std::max(1.0, (seen.high - seen.low) / 4);
+    return {std::move(model), factor.value_or(1), shift, restrained ? knee : infinity};
 }
 
 }  // namespace ockham::detail
