@@ -84,7 +84,13 @@ std::string Analysis::choice() const {
         "Chosen: {}{}{}", result.chosen, settings().empty() ? "" : " (" + settings() + ")", scale);
     const std::string lowest = fmt::format("{}, which has the lowest {}", opening,
                                            result.metric == rmse ? "error" : result.metric.name);
-    if (procedure.best) return lowest + '.';
+    if (procedure.best) {
+        const Standing *baseline = result.standing_of("mean"),
+                       *chosen = result.standing_of(result.chosen);
+        const bool doubtful = baseline != nullptr && baseline != chosen &&
+                              baseline->score - chosen->score < chosen->score_standard_error;
+        return lowest + (doubtful ? ". It is not clearly better than the mean." : ".");
+    }
 
     const std::string margin = procedure.tolerance > 0 ? fmt::format("one standard error or {:g}%",
                                                                      100 * procedure.tolerance)

@@ -45,8 +45,10 @@ void ExportCommand::run() const {
         format_text(
             "Wrote {}_predict{} in {}: {} bytes of C, whose tables take {} bytes once compiled.\n"
             "On {} {} it differs from the model by at most {:.3g}, where predictions span {}.\n",
-            name, options.level ? " and " + name + "_interval" : "", precision, source.text.size(),
-            source.table_bytes, counted(source.rows, "row"),
+            name,
+            (options.level ? ", " + name + "_interval" : "") +
+                (source.gradient_difference ? ", " + name + "_gradient" : ""),
+            precision, source.text.size(), source.table_bytes, counted(source.rows, "row"),
             input.file.empty() ? "drawn from the training ranges" : "of " + input.file,
             source.largest_difference, figure(source.prediction_range)));
 }

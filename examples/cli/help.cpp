@@ -23,7 +23,8 @@ std::string help_entry(const std::string& name, const std::string& description) 
 
 /// What stands for an option's value. CLI11's own names are those of C++ types and its checks.
 std::string placeholder(const CLI::Option& option) {
-    const std::string full = option.get_type_name(), type = full.substr(0, full.find(':'));
+    const std::string full = option.get_type_name(),
+                      type = full.contains('=') ? full : full.substr(0, full.find(':'));
     if (type == "INT" || type == "UINT") return "N";
     if (type == "FLOAT") return "NUMBER";
     return type == "BOOLEAN" ? "true|false" : type;

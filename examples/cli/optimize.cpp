@@ -128,6 +128,18 @@ std::vector<std::string> notes_on(const BestInputs& best, const SavedModel<>& sa
             "It is at the edge of the data. The model may promise more beyond, where it is "
             "untested: --anywhere searches there.");
     }
+    for (Index j = 0; j < best.inputs.cols(); ++j) {
+        const Schema& columns = saved.model.schema();
+        const Column& column = best.inputs.schema().column(j);
+        const ColumnSummary& seen = columns.summary(columns.find(column.name));
+        const double value = best.inputs.features()(0, j), rounding = 1e-9 * (seen.high - seen.low);
+        if (!column.categorical() &&
+            (value < seen.low - rounding || value > seen.high + rounding)) {
+            notes.push_back(fmt::format("{} is outside its training range, {} to {}.",
+                                        printable(column.name), cell_text(seen.low),
+                                        cell_text(seen.high)));
+        }
+    }
     const double low = saved.region ? saved.region->parts().target_low : not_a_number;
     const double high = saved.region ? saved.region->parts().target_high : not_a_number;
     if (search.goal == Goal::aim) {

@@ -218,8 +218,8 @@ Html chosen_model(const Analysis& analysis, const Importances& columns) {
     Html body = own_form(own, view);
     if (own.log_scale) {
         body = html(
-            R"(<p class="hint">It is a model of {}, so adding 0.1 to it raises the prediction by about 10%.</p>{})",
-            own.rows.target_name(), body);
+            R"(<p class="hint">It is a model of {}, so adding 0.1 to it raises the prediction by about 10%. Its exponential is multiplied by {}, which takes out the bias.</p>{})",
+            own.rows.target_name(), figure(own.log_scale->factor()), body);
     }
     if (!view.shows_effects) {
         const Html plots = responses(model, data, columns);

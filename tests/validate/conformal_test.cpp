@@ -12,6 +12,23 @@ Conformal errors_up_to(Index count) {
     return Conformal(-Eigen::VectorXd::LinSpaced(count, static_cast<double>(count), 1));
 }
 
+TEST_CASE("Errors that are shares of the prediction are covered far beyond the held-out rows") {
+    int covered = 0;
+    for (std::uint64_t seed = 0; seed < 20; ++seed) {
+        const RowMatrix<double> z = normal_matrix(200, 2, seed);
+        const Eigen::VectorXd level = z.col(0).array().exp(),
+                              far = Eigen::VectorXd::Constant(50, 100);
+        const Dataset<> data(z.leftCols(1), level.array() * (1 + 0.1 * z.col(1).array()));
+        const Conformal calibrated(HeldOut<>{data, detail::first_indices(200), level});
+        const Intervals found = calibrated.around(data.select_rows(detail::first_indices(50)), far);
+        const Eigen::ArrayXd fresh = 100 + 10 * normal_matrix(50, 1, 100 + seed).array();
+        covered +=
+            static_cast<int>((fresh > found.lower.array() && fresh < found.upper.array()).count());
+    }
+    CHECK(covered > 920);
+    CHECK(covered < 980);
+}
+
 TEST_CASE("the conformal margin is the error of rank (n + 1) level, rounded up") {
     for (int percent = 1; percent < 100; ++percent)
         CHECK(errors_up_to(99).margin(percent / 100.0) == percent);

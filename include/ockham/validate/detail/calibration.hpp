@@ -8,6 +8,27 @@
 #include <numbers>
 
 namespace ockham {
+namespace detail {
+
+/// A size in proportion to the prediction, if the errors are clearly shares of it. A fitted curve
+/// would find that only roughly from few rows, and would level off beyond the last of them.
+///
+/// For Laplace errors of sizes s, the log-likelihood is -Σ log s - n log(mean |e / s|), and the
+/// first term is 0 when the sizes' geometric mean is 1.
+inline std::optional<SizeFactor> proportional_size(const Eigen::ArrayXd& errors,
+                                                   const Eigen::VectorXd& predictions) {
+    const double low = predictions.minCoeff(), far = 1000 * predictions.maxCoeff();
+    if (!(low > 0 && std::isfinite(far))) return std::nullopt;
+    const double typical = std::exp(predictions.array().log().mean());
+    const double relative = typical * (errors / predictions.array()).abs().mean();
+    const double gain =
+        static_cast<double>(errors.size()) * std::log(errors.abs().mean() / relative);
+    if (!(gain > 5)) return std::nullopt;
+    return SizeFactor{.knots = std::vector{low, far},
+                      .values = std::vector{low / typical, far / typical}};
+}
+
+}  // namespace detail
 
 OCKHAM_INLINE QuantileTable QuantileTable::of(detail::List<double> sample) {
     std::sort(sample.begin(), sample.end());
@@ -114,12 +135,17 @@ OCKHAM_INLINE Intervals Conformal::around(const Eigen::VectorXd& predictions, do
 template <Real T>
 Conformal Conformal::shaped(const HeldOut<T>& held_out, const Eigen::ArrayXd& errors) {
     const detail::Dependence dependence(held_out);
-    const detail::ErrorSizeFit<T> fit(held_out, errors, dependence);
-    const Eigen::ArrayXd scaled = errors / fit.sizes();
+    const std::optional<SizeFactor> share = detail::proportional_size(errors, held_out.predictions);
+    Eigen::ArrayXd scaled = errors;
+    for (Index i = 0; share && i < scaled.size(); ++i)
+        scaled[i] /= share->at(held_out.predictions[i]);
+    const detail::ErrorSizeFit<T> fit(held_out, scaled, dependence);
+    scaled /= fit.sizes();
     const Index rows = scaled.size();
     Conformal made(scaled.matrix());
     IntervalShape& shape = made.shape_;
     shape.size = fit.result();
+    if (share) shape.size.factors.push_back(*share);
     shape.signed_errors = QuantileTable::of({scaled.data(), scaled.data() + rows});
     shape.design_effect = std::max(dependence.design_effect(scaled),
                                    dependence.design_effect(scaled.abs() - scaled.abs().mean()));
