@@ -2,6 +2,7 @@
 
 #include <ockham/io.hpp>
 #include <ockham/io/json.hpp>
+#include <ockham/trees.hpp>
 #include <ockham/validate.hpp>
 
 #include <iostream>
