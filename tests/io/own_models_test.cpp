@@ -134,8 +134,9 @@ TEST_CASE("a user's model behind a step is saved, loaded, shown and exported") {
 TEST_CASE("models that wrap models are saved, loaded, shown and exported") {
     const Dataset<> train = table_with_gaps(80, 1), test = table_with_gaps(30, 2);
     // Two are k-NN, whose tables in C have the same names.
-    const SinhOfBlend inner(train.schema(), pipelines_on(train),
-                            values({1e-3, 0.02, 0.03, 0.04, 1e-3}));
+    std::vector<AnyModel<>> pipelines = pipelines_on(train);
+    pipelines.pop_back();  // a blend, which would be nested too deeply here
+    const SinhOfBlend inner(train.schema(), pipelines, values({1e-3, 0.02, 0.03, 0.04}));
     const SinhOfBlend outer(train.schema(), {inner, chained(train, Impute{}, Ratio{})},
                             values({0.1, 0.02}));
     const AnyModel<> loaded = reloaded(outer);

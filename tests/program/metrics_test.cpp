@@ -93,7 +93,7 @@ TEST_CASE("--best takes the lowest error, which may be a blend's, and laggards a
                 std::to_string(std::tanh(x(i, 0)) + 0.001 * x(i, 2)) + '\n';
     }
     const std::string command =
-        "compare -t y --models additive,forest " + folder.write("t.csv", text);
+        "compare -t y --models additive,gp,forest " + folder.write("t.csv", text);
     const Json last = result_of(command).at("candidates").back();
     CHECK(last.at("family") == "forest");
     CHECK(last.at("dropped") == true);

@@ -63,7 +63,7 @@ TEST_CASE("gp: compiled C has the model's prediction, gradient and interval") {
     for (const GpKernel kernel : {GpKernel::matern12, GpKernel::matern32, GpKernel::matern52})
         models.push_back(GaussianProcess{.kernel = kernel, .limits = {.iterations = 2}}.fit(data));
     std::string code = export_c(models[2], {.name = "single", .use_float = true}, test).text;
-    std::string body = "if (single_self_test() != 0) return 1;";
+    std::string body = "if (single_self_test() != 0) return 1;\n";
     for (std::size_t k = 0; k < models.size(); ++k) {
         const std::string name = std::string("m") + std::to_string(k);
         const AnyModel<> model = models[k];

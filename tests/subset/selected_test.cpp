@@ -130,10 +130,10 @@ TEST_CASE("a long column-major matrix is predicted as its rows are, and a bad ce
     const auto pipeline = Pipeline{Standardize{}, LeastSquares{}}.fit(data);
     const RowMatrix<double> by_row = normal_matrix(70'001, 33, 2);
     Eigen::MatrixXd by_column = by_row;
-    CHECK(few.predict(by_column) == few.predict(by_row));
+    CHECK(gap(few.predict(by_column), few.predict(by_row)) < 1e-15);
     CHECK(pipeline.predict(by_column) == pipeline.predict(by_row));
     by_column(69'000, 32) = detail::not_a_number;
-    CHECK(few.predict(by_column) == few.predict(by_row));
+    CHECK(gap(few.predict(by_column), few.predict(by_row)) < 1e-15);
     CHECK_REFUSED(pipeline.predict(by_column), "row 69000", "x32");
     by_column(69'000, 32) = detail::infinity;
     CHECK_REFUSED(few.predict(by_column), "row 69000", "x32");

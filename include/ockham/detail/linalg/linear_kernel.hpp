@@ -61,7 +61,8 @@ void linear_function(const T* table, const RowSet& rows, Index cols, const doubl
 }
 
 /// `LinearKernel` for at least `tile` rows of a column-major table, whose columns are `stride`
-/// apart. It adds in the same order, so the layout changes no bit.
+/// apart. It adds in the same order, so the two differ only where the compiler fuses a
+/// multiplication with an addition in one of them.
 struct ColumnLinearKernel {
     static constexpr Index tile = 32;
     static constexpr Index height = 2048;

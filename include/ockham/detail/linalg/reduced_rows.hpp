@@ -61,7 +61,15 @@ std::optional<ReducedRows> factor_of(const Design<T>& design, const RowSet& rows
                                      const CrossProducts<Number>& whole) {
     const NormalEquations equations(products, design.frame, whole);
     if (!equations.resolves_residual() || !equations.accurate_on(design, rows)) return std::nullopt;
-    return factor_of(equations, products, design.frame);
+    ReducedRows reduced = factor_of(equations, products, design.frame);
+    // A term that is 0 in these rows keeps the rounding errors of the subtraction from `whole`.
+    const double rounding = std::same_as<Number, double> ? 1e-26 : 1e-50;
+    for (Index j = 0; j < design.terms; ++j) {
+        double* cells = &reduced.cells(0, j);
+        if (dot(cells, cells, j + 1) < rounding * static_cast<double>(whole.sums[j][j]))
+            std::fill_n(cells, j + 1, 0.0);
+    }
+    return reduced;
 }
 
 /// Whether `rows` are so many more than the terms that a factor repays its cost.
