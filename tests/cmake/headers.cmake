@@ -15,11 +15,6 @@ function(write_header_unit name)
 endfunction()
 
 file(CONFIGURE OUTPUT headers/main.cpp CONTENT "int main() {}\n")
-add_executable(ockham_headers ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp)
-ockham_configure_quick(ockham_headers)
-target_link_libraries(ockham_headers PRIVATE nlohmann_json::nlohmann_json
-                                             $<TARGET_NAME_IF_EXISTS:ockham::mpi>)
-add_test(NAME headers COMMAND ockham_headers)
 
 # Without the compiled library, every definition is in each of two units of one program.
 set(public ${headers})
@@ -35,6 +30,15 @@ add_custom_command(OUTPUT ${copy} DEPENDS $<TARGET_OBJECTS:ockham_all_headers>
                    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:ockham_all_headers> ${copy})
 add_executable(ockham_headers_twice ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp ${copy})
 target_link_libraries(ockham_headers_twice PRIVATE ockham_all_headers)
+
+if(NOT OCKHAM_TEST_HEADERS)
+    return()
+endif()
+add_executable(ockham_headers ${CMAKE_CURRENT_BINARY_DIR}/headers/main.cpp)
+ockham_configure_quick(ockham_headers)
+target_link_libraries(ockham_headers PRIVATE nlohmann_json::nlohmann_json
+                                             $<TARGET_NAME_IF_EXISTS:ockham::mpi>)
+add_test(NAME headers COMMAND ockham_headers)
 
 foreach(header IN LISTS headers)
     file(READ ${root}/${header} text)

@@ -30,16 +30,12 @@ endforeach()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE ockham::ockham)
-if(embedded)
-    target_compile_definitions(consumer PRIVATE EMBEDDED)
-endif()
 
 # Embedded, this compiles the whole library, so it is built only when asked for.
 if(TARGET ockham::compiled)
     add_executable(everyday everyday.cpp)
     add_executable(other_march EXCLUDE_FROM_ALL main.cpp)
     set_target_properties(everyday PROPERTIES EXCLUDE_FROM_ALL $<BOOL:${embedded}>)
-    target_compile_definitions(other_march PRIVATE EMBEDDED)
     target_compile_options(other_march PRIVATE -march=x86-64-v3)
     target_link_libraries(everyday PRIVATE ockham::compiled)
     target_link_libraries(other_march PRIVATE ockham::compiled)

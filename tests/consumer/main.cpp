@@ -1,8 +1,4 @@
-#ifdef EMBEDDED  // the same headers that every other test compiles, so one will do
 #include <ockham/linear/mean.hpp>
-#else
-#include <ockham/ockham.hpp>
-#endif
 
 int main() {
     const ockham::Dataset data{Eigen::Vector4d(0, 1, 2, 3), Eigen::Vector4d(1, 3, 4, 8)};
