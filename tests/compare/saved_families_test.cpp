@@ -2,11 +2,11 @@
 
 #include "support/testing.hpp"
 
+#include <ockham/compare/families.hpp>
+#include <ockham/io/json.hpp>
 #include <ockham/trees.hpp>
 #include <ockham/trees/fixed_splits.hpp>
 #include <ockham/validate/tuned.hpp>
-#include <ockham/compare/families.hpp>
-#include <ockham/io/json.hpp>
 
 namespace ockham::testing {
 namespace {
