@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import THREADS, Tally, program
-
 from suites.accuracy import INDEX, ONE_THREAD, Table, clipped_mean, tables
 
 PARTS = {"blend": "`blend`", "log": "the log scale", "gp": "`gp`", "additive": "`additive`", "pls": "`pls`",

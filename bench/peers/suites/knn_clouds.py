@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
-
 from harness import Row, shape_name
 from knn_peers import Contest, Native
+from numpy.typing import NDArray
 
 Points = NDArray[np.float64]
 

@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 import snapml
 import vowpalwabbit
+from harness import REFERENCE, TYPES, Case, Row, best_time, shape_name
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 from sklearn.linear_model import SGDRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, normalize
-
-from harness import REFERENCE, TYPES, Case, Row, best_time, shape_name
 
 EPOCHS = 5
 Vector = NDArray[np.float64]
