@@ -53,7 +53,7 @@ int main(int count, char** arguments) {
     const Dataset table = read_csv(arguments[1], {.target = arguments[2]});
     std::vector<Index> training, testing;
     for (Index i = 0; i < table.rows(); ++i)
-        (i < std::atol(arguments[3]) ? training : testing).push_back(i);
+        (i < std::stol(arguments[3]) ? training : testing).push_back(i);
     const Dataset train = Screen{}.apply(table.select_rows(training)).data;
     const Dataset test = table.select_rows(testing);
 

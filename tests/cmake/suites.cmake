@@ -35,7 +35,7 @@ macro(add_suite_test name target)
     list(APPEND suite_tests ${name})
 endmacro()
 
-set(folders_with_kernels core numeric prepare linear neighbors trees smooth subset symbolic)
+set(folders_with_kernels core prepare linear neighbors trees smooth subset symbolic)
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)

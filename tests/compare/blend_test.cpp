@@ -64,6 +64,7 @@ struct Guess {
 
 TEST_CASE("A blend of many guesses gets no credit for fitting noise") {
     std::vector<Candidate<>> guesses;
+    guesses.reserve(100);
     for (Index j = 0; j < 100; ++j) guesses.emplace_back(std::to_string(j), Guess{j});
     double r2_sum = 0;
     for (std::uint64_t seed = 0; seed < 10; ++seed) {

@@ -52,7 +52,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
         const bool bounded = forecaster.interval_method() != IntervalMethod::none;
         forecaster.predict_aligned({rows.data(), rows.rows(), rows.cols()},
                                    bounded ? std::optional(0.5) : std::nullopt);
-        detail::c::export_measured(saved.model, {.use_float = size % 4 < 2}, forecaster, rows);
+        COptions options{.use_float = size % 4 < 2};
+        options.held_out = saved.held_out;
+        export_c(saved.model, options, Dataset<>::without_target(rows, forecaster.columns()));
     } catch (const Error&) {
         if (again.empty()) return 0;
     }

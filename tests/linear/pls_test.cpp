@@ -61,6 +61,7 @@ TEST_CASE("partial least squares counts a weight as copies, and ends at least sq
 TEST_CASE("partial least squares validates on whole groups and on later times") {
     // Five copies each of 30 rows of pure noise, which folds of single rows would learn by heart.
     std::vector<Index> copies;
+    copies.reserve(150);
     for (Index i = 0; i < 150; ++i) copies.push_back(i / 5);
     const Dataset<> data =
         Dataset<>(normal_matrix(30, 60, 1), normal_matrix(30, 1, 2)).select_rows(copies);

@@ -30,7 +30,8 @@ double error_on(const GaussianProcessModel<>& model, const Dataset<>& data) {
 
 /// `mixed_table` with weights, and with some rows repeated under other targets.
 Dataset<> repeated_table(Index rows) {
-    std::vector<Index> chosen;
+    detail::List<Index> chosen;
+    chosen.reserve(rows);
     for (Index i = 0; i < rows; ++i) chosen.push_back(i % 5 == 4 ? i / 10 : i);
     const Dataset<> data = mixed_table(rows, 1).select_rows(chosen);
     return data.with_target(data.target() + 0.3 * normal_matrix(rows, 1, 2))
@@ -247,7 +248,8 @@ double coverage(const GaussianProcessModel<>& model, const Dataset<>& test) {
 TEST_CASE("gp: intervals hold for new groups, whose own rows would give them away") {
     // A group has eight rows in nearly one place, and an offset of its own.
     const auto table = [](Index groups, std::uint64_t seed) {
-        std::vector<Index> group;
+        detail::List<Index> group;
+        group.reserve(8 * groups);
         for (Index i = 0; i < 8 * groups; ++i) group.push_back(i / 8);
         const Dataset<> data = runs_of(waves, groups, 2, seed, 0.3).select_rows(group);
         const RowMatrix<double> x = data.features() + 1e-3 * normal_matrix(data.rows(), 2, seed);

@@ -81,6 +81,7 @@ struct Blend {
             return detail::fit_blend(candidates, data, options);
         } else {
             std::vector<Candidate<T>> named;
+            named.reserve(candidates.size());
             for (const Member& learner : candidates)
                 named.emplace_back("candidate " + std::to_string(named.size() + 1), learner);
             return detail::fit_blend(named, data, options);

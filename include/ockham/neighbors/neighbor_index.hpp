@@ -73,7 +73,8 @@ public:
     template <detail::IndexRange Rows>
     void remove(const Rows& numbers) {
         std::vector<Index> listed;
-        for (const auto number : numbers) listed.push_back(static_cast<Index>(number));
+        std::ranges::transform(numbers, std::back_inserter(listed),
+                               [](auto number) { return static_cast<Index>(number); });
         remove_rows(listed);
     }
     void remove(std::initializer_list<Index> numbers) { remove_rows(numbers); }

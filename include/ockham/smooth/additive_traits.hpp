@@ -8,8 +8,8 @@
 namespace ockham {
 namespace detail::additive {
 
-Fields save(const AdditiveParts& parts);
-AdditiveParts load(const FieldReader& stage, const Schema& columns);
+Fields save_parts(const AdditiveParts& parts);
+AdditiveParts load_parts(const FieldReader& stage, const Schema& columns);
 void show(const AdditiveParts& parts, const Schema& columns, ModelView& view);
 c99::Expr to_c(c99::Program& code, const AdditiveParts& parts, const Schema& columns,
                const c99::Cells& cells);
@@ -45,10 +45,10 @@ struct StageTraits<AdditiveModel<T>> {
         return columns;
     }
 
-    static Fields save(const M& model) { return detail::additive::save(model.parts()); }
+    static Fields save(const M& model) { return detail::additive::save_parts(model.parts()); }
 
     static M load(const FieldReader& stage, const Schema& columns) {
-        return {columns, detail::additive::load(stage, columns)};
+        return {columns, detail::additive::load_parts(stage, columns)};
     }
 
     static void show(const M& model, ModelView& view) {

@@ -10,8 +10,8 @@ namespace detail::kriging {
 
 Index stored_numbers(const Process& process);
 std::vector<Index> columns_read(const Process& process);
-Fields save(const Process& process);
-SharedProcess load(const FieldReader& stage, const Schema& columns);
+Fields save_process(const Process& process);
+SharedProcess load_process(const FieldReader& stage, const Schema& columns);
 void show(const GpSummary& summary, const Schema& columns, ModelView& view);
 IntervalMethod interval_method(const Process& process);
 c99::Expr mean_to_c(c99::Program& code, const Process& process, const c99::Cells& cells);

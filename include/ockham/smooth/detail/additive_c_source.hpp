@@ -107,7 +107,7 @@ inline c99::Expr term_to_c(c99::Program& code, const AdditiveTerm& term, const c
     if (!term.is_pair()) {
         const c99::Table table = code.numbered_table("term", pieces);
         const c99::Expr first = code.let(on_a.piece * static_cast<double>(powers_along(a)));
-        const c99::Expr within =
+        c99::Expr within =
             horner(powers_along(a), on_a.t, [&](double r) { return table[first + r]; });
         if (!a.is_spline()) return within;
         const auto [below, above] = term.outer_slopes;

@@ -7,7 +7,7 @@
 
 namespace ockham::detail::additive {
 
-OCKHAM_INLINE Fields save(const AdditiveParts& parts) {
+OCKHAM_INLINE Fields save_parts(const AdditiveParts& parts) {
     const auto save_axis = [](const TermAxis& axis) {
         return Fields{{"column", axis.column}, {"knots", axis.knots}};
     };
@@ -26,7 +26,7 @@ OCKHAM_INLINE Fields save(const AdditiveParts& parts) {
             {"stop_reason", name_in(stop_reason_names, parts.stop_reason)}};
 }
 
-OCKHAM_INLINE AdditiveParts load(const FieldReader& stage, const Schema& columns) {
+OCKHAM_INLINE AdditiveParts load_parts(const FieldReader& stage, const Schema& columns) {
     const auto load_axis = [&](const FieldReader& axis) {
         const Index column = axis["column"].whole();
         axis["column"].expect(column < columns.size(), "the position of a column");

@@ -23,7 +23,7 @@ OCKHAM_INLINE std::vector<Index> columns_read(const Process& process) {
     return columns;
 }
 
-OCKHAM_INLINE Fields save(const Process& process) {
+OCKHAM_INLINE Fields save_process(const Process& process) {
     const Prior& prior = process.prior;
     const auto save_step = [](const WarpStep& step) {
         return Fields{{"centre", step.centre}, {"width", step.width}, {"height", step.height}};
@@ -97,7 +97,7 @@ inline Prior load_prior(const FieldReader& stage, const Schema& columns) {
     return prior;
 }
 
-OCKHAM_INLINE SharedProcess load(const FieldReader& stage, const Schema& columns) {
+OCKHAM_INLINE SharedProcess load_process(const FieldReader& stage, const Schema& columns) {
     auto process = std::make_shared<Process>();
     process->prior = load_prior(stage, columns);
     process->variance = number_from(stage["variance"], 0);

@@ -153,7 +153,7 @@ private:
     Solution hop(const Solution& from) {
         const double reach = 3 * std::sqrt(from.error / static_cast<double>(rows_.size()));
         Vector z(curve_.nonlinear().size()), values = from.values;
-        for (Index j = 0; j < z.size(); ++j) z[j] = reach * generator_.normal();
+        for (double& entry : z) entry = reach * generator_.normal();
         const Vector step = ThinQr(problem_.linearise(values).r).solve(z);
         for (Index j = 0; const Index k : curve_.nonlinear()) values[k] += step[j++];
         return problem_.solve(curve_.clamped(values));

@@ -93,8 +93,7 @@ public:
         const double total = chances_.sum(), even = 1 / static_cast<double>(chances_.size());
         const bool usable = std::isnormal(total);
         double sum = 0;
-        for (Index i = 0; i < chances_.size(); ++i) {
-            double& chance = chances_[i];
+        for (double& chance : chances_) {
             chance = usable ? (even + chance / total) / 2 : even;
             cumulative_.push_back(sum += chance);
         }

@@ -15,7 +15,7 @@ inline double length_of(const Eigen::Ref<const Vector>& v) {
     const double plain = v.norm();
     if ((plain > 1e-140 && plain < 1e140) || std::isnan(plain)) return plain;
     double length = 0;
-    for (Index i = 0; i < v.size(); ++i) length = std::hypot(length, v[i]);
+    for (const double entry : v) length = std::hypot(length, entry);
     return length;
 }
 
