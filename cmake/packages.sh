@@ -1,5 +1,8 @@
 # Sourced by the set-up scripts.
 
+program_packages="libeigen3-dev libcli11-dev libfmt-dev libutf8proc-dev nlohmann-json3-dev"
+test_packages="$program_packages catch2 libsimde-dev"
+
 # Installs those of the given Debian packages that are missing. Elsewhere, it names them.
 install_packages() {
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -31,10 +31,10 @@ struct StageTraits<GaussianProcessModel<T>> {
         return detail::kriging::columns_read(*model.process());
     }
 
-    static Fields save(const M& model) { return detail::kriging::save(*model.process()); }
+    static Fields save(const M& model) { return detail::kriging::save_process(*model.process()); }
 
     static M load(const FieldReader& stage, const Schema& columns) {
-        return {columns, detail::kriging::load(stage, columns)};
+        return {columns, detail::kriging::load_process(stage, columns)};
     }
 
     static void show(const M& model, ModelView& view) {
