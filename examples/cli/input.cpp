@@ -20,6 +20,7 @@ namespace {
 std::vector<std::string> file_columns(const std::vector<std::string>& entries,
                                       const CsvFormat& format) {
     std::vector<std::string> names;
+    names.reserve(format.columns.size());
     for (const ColumnFormat& column : format.columns) names.push_back(column.name);
     return names_meant(entries, names, "the table");
 }

@@ -74,6 +74,7 @@ Html term_plot(const TermPlot& term, const Axis& axis) {
     for (std::size_t series = 0; const TermPlot::Line& line : term.lines) {
         if (!term.labels.empty()) {
             std::vector<LabelValue> labels;
+            labels.reserve(term.labels.size());
             for (std::size_t k = 0; k < term.labels.size(); ++k)
                 labels.push_back({term.labels[k], line.values[k], line.lower[k], line.upper[k]});
             plots += label_plot(std::move(labels), axis, term.column,

@@ -18,6 +18,7 @@ struct FixedBlend {
 
     BlendModel<T> fit(const Dataset<T>& data) const {
         std::vector<typename BlendModel<T>::Member> fitted;
+        fitted.reserve(members.size());
         for (const auto& [name, weight, learner] : members)
             fitted.push_back({name, weight, learner.fit(data)});
         return {data.schema(), std::move(fitted)};

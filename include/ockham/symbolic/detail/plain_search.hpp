@@ -40,6 +40,7 @@ private:
     static std::vector<Genome> genomes_of(const std::vector<Expression>& formulas,
                                           const E& encoding) {
         std::vector<Genome> genomes;
+        genomes.reserve(formulas.size());
         for (const Expression& formula : formulas) genomes.push_back(encoding.genome_of(formula));
         return genomes;
     }
