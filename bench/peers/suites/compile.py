@@ -1,4 +1,4 @@
-"""The time that g++ takes on the README's first example, beside mlpack, and on each folder's header."""
+"""The time that g++ takes on the README's first example, beside mlpack, and on some headers alone."""
 
 import math
 import os
@@ -60,7 +60,6 @@ def run(quick):
             assert math.isclose(our_error, peer_error, rel_tol=0.1), f"{name}: RMSE {our_error} and {peer_error}"
             yield Row("Compiling a program", name, 1, ours, times)
 
-        folders = sorted(path.name for path in (INCLUDE / "ockham").glob("*.hpp") if path.name != "mpi.hpp")
         eigen_alone = compile_time("#include <Eigen/Core>\n", paths, target, quick)
         everyday = (ROOT / "tests/consumer/everyday.cpp").read_text()
         compiled = compile_time(everyday, [*paths, "-DOCKHAM_COMPILED"], target, quick)
@@ -68,7 +67,7 @@ def run(quick):
                     {"Time": duration(compiled), "Times `Eigen/Core`'s": f"{compiled / eigen_alone:.1f}",
                      "mlpack's time for the second program above": duration(min(times.values()))})
         yield Tally("Including one header", "`Eigen/Core`", {"Time": duration(eigen_alone), "Beyond Eigen's": ""})
-        for header in ["core.hpp"] if quick else folders:
+        for header in ["core.hpp"] if quick else ["core.hpp", "linear.hpp", "io.hpp"]:
             seconds = compile_time(f"#include <ockham/{header}>\n", paths, target, quick)
             yield Tally("Including one header", f"`ockham/{header}`",
                         {"Time": duration(seconds), "Beyond Eigen's": f"{seconds - eigen_alone:.2f} s"})
